@@ -1,1 +1,63 @@
-fn main() {}
+//! `cargo xtask`: builds, tests and runs Wary on Linux, Windows and macOS.
+
+mod addon;
+mod demo;
+mod files;
+mod godot;
+mod process;
+mod progress;
+mod test;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::addon::Profile;
+use crate::workspace::Workspace;
+
+/// Builds, tests and runs Wary.
+///
+/// Godot is $GODOT_BIN, else a Godot 4.4 or later on PATH, else fetched into your cache folder.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the optimised addon and run the demo
+    Demo {
+        /// Play a scripted run and print its transitions, as happens with no display
+        #[arg(long)]
+        headless: bool,
+    },
+    /// Run every check: format, lint, Rust tests and tests in Godot
+    Test(test::Selection),
+    /// Leave a complete, loadable addon in addons/wary/
+    Build {
+        /// Build the optimised library
+        #[arg(long)]
+        release: bool,
+    },
+    /// Build the optimised addon and open the demo in Godot's editor
+    Editor,
+}
+
+fn run(task: Task) -> Result<()> {
+    let workspace = Workspace::locate()?;
+    match task {
+        Task::Demo { headless } => demo::play(&workspace, headless),
+        Task::Test(selection) => test::run(&workspace, &selection),
+        Task::Build { release: true } => addon::build(&workspace, Profile::Release),
+        Task::Build { release: false } => addon::build(&workspace, Profile::Debug),
+        Task::Editor => demo::edit(&workspace),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! `cargo xtask test`: a list of steps, all of which must pass.
+
+mod engine;
+mod gdtoolkit;
+mod rust;
+mod session;
+mod types;
+mod verdict;
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+
+pub use self::engine::share_test_case;
+use self::session::Session;
+use crate::workspace::Workspace;
+
+struct Step {
+    name: &'static str,
+    about: &'static str,
+    run: fn(&mut Session) -> Result<()>,
+}
+
+const STEPS: &[Step] = &[
+    Step { name: "rustfmt", about: "Rust is formatted", run: rust::format },
+    Step { name: "clippy", about: "Rust has no warnings", run: rust::lint },
+    Step { name: "gdlint", about: "GDScript follows the style guide", run: gdtoolkit::lint },
+    Step { name: "gdformat", about: "GDScript is formatted", run: gdtoolkit::format },
+    Step { name: "rust", about: "Rust tests", run: rust::test },
+    Step { name: "types", about: "GDScript is fully and correctly typed", run: types::check },
+    Step { name: "engine", about: "tests/cases, on both physics engines", run: engine::cases },
+    Step { name: "demo", about: "godot_project/tests, likewise", run: engine::playthroughs },
+];
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Run only these steps, separated by commas
+    #[arg(long, value_name = "STEP", value_delimiter = ',', value_parser = step_names())]
+    only: Vec<String>,
+    /// Of the tests in Godot, run those whose `file::test_name` contains this, and show their output
+    filter: Option<String>,
+}
+
+fn step_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(STEPS.iter().map(|s| PossibleValue::new(s.name).help(s.about)))
+}
+
+pub fn run(workspace: &Workspace, selection: &Selection) -> Result<()> {
+    let only = &selection.only;
+    let mut session = Session::new(workspace, selection.filter.as_deref());
+    let (mut summary, mut failed) = (String::new(), Vec::new());
+    for step in STEPS.iter().filter(|s| only.is_empty() || only.iter().any(|name| name == s.name)) {
+        println!("\n== {}: {}", step.name, step.about);
+        let start = Instant::now();
+        let result = (step.run)(&mut session);
+        if let Err(error) = &result {
+            println!("{error:#}");
+            failed.push(step.name);
+        }
+        let outcome = if result.is_ok() { "ok" } else { "FAILED" };
+        summary +=
+            &format!("\n{:<10} {outcome:<6} {:6.1} s", step.name, start.elapsed().as_secs_f32());
+    }
+    println!("{summary}");
+    let tally = session.tally;
+    if tally.passed + tally.failed > 0 {
+        println!("{tally}");
+    }
+    ensure!(failed.is_empty(), "these steps failed: {}", failed.join(", "));
+    if let Some(filter) = session.filter {
+        ensure!(tally.passed > 0, "no test in Godot matches {filter:?}");
+    }
+    Ok(())
+}
