@@ -59,7 +59,7 @@ impl Godot {
             transcript.lines.iter().any(|line| is_supported(line)),
             "{} is not Godot 4.4 or later: it gives its version as {:?}",
             executable.display(),
-            transcript.tail()
+            transcript.lines.first().map_or("", String::as_str)
         );
         Ok(Self { executable })
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::Session;
 use crate::workspace::{self, Workspace};
@@ -20,7 +20,7 @@ pub fn lint(session: &mut Session) -> Result<()> {
 pub fn format(session: &mut Session) -> Result<()> {
     let gdformat = find("gdformat")?;
     run(session.workspace, Command::new(&gdformat).arg("--check"))
-        .with_context(|| format!("to format a script, run {} FILE", gdformat.display()))
+        .map_err(|error| anyhow!("{error:#}\nTo format a script, run {} FILE", gdformat.display()))
 }
 
 fn run(workspace: &Workspace, tool: &mut Command) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod engine;
 mod gdtoolkit;
+mod runner;
 mod rust;
 mod session;
 mod types;
@@ -29,6 +30,7 @@ const STEPS: &[Step] = &[
     Step { name: "gdformat", about: "GDScript is formatted", run: gdtoolkit::format },
     Step { name: "rust", about: "Rust tests", run: rust::test },
     Step { name: "types", about: "GDScript is fully and correctly typed", run: types::check },
+    Step { name: "runner", about: "faulty tests in Godot do fail", run: runner::check },
     Step { name: "engine", about: "tests/cases, on both physics engines", run: engine::cases },
     Step { name: "demo", about: "godot_project/tests, likewise", run: engine::playthroughs },
 ];

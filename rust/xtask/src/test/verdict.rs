@@ -80,8 +80,20 @@ impl Verdict {
         Self { outcomes }
     }
 
+    /// The names of the tests that passed.
+    pub fn passed(&self) -> impl Iterator<Item = &str> {
+        self.outcomes
+            .iter()
+            .filter(|outcome| outcome.faults.is_empty())
+            .map(|outcome| &*outcome.name)
+    }
+
+    pub fn faults(&self) -> impl Iterator<Item = &String> {
+        self.outcomes.iter().flat_map(|outcome| &outcome.faults)
+    }
+
     pub fn tally(&self) -> Tally {
-        let passed = self.outcomes.iter().filter(|outcome| outcome.faults.is_empty()).count();
+        let passed = self.passed().count();
         Tally { passed, failed: self.outcomes.len() - passed }
     }
 

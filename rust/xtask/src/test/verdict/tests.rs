@@ -10,7 +10,7 @@ fn judge(output: &str, ending: Ending) -> Verdict {
 }
 
 fn all_faults(verdict: &Verdict) -> Vec<String> {
-    verdict.outcomes.iter().flat_map(|outcome| outcome.faults.clone()).collect()
+    verdict.faults().cloned().collect()
 }
 
 fn test(lines: &[&str]) -> String {
