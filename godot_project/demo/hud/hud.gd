@@ -1,0 +1,122 @@
+class_name Hud
+extends CanvasLayer
+## The light gem, objective, prompts and subtitles, and the menu for pausing and endings.
+
+## Nodes in [constant HINTS_GROUP] are shown and hidden without listening to this.
+signal hints_changed(shown: bool)
+
+const HINTS_GROUP: StringName = &"hints"
+const KEYBOARD_CONTROLS: String = (
+	"WASD  Sneak\nShift  Run\nC  Crouch\nE  Interact\n" + "Hold click or Q  Throw\nEsc  Pause"
+)
+const GAMEPAD_CONTROLS: String = (
+	"Left stick  Sneak\nLT  Run\nB  Crouch\nA  Interact\n"
+	+ "Hold RT, right stick  Throw\nStart  Pause"
+)
+
+## The difficulty switch. Static, so that it outlives a restart.
+static var hints_shown: bool = true
+
+@export_file("*.tscn") var other_scene: String
+@export var other_scene_label: String
+
+var _action: String = ""
+var _uses_gamepad: bool = false
+var _has_ended: bool = false
+
+@onready var light_gem: LightGem = %LightGem
+@onready var _objective: Label = %Objective
+@onready var _goal_marker: GoalMarker = %GoalMarker
+@onready var _controls: Label = %Controls
+@onready var _prompt: Label = %Prompt
+@onready var _subtitle: Label = %Subtitle
+@onready var _subtitle_timer: Timer = %SubtitleTimer
+@onready var _menu: Control = %Menu
+@onready var _title: Label = %Title
+@onready var _detail: Label = %Detail
+@onready var _resume: Button = %Resume
+@onready var _restart: Button = %Restart
+@onready var _hints: CheckButton = %Hints
+@onready var _other_scene: Button = %OtherScene
+@onready var _win_sting: AudioStreamPlayer = $WinSting
+@onready var _lose_sting: AudioStreamPlayer = $LoseSting
+
+
+func _ready() -> void:
+	_other_scene.text = other_scene_label
+	_refresh_labels()
+	set_hints_shown.call_deferred(hints_shown)
+
+
+func _input(event: InputEvent) -> void:
+	var from_gamepad: bool = event is InputEventJoypadButton or event is InputEventJoypadMotion
+	if event.is_pressed() and from_gamepad != _uses_gamepad:
+		_uses_gamepad = from_gamepad
+		_refresh_labels()
+	if event.is_action_pressed(&"pause") and not _has_ended:
+		set_paused(not _menu.visible)
+		get_viewport().set_input_as_handled()
+
+
+func set_objective(text: String, goal: Node3D = null) -> void:
+	_objective.text = text
+	_goal_marker.goal = goal
+
+
+func set_prompt(action: String) -> void:
+	_action = action
+	_refresh_labels()
+
+
+func show_subtitle(text: String) -> void:
+	_subtitle.text = text
+	_subtitle.show()
+	_subtitle_timer.start()
+
+
+func set_hints_shown(shown: bool) -> void:
+	hints_shown = shown
+	_hints.set_pressed_no_signal(shown)
+	get_tree().set_group(HINTS_GROUP, "visible", shown)
+	hints_changed.emit(shown)
+
+
+func set_paused(paused: bool) -> void:
+	get_tree().paused = paused
+	_menu.visible = paused
+	if paused:
+		(_restart if _has_ended else _resume).grab_focus()
+
+
+## Pauses the game for good, and offers a restart.
+func show_ending(won: bool, title: String, detail: String) -> void:
+	if _has_ended:
+		return
+	_has_ended = true
+	_title.text = title
+	_title.modulate = Color("9cf0b4") if won else Color("ff6b5e")
+	_detail.text = detail
+	_resume.hide()
+	set_prompt("")
+	(_win_sting if won else _lose_sting).play()
+	set_paused(true)
+
+
+func _refresh_labels() -> void:
+	_controls.text = GAMEPAD_CONTROLS if _uses_gamepad else KEYBOARD_CONTROLS
+	_prompt.text = "[%s]  %s" % ["A" if _uses_gamepad else "E", _action]
+	_prompt.visible = not _action.is_empty()
+
+
+func _on_restart_pressed() -> void:
+	get_tree().paused = false
+	get_tree().reload_current_scene()
+
+
+func _on_other_scene_pressed() -> void:
+	get_tree().paused = false
+	get_tree().change_scene_to_file(other_scene)
+
+
+func _on_quit_pressed() -> void:
+	get_tree().quit()

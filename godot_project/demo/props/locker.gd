@@ -1,0 +1,21 @@
+class_name Locker
+extends StaticBody3D
+## Somewhere to hide. The door stops no rays while the thief is inside, so that a guard who
+## watched him climb in can still find him.
+
+@onready var _handle: Interactable = $Handle
+@onready var _door_shape: CollisionShape3D = $DoorShape
+@onready var _eyes: Node3D = $Eyes
+@onready var _step: Marker3D = $Step
+@onready var _sound: AudioStreamPlayer3D = $Sound
+
+
+func toggle(thief: Thief) -> void:
+	if thief.is_hidden:
+		thief.come_out(_step.global_position)
+	else:
+		thief.hide_at(global_position)
+	_door_shape.set_deferred(&"disabled", thief.is_hidden)
+	_eyes.visible = thief.is_hidden
+	_handle.prompt = "Step out" if thief.is_hidden else "Hide"
+	_sound.play()
