@@ -12,6 +12,7 @@ void vertex() {
 }
 
 void fragment() {
-	ALBEDO = colour;
-	ALPHA = 0.4 * nearness * nearness * abs(dot(NORMAL, VIEW));
+	float strength = clamp(nearness, 0.0, 1.0) * abs(dot(NORMAL, VIEW));
+	ALBEDO = colour * strength * 0.5;
+	ALPHA = strength * 0.6;
 }
