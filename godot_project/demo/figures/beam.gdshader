@@ -12,7 +12,7 @@ void vertex() {
 }
 
 void fragment() {
-	float strength = clamp(nearness, 0.0, 1.0) * abs(dot(NORMAL, VIEW));
+	float strength = clamp(nearness, 0.0, 1.0) * mix(0.45, 1.0, abs(dot(NORMAL, VIEW)));
 	ALBEDO = colour * strength * 0.5;
 	ALPHA = strength * 0.6;
 }

@@ -18,6 +18,10 @@ func _ready() -> void:
 	add_to_group(GROUP)
 
 
+func use(thief: Thief) -> void:
+	used.emit(thief)
+
+
 func is_in_reach(point: Vector3) -> bool:
 	var offset: Vector3 = (point - global_position).slide(Vector3.UP)
 	if one_sided and offset.dot(global_basis.z) < 0.0:

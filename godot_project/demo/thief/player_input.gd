@@ -6,6 +6,7 @@ const DEFAULT_THROW: float = 8.0
 const LONGEST_THROW: float = 12.0
 
 var _aims_with_mouse: bool = false
+var _mouse: Vector2
 
 @onready var _thief: Thief = get_parent()
 
@@ -21,6 +22,8 @@ func _physics_process(_delta: float) -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
+	if event is InputEventMouse:
+		_mouse = (event as InputEventMouse).position
 	if event.is_action_pressed(&"crouch"):
 		_thief.crouching = not _thief.crouching
 	elif event.is_action_pressed(&"interact"):
@@ -35,9 +38,8 @@ func _find_aim_point() -> Vector3:
 	var feet: Vector3 = _thief.global_position
 	if _aims_with_mouse:
 		var camera: Camera3D = get_viewport().get_camera_3d()
-		var mouse: Vector2 = get_viewport().get_mouse_position()
 		var point: Variant = Plane(Vector3.UP, feet).intersects_ray(
-			camera.project_ray_origin(mouse), camera.project_ray_normal(mouse)
+			camera.project_ray_origin(_mouse), camera.project_ray_normal(_mouse)
 		)
 		if point != null:
 			return point

@@ -57,7 +57,7 @@ func interact() -> bool:
 	var nearest: Interactable = get_interactable()
 	if nearest:
 		_gesture_towards(nearest.global_position)
-		nearest.used.emit(self)
+		nearest.use(self)
 	return nearest != null
 
 
@@ -140,6 +140,8 @@ func _set_crouching(value: bool) -> void:
 	if value == crouching:
 		return
 	crouching = value
+	if not is_node_ready():
+		await ready
 	var capsule: CapsuleShape3D = _collider.shape
 	capsule.height = CROUCHED_HEIGHT if crouching else STANDING_HEIGHT
 	_collider.position.y = capsule.height / 2.0
