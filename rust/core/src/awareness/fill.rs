@@ -1,0 +1,33 @@
+//! How fast sight fills a meter.
+
+use super::FULL;
+use crate::sight::Sighting;
+use crate::target::Gait;
+use crate::tuning::AwarenessTuning;
+
+/// Anything quicker is no different from at once, and would make the drain instant too.
+const AT_ONCE: f32 = 1e-3;
+
+impl AwarenessTuning {
+    /// Points a second that one sighting adds to the meter. Infinite means at once.
+    pub fn fill_rate(&self, sighting: &Sighting) -> f32 {
+        let seconds = self.fill_time
+            + self.distance_delay * sighting.farness()
+            + self.darkness_delay * (1.0 - sighting.light);
+        let gait = if sighting.gait == Gait::Run { self.running_fill } else { 1.0 };
+        if !sighting.is_seen() {
+            0.0
+        } else if sighting.instant || seconds < AT_ONCE {
+            f32::INFINITY
+        } else {
+            FULL / seconds * sighting.exposure() * gait
+        }
+    }
+
+    /// The slowest rate in full view. A guard whose sight always fills at once has none of its own,
+    /// and takes the default.
+    pub(super) fn slowest_rate(&self) -> f32 {
+        let seconds = self.fill_time + self.distance_delay + self.darkness_delay;
+        if seconds < AT_ONCE { Self::default().slowest_rate() } else { FULL / seconds }
+    }
+}

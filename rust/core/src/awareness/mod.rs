@@ -1,0 +1,221 @@
+//! A guard's meters and its memory of where each target was.
+
+mod fill;
+mod track;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use slotmap::SlotMap;
+use smallvec::SmallVec;
+
+pub use track::{Memory, Track, View};
+
+use crate::metronome::run_down;
+use crate::sensor::Sensor;
+use crate::sight::Sighting;
+use crate::tuning::AwarenessTuning;
+use crate::{AwarenessId, BrainId, Event, Place, SensorId, TargetId};
+
+/// A full meter.
+pub const FULL: f32 = 100.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Awareness {
+    pub tuning: AwarenessTuning,
+    pub place: Place,
+    pub(crate) id: AwarenessId,
+    pub(crate) sensors: SmallVec<[SensorId; 2]>,
+    pub(crate) brain: Option<BrainId>,
+    pub(crate) state: AwarenessState,
+    /// What its sensors see may have changed since it last read them.
+    pub(crate) has_news: bool,
+    /// It read its sensors in this tick.
+    pub(crate) just_looked: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AwarenessState {
+    pub tracks: Vec<Track>,
+    /// The target of an Alert brain.
+    pub hunted: Option<TargetId>,
+    /// The highest meter, as the game was last told.
+    pub announced: f32,
+}
+
+impl Awareness {
+    pub fn sensors(&self) -> &[SensorId] {
+        &self.sensors
+    }
+
+    pub fn brain(&self) -> Option<BrainId> {
+        self.brain
+    }
+
+    pub fn tracks(&self) -> &[Track] {
+        &self.state.tracks
+    }
+
+    pub fn track(&self, target: Option<TargetId>) -> Option<&Track> {
+        self.state.tracks.iter().find(|track| track.target == target)
+    }
+
+    /// The highest meter.
+    pub fn highest(&self) -> f32 {
+        self.state.tracks.iter().map(|track| track.value).fold(0.0, f32::max)
+    }
+
+    pub fn of(&self, target: TargetId) -> f32 {
+        self.track(Some(target)).map_or(0.0, |track| track.value)
+    }
+
+    /// Of the target that it hunts, or else of whatever it is most aware of; the latest on a tie.
+    pub fn last_known(&self) -> Option<Memory> {
+        let hunted = self.state.hunted.and_then(|target| self.track(Some(target))?.memory);
+        hunted.or_else(|| {
+            let remembered =
+                self.state.tracks.iter().filter_map(|track| Some((track.value, track.memory?)));
+            remembered
+                .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.age.total_cmp(&a.1.age)))
+                .map(|(_, memory)| memory)
+        })
+    }
+
+    /// The look that matters most among its sensors: the fastest fill, or else the nearest miss.
+    pub fn best_sighting<'a>(
+        &self,
+        target: TargetId,
+        sensors: &'a SlotMap<SensorId, Sensor>,
+    ) -> Option<&'a Sighting> {
+        let merit = |it: &Sighting| {
+            if it.is_seen() { self.tuning.fill_rate(it) } else { -1.0 - it.distance }
+        };
+        let sightings = self.sensors.iter().filter_map(|id| sensors.get(*id)?.sighting(target));
+        sightings.max_by(|a, b| merit(a).total_cmp(&merit(b)))
+    }
+
+    pub(crate) fn is_suspicious(&self, track: &Track) -> bool {
+        track.value > 0.0 && track.value >= self.tuning.suspicious_threshold
+    }
+
+    pub(crate) fn is_calm(&self) -> bool {
+        // Thresholds that are out of order must not make a guard flip back and forth.
+        let highest = self.highest();
+        highest == 0.0 || highest < self.tuning.calm_threshold.min(self.tuning.suspicious_threshold)
+    }
+
+    /// Whether sight is about to change the guard's state, which only a fresh look may do.
+    pub(crate) fn needs_fresh_look(&self, dt: f32) -> bool {
+        let suspicious = self.tuning.suspicious_threshold.max(f32::MIN_POSITIVE);
+        self.state
+            .tracks
+            .iter()
+            .any(|track| track.will_cross(suspicious, dt) || track.will_cross(FULL, dt))
+    }
+
+    pub(crate) fn advance(
+        &mut self,
+        dt: f32,
+        sensors: &SlotMap<SensorId, Sensor>,
+        events: &mut Vec<Event>,
+    ) {
+        self.just_looked = std::mem::take(&mut self.has_news);
+        if self.just_looked {
+            self.read(sensors);
+        }
+        for track in &mut self.state.tracks {
+            let was_full = track.is_full();
+            track.advance(dt, &self.tuning);
+            if track.is_full() && !was_full {
+                events.extend(track.target.map(|target| Event::TargetDetected(self.id, target)));
+            }
+            if let (None, Some(memory)) = (track.view, &mut track.memory) {
+                let mut left = self.tuning.memory_time - memory.age;
+                memory.age += dt;
+                if run_down(&mut left, dt) {
+                    track.memory = None;
+                    events
+                        .extend(track.target.map(|target| Event::TargetForgotten(self.id, target)));
+                }
+            }
+        }
+        self.state.tracks.retain(|track| track.value > 0.0 || track.memory.is_some());
+    }
+
+    fn read(&mut self, sensors: &SlotMap<SensorId, Sensor>) {
+        for track in &mut self.state.tracks {
+            track.view = None;
+        }
+        let mut working: SmallVec<[&Sensor; 4]> = self
+            .sensors
+            .iter()
+            .filter_map(|id| sensors.get(*id))
+            .filter(|it| it.working_on().is_some())
+            .collect();
+        // The latest look has the last word on where a target is.
+        working.sort_by_key(|sensor| sensor.looked_at_tick);
+        for (target, sighting) in
+            working.iter().flat_map(|sensor| sensor.sightings()).filter(|it| it.1.is_seen())
+        {
+            let fill_rate = self.tuning.fill_rate(sighting);
+            let track = self.track_mut(Some(*target));
+            let other = track.view.unwrap_or(View { fill_rate, distance: sighting.distance });
+            track.view = Some(View {
+                fill_rate: fill_rate.max(other.fill_rate),
+                distance: sighting.distance.min(other.distance),
+            });
+            track.remember(sighting.feet);
+        }
+    }
+
+    fn track_mut(&mut self, target: Option<TargetId>) -> &mut Track {
+        let tracks = &mut self.state.tracks;
+        let at = tracks.iter().position(|track| track.target == target).unwrap_or_else(|| {
+            tracks.push(Track { target, ..Default::default() });
+            tracks.len() - 1
+        });
+        &mut tracks[at]
+    }
+
+    /// A noise or a call: the meter rises to the Suspicious threshold, and no further.
+    pub(crate) fn suspect(&mut self, target: Option<TargetId>, position: Vec3) {
+        // Hearsay must never fill the meter, wherever the threshold is.
+        let threshold = self.tuning.suspicious_threshold.min(FULL.next_down());
+        let track = self.track_mut(target);
+        track.value = track.value.max(threshold);
+        if !track.is_seen() {
+            track.remember(position);
+        }
+    }
+
+    /// Damage, or anything else that leaves no doubt.
+    pub(crate) fn convince(
+        &mut self,
+        target: Option<TargetId>,
+        position: Vec3,
+        events: &mut Vec<Event>,
+    ) {
+        let id = self.id;
+        let track = self.track_mut(target);
+        if !track.is_full() {
+            events.extend(target.map(|target| Event::TargetDetected(id, target)));
+            track.value = FULL;
+        }
+        track.remember(position);
+    }
+
+    pub(crate) fn forget_everything(&mut self, events: &mut Vec<Event>) {
+        let remembered = self.state.tracks.drain(..).filter(|track| track.memory.is_some());
+        events.extend(
+            remembered.filter_map(|track| Some(Event::TargetForgotten(self.id, track.target?))),
+        );
+        self.state.hunted = None;
+    }
+
+    pub(crate) fn announce(&mut self, events: &mut Vec<Event>) {
+        let highest = self.highest();
+        if highest != self.state.announced {
+            self.state.announced = highest;
+            events.push(Event::AwarenessChanged(self.id, highest));
+        }
+    }
+}

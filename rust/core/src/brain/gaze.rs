@@ -1,0 +1,61 @@
+//! Where a guard wants to look.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Gaze {
+    /// `None` looks where it is going.
+    pub at: Option<Vec3>,
+    sweep: Option<Sweep>,
+}
+
+/// A swing from side to side.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Sweep {
+    degrees: f32,
+    seconds: f32,
+    /// From 0 to 1.
+    phase: f32,
+}
+
+impl Sweep {
+    /// While walking, or from a fixed mount.
+    pub const GLANCES: Self = Self::new(70.0, 3.0);
+    /// While standing at a place that it came to check.
+    pub const ALL_ROUND: Self = Self::new(240.0, 7.0);
+
+    pub const fn new(degrees: f32, seconds: f32) -> Self {
+        Self { degrees, seconds, phase: 0.0 }
+    }
+}
+
+impl Gaze {
+    pub(super) fn at(point: Vec3) -> Self {
+        Self { at: Some(point), sweep: None }
+    }
+
+    /// Goes on from the same part of the swing if it is already sweeping.
+    pub(super) fn keep_sweeping(&mut self, about: Option<Vec3>, sweep: Sweep) {
+        let phase = self.sweep.map_or(0.0, |current| current.phase);
+        *self = Self { at: about, sweep: Some(Sweep { phase, ..sweep }) };
+    }
+
+    pub(super) fn advance(&mut self, dt: f32) {
+        if let Some(sweep) = self.sweep.as_mut().filter(|sweep| sweep.seconds > 0.0) {
+            sweep.phase = (sweep.phase + dt / sweep.seconds.max(0.01)).fract();
+        }
+    }
+
+    pub fn is_sweeping(&self) -> bool {
+        self.sweep.is_some()
+    }
+
+    /// `direction`, turned as far as the sweep has swung.
+    pub fn swung(&self, direction: Vec3) -> Vec3 {
+        let angle = |sweep: Sweep| (sweep.phase * TAU).sin() * sweep.degrees.to_radians() / 2.0;
+        self.sweep.map_or(direction, |sweep| Quat::from_rotation_y(angle(sweep)) * direction)
+    }
+}

@@ -1,0 +1,196 @@
+//! Unaware: walking a route, holding a post, wandering or sweeping.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::gaze::Sweep;
+use super::travel::has_reached;
+use super::{Errand, GAZE_DISTANCE, Gaze, State, Turn};
+use crate::Surroundings;
+use crate::metronome::run_down;
+use crate::search::{EYE_HEIGHT, spend};
+use crate::tuning::IdleBehavior;
+
+/// How often a guard at its post checks whether it has been given something else to do.
+const REST: f32 = 0.5;
+/// How long it keeps asking to face the way of its post, after which the game may turn it freely.
+const SETTLING: f32 = 2.0;
+/// A guard that the game has moved this far from where it rested has a new post.
+const REPOSTED: f32 = 1.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Idle {
+    step: Step,
+    /// How many legs of its route it has finished.
+    legs: u32,
+    post: Option<Post>,
+    /// Where it stands, while it is at its post.
+    resting_at: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Step {
+    #[default]
+    Deciding,
+    Walking {
+        errand: Errand,
+        facing: Option<Vec3>,
+    },
+    Pausing(f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Post {
+    feet: Vec3,
+    eye_height: f32,
+    /// With the tilt of a camera that looks down.
+    forward: Vec3,
+}
+
+impl Post {
+    fn look_from(&self, feet: Vec3) -> Vec3 {
+        feet + Vec3::Y * self.eye_height + self.forward * GAZE_DISTANCE
+    }
+}
+
+impl Idle {
+    pub fn eye_height(&self) -> Option<f32> {
+        self.post.map(|post| post.eye_height)
+    }
+
+    pub fn restart_route(&mut self) {
+        (self.legs, self.step) = (0, Step::Deciding);
+    }
+
+    pub fn resume(&mut self) {
+        self.step = Step::Deciding;
+    }
+}
+
+impl Turn<'_> {
+    /// Takes its post from where it first stands, and again if the game has since moved it.
+    pub(super) fn mind_the_post(&mut self, around: &mut impl Surroundings) {
+        let leaving = self.mind.state != State::Unaware && self.mind.idle.resting_at.is_some();
+        if self.mind.idle.post.is_some() && !leaving {
+            return;
+        }
+        let feet = self.locate(around);
+        let moved = self
+            .mind
+            .idle
+            .resting_at
+            .take()
+            .is_none_or(|rest| rest.distance(feet.position) > REPOSTED);
+        if moved && self.mind.feet.is_some() {
+            let eye = self.awareness.sensors.first().and_then(|sensor| around.eye(*sensor));
+            let eye_height = eye.map_or(EYE_HEIGHT, |eye| eye.position.y - feet.position.y);
+            let forward = eye.unwrap_or(feet).forward;
+            self.mind.idle.post = Some(Post { feet: feet.position, eye_height, forward });
+            self.mind.idle.resting_at =
+                (self.mind.state == State::Unaware).then_some(feet.position);
+            self.mind.heading = forward.with_y(0.0).normalize_or(Vec3::NEG_Z);
+        }
+    }
+
+    pub(super) fn be_unaware(&mut self, dt: f32, around: &mut impl Surroundings) {
+        match &mut self.mind.idle.step {
+            Step::Pausing(seconds) => {
+                if run_down(seconds, dt) {
+                    self.decide(around);
+                }
+            }
+            Step::Deciding => self.decide(around),
+            &mut Step::Walking { errand, facing } => {
+                if self.travel(dt, around) {
+                    self.pause_after(errand, facing, around);
+                }
+            }
+        }
+    }
+
+    fn decide(&mut self, around: &mut impl Surroundings) {
+        let Some(post) = self.mind.idle.post else { return };
+        if let Some((index, waypoint)) =
+            around.route(self.id).and_then(|route| route.end_of(self.mind.idle.legs))
+        {
+            return self.stroll(Errand::Waypoint(index as u16), waypoint.position, waypoint.facing);
+        }
+        match self.tuning.idle_behavior {
+            IdleBehavior::Wander => {
+                if let Some(spot) = self.spot_near(post.feet, self.tuning.wander_radius, around) {
+                    self.stroll(Errand::Wander, spot, None);
+                }
+            }
+            _ if self.mind.idle.resting_at.is_none() => {
+                let feet = self.locate(around).position;
+                if has_reached(feet, post.feet) {
+                    self.pause_after(Errand::Post, None, around);
+                } else {
+                    self.stroll(Errand::Post, post.feet, None);
+                }
+            }
+            IdleBehavior::Post => {
+                (self.mind.idle.step, self.mind.gaze) = (Step::Pausing(REST), Gaze::default())
+            }
+            IdleBehavior::Sweep => self.sweep_from(post, around),
+        }
+    }
+
+    fn sweep_from(&mut self, post: Post, around: &mut impl Surroundings) {
+        let middle = post.look_from(self.locate(around).position);
+        self.mind.gaze.keep_sweeping(
+            Some(middle),
+            Sweep::new(self.tuning.sweep_angle, self.tuning.sweep_time),
+        );
+        self.mind.idle.step = Step::Pausing(REST);
+    }
+
+    fn stroll(&mut self, errand: Errand, to: Vec3, facing: Option<Vec3>) {
+        (self.mind.idle.step, self.mind.idle.resting_at) = (Step::Walking { errand, facing }, None);
+        self.mind.gaze = Gaze::default();
+        self.go(errand, to);
+    }
+
+    fn pause_after(
+        &mut self,
+        errand: Errand,
+        facing: Option<Vec3>,
+        around: &mut impl Surroundings,
+    ) {
+        if let (Errand::Post, Some(post)) = (errand, self.mind.idle.post) {
+            let feet = self.locate(around).position;
+            self.mind.idle.resting_at = Some(feet);
+            self.mind.heading = post.forward.with_y(0.0).normalize_or(self.mind.heading);
+            (self.mind.idle.step, self.mind.gaze) =
+                (Step::Pausing(SETTLING), Gaze::at(post.look_from(feet)));
+            if self.tuning.idle_behavior == IdleBehavior::Sweep {
+                self.sweep_from(post, around);
+            }
+            return;
+        }
+        if let Errand::Waypoint(_) = errand {
+            self.mind.idle.legs = self.mind.idle.legs.wrapping_add(1);
+        }
+        if let Some(facing) = facing {
+            self.mind.heading = facing.with_y(0.0).normalize_or(self.mind.heading);
+            self.mind.gaze = Gaze::at(self.ahead(around));
+        }
+        self.mind.idle.step = Step::Pausing(self.roll(self.tuning.waypoint_pause));
+    }
+
+    /// A random spot that can be walked to. `None` while it waits its turn for a path query.
+    pub(super) fn spot_near(
+        &mut self,
+        centre: Vec3,
+        radius: f32,
+        around: &mut impl Surroundings,
+    ) -> Option<Vec3> {
+        let has_paths = around.has_paths(self.stage);
+        if has_paths && !spend(&mut self.shared.paths) {
+            return None;
+        }
+        let spot = self.dice().near(centre, radius);
+        let walkable = has_paths.then(|| around.path(self.stage, centre, spot).pop()).flatten();
+        Some(walkable.unwrap_or(spot))
+    }
+}

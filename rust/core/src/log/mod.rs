@@ -1,0 +1,144 @@
+//! A guard's last 300 questions, decisions and events: how it got where it is.
+
+mod note;
+
+use std::collections::VecDeque;
+use std::fmt;
+
+pub use note::{Kind, Note};
+
+use crate::TargetId;
+
+pub const CAPACITY: usize = 300;
+/// Questions and filters beyond this many make room for new lines before any decision does.
+const CHECKS_KEPT: usize = 100;
+/// Memory is taken and given back in steps of this many entries.
+const STEP: usize = 20;
+
+/// One line of the log.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// The game time at which it was first written.
+    pub time: f64,
+    pub note: Note,
+    /// How many times it has been written.
+    pub count: u32,
+    order: u64,
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "[{:.2}] {}: {}", self.time, self.note.kind().word(), self.note)?;
+        if self.count > 1 { write!(f, " ×{}", self.count) } else { Ok(()) }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    /// Questions and filters.
+    checks: VecDeque<Entry>,
+    /// Decisions and events.
+    outcomes: VecDeque<Entry>,
+    written: u64,
+    /// How many checks have been dropped from the front.
+    checks_dropped: u64,
+    /// The last answer about each target, so that a look need not search the log.
+    sight_answers: Vec<SightAnswer>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct SightAnswer {
+    target: TargetId,
+    seen: bool,
+    /// Its place among all the checks ever written.
+    check: u64,
+}
+
+impl Log {
+    /// Oldest first.
+    pub fn entries(&self) -> Vec<&Entry> {
+        let mut entries: Vec<_> = self.checks.iter().chain(&self.outcomes).collect();
+        entries.sort_by_key(|entry| entry.order);
+        entries
+    }
+
+    /// Adds a line, or adds to the count of the line that it repeats.
+    pub fn write(&mut self, time: f64, note: Note) {
+        let earlier = match &note {
+            Note::Question { text, .. } => {
+                self.checks.iter_mut().rev().find(|entry| entry.note.asks(text))
+            }
+            _ => self
+                .checks
+                .back_mut()
+                .into_iter()
+                .chain(self.outcomes.back_mut())
+                .max_by_key(|entry| entry.order),
+        };
+        match earlier.filter(|entry| entry.note == note) {
+            Some(entry) => entry.count = entry.count.saturating_add(1),
+            None => self.push(time, note),
+        }
+    }
+
+    /// Counts the answer to "can I see this target?" if it is the same as last time.
+    pub(crate) fn repeat_sight_answer(&mut self, target: TargetId, seen: bool) -> bool {
+        let same =
+            self.sight_answers.iter().find(|answer| answer.target == target && answer.seen == seen);
+        let entry = same.and_then(|answer| {
+            self.checks.get_mut(answer.check.checked_sub(self.checks_dropped)? as usize)
+        });
+        entry.map(|entry| entry.count = entry.count.saturating_add(1)).is_some()
+    }
+
+    pub(crate) fn has_asked_about(&self, target: TargetId) -> bool {
+        self.sight_answers.iter().any(|answer| answer.target == target)
+    }
+
+    pub(crate) fn write_sight_answer(
+        &mut self,
+        time: f64,
+        target: TargetId,
+        name: crate::Name,
+        seen: bool,
+    ) {
+        self.push(time, Note::CanSee { target: name, answer: seen });
+        let dropped = self.checks_dropped;
+        self.sight_answers.retain(|answer| answer.target != target && answer.check >= dropped);
+        self.sight_answers.push(SightAnswer {
+            target,
+            seen,
+            check: dropped + self.checks.len() as u64 - 1,
+        });
+    }
+
+    fn push(&mut self, time: f64, note: Note) {
+        if self.checks.len() + self.outcomes.len() >= CAPACITY {
+            self.drop_oldest();
+        }
+        let lines = match note.kind() {
+            Kind::Question | Kind::Filter => &mut self.checks,
+            Kind::Decision | Kind::Event => &mut self.outcomes,
+        };
+        if lines.len() == lines.capacity() {
+            lines.reserve_exact(STEP);
+        }
+        lines.push_back(Entry { time, note, count: 1, order: self.written });
+        self.written += 1;
+    }
+
+    fn drop_oldest(&mut self) {
+        let oldest = |lines: &VecDeque<Entry>| lines.front().map_or(u64::MAX, |entry| entry.order);
+        let lines =
+            if self.checks.len() > CHECKS_KEPT || oldest(&self.checks) < oldest(&self.outcomes) {
+                self.checks_dropped += 1;
+                &mut self.checks
+            } else {
+                &mut self.outcomes
+            };
+        lines.pop_front();
+        if lines.capacity() > lines.len() + 2 * STEP {
+            lines.shrink_to(lines.len() + STEP);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What a line of the log can say. It becomes text only when somebody reads it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::Name;
+use crate::brain::{Errand, Transition};
+use crate::sight::{Explanation, RayResult, Sighting, Verdict};
+use crate::target::SIGHT_POINT_NAMES;
+use crate::wording::{Plain, Point};
+
+/// Longer text from a game is cut here, which bounds a log's memory.
+const LONGEST_TEXT: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Question,
+    Filter,
+    Decision,
+    Event,
+}
+
+impl Kind {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Question => "QUESTION",
+            Self::Filter => "FILTER",
+            Self::Decision => "DECISION",
+            Self::Event => "EVENT",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Note {
+    /// A game's own question.
+    Question {
+        text: Name,
+        answer: bool,
+    },
+    /// A game's own line of any other kind.
+    Text(Kind, Name),
+    CanSee {
+        target: Name,
+        answer: bool,
+    },
+    Look(Box<Sighting>),
+    /// Why sight changed the state.
+    Cause(Name, Arc<Explanation>),
+    Transition(Transition),
+    Targeting(Name),
+    Going(Errand, Vec3),
+    NoCover,
+    WaitingForSlot(Name),
+    InReach(Name),
+    Calling(Vec3),
+    Heard {
+        kind: Name,
+        maker: Option<Name>,
+        radius: f32,
+        at: Vec3,
+    },
+    IgnoredNoise(Vec3),
+    CalledBy(Name, Vec3),
+    Found(Name),
+    Ordered(Vec3),
+    Hit(Option<Name>),
+    DealtDamage(Name),
+    Stuck {
+        at: Vec3,
+        metres_left: f32,
+    },
+}
+
+impl Note {
+    pub fn question(text: &str, answer: bool) -> Self {
+        Self::Question { text: one_line(text), answer }
+    }
+
+    pub fn text(kind: Kind, text: &str) -> Self {
+        Self::Text(kind, one_line(text))
+    }
+
+    pub(super) fn asks(&self, question: &str) -> bool {
+        matches!(self, Self::Question { text, .. } if text == question)
+    }
+
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Text(kind, _) => *kind,
+            Self::Question { .. } | Self::CanSee { .. } => Kind::Question,
+            Self::Look(_) | Self::NoCover | Self::IgnoredNoise(_) => Kind::Filter,
+            Self::Transition(_)
+            | Self::Targeting(_)
+            | Self::Going(..)
+            | Self::WaitingForSlot(_)
+            | Self::InReach(_)
+            | Self::Calling(_) => Kind::Decision,
+            Self::Cause(..)
+            | Self::Heard { .. }
+            | Self::CalledBy(..)
+            | Self::Found(_)
+            | Self::Ordered(_)
+            | Self::Hit(_)
+            | Self::DealtDamage(_)
+            | Self::Stuck { .. } => Kind::Event,
+        }
+    }
+}
+
+fn one_line(text: &str) -> Name {
+    text.chars()
+        .take(LONGEST_TEXT)
+        .map(|it| if it.is_control() { ' ' } else { it })
+        .collect::<String>()
+        .into()
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let word = |answer: &bool| if *answer { "TRUE" } else { "FALSE" };
+        match self {
+            Self::Question { text, answer } => write!(f, "{text} :: [{}]", word(answer)),
+            Self::Text(_, text) => f.write_str(text),
+            Self::CanSee { target, answer } => {
+                write!(f, "Can I see {target}? :: [{}]", word(answer))
+            }
+            Self::Look(sighting) => write_look(f, sighting),
+            Self::Cause(target, explanation) => write!(f, "looked at {target}. {explanation}"),
+            Self::Transition(transition) => write!(f, "{transition}"),
+            Self::Targeting(target) => write!(f, "my target is {target}"),
+            Self::Going(errand, to) => write!(f, "{errand} at {}", Point(*to)),
+            Self::NoCover => f.write_str("no free hiding place nearby"),
+            Self::WaitingForSlot(target) => write!(f, "waiting: {target} has no free attack slot"),
+            Self::InReach(target) => write!(f, "{target} is within striking range"),
+            Self::Calling(at) => write!(f, "calling allies to {}", Point(*at)),
+            Self::Heard { kind, maker, radius, at } => {
+                write!(f, "heard {}", if kind.is_empty() { "a noise" } else { kind })?;
+                maker.iter().try_for_each(|maker| write!(f, " from {maker}"))?;
+                write!(f, " at {}, radius {} m", Point(*at), Plain(*radius))
+            }
+            Self::IgnoredNoise(at) => {
+                write!(f, "ignoring noises at {}: just looked there", Point(*at))
+            }
+            Self::CalledBy(ally, at) => write!(f, "called by {ally} to {}", Point(*at)),
+            Self::Found(evidence) => write!(f, "found {evidence}"),
+            Self::Ordered(at) => write!(f, "told to investigate {}", Point(*at)),
+            Self::Hit(attacker) => {
+                write!(f, "hit by {}", attacker.as_deref().unwrap_or("nobody known"))
+            }
+            Self::DealtDamage(target) => write!(f, "dealt damage to {target}"),
+            Self::Stuck { at, metres_left } => {
+                write!(f, "stuck at {}, {metres_left:.1} m from my destination", Point(*at))
+            }
+        }
+    }
+}
+
+fn write_look(f: &mut fmt::Formatter, sighting: &Sighting) -> fmt::Result {
+    write!(f, "distance={:.1} range={:.1}", sighting.distance, sighting.range.metres())?;
+    for (ray, point) in sighting.rays.iter().zip(SIGHT_POINT_NAMES) {
+        match ray {
+            RayResult::NotCast => {}
+            RayResult::Clear => write!(f, " {point}=clear")?,
+            RayResult::Blocked(name) => write!(f, " {point}={name}")?,
+        }
+    }
+    match sighting.verdict {
+        Verdict::OutsideCone(miss) => {
+            write!(f, " angle={:.0} cone_edge={}", miss.angle, Plain(miss.edge))
+        }
+        Verdict::Concealed => f.write_str(" concealed"),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,182 @@
+//! Finding places where someone could hide.
+
+mod claims;
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use claims::Claims;
+
+use crate::target::{CROUCHED_HEIGHT, SIGHT_POINTS};
+use crate::{Ray, Stage, Surroundings};
+
+/// How many places are tried in a spiral when none are marked: one for every 2 m² within 10 m.
+const CANDIDATES: u16 = 160;
+const CANDIDATES_PER_TICK: u16 = 24;
+/// A search gives up on the spiral after this many path queries that led nowhere.
+const MOST_FAILED_PATHS: u8 = 24;
+const GOLDEN_ANGLE: f32 = 2.399_963;
+pub(crate) const EYE_HEIGHT: f32 = 1.6;
+/// The height of a crouching head.
+pub(crate) const CROUCHED_HEAD: f32 = CROUCHED_HEIGHT * SIGHT_POINTS[0];
+/// Spots nearer to each other than this are the same spot.
+const MARKED_SPACING: f32 = 0.25;
+const FOUND_SPACING: f32 = 2.5;
+/// A baked mesh floats above the floor by at most this much.
+const MESH_LIFT: f32 = 0.6;
+/// A path that ends further than this from a marked spot does not reach it.
+const REACH: f32 = 1.5;
+
+/// The length of a line through `corners`.
+pub fn length(corners: &[Vec3]) -> f32 {
+    corners.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
+}
+
+/// What makes a good hiding place.
+pub(crate) struct Wanted<'a> {
+    pub stage: Stage,
+    /// It is within `radius` of here, and can be walked to from here.
+    pub centre: Vec3,
+    pub radius: f32,
+    /// It cannot be seen by someone who stands here.
+    pub hidden_from: Vec3,
+    /// How high the cover must be.
+    pub height: f32,
+    pub mask: u32,
+    /// Of marked spots, the nearest to here comes first.
+    pub nearest_to: Vec3,
+    /// A searcher tries marked spots even if none is hidden or can be reached. An ambusher does not.
+    pub trusts_marks: bool,
+    pub claims: &'a Claims,
+}
+
+pub(crate) enum Finding {
+    Spot(Vec3),
+    /// Ask again next tick.
+    StillLooking,
+    Nothing,
+}
+
+/// Looks for one hiding place after another, a little at a time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SpotFinder {
+    next_mark: u16,
+    next_candidate: u16,
+    failed_paths: u8,
+}
+
+impl SpotFinder {
+    /// `paths` is what is left of this tick's budget of path queries.
+    pub fn find(
+        &mut self,
+        wanted: &Wanted,
+        paths: &mut u32,
+        around: &mut impl Surroundings,
+    ) -> Finding {
+        let mut marks = around.marked_cover(wanted.stage);
+        marks.retain(|mark| mark.distance(wanted.centre) <= wanted.radius);
+        if marks.iter().any(|mark| wanted.hides(*mark, CROUCHED_HEAD, around)) {
+            marks.retain(|mark| wanted.hides(*mark, CROUCHED_HEAD, around));
+        } else if !wanted.trusts_marks {
+            marks.clear();
+        }
+        if marks.is_empty() {
+            self.find_on_mesh(wanted, paths, around)
+        } else {
+            self.find_marked(marks, wanted, paths, around)
+        }
+    }
+
+    fn find_marked(
+        &mut self,
+        mut marks: Vec<Vec3>,
+        wanted: &Wanted,
+        paths: &mut u32,
+        around: &mut impl Surroundings,
+    ) -> Finding {
+        marks.retain(|mark| !wanted.claims.covers(wanted.stage, *mark, MARKED_SPACING));
+        marks.sort_by(|a, b| {
+            a.distance(wanted.nearest_to).total_cmp(&b.distance(wanted.nearest_to))
+        });
+        for mark in marks.into_iter().skip(self.next_mark.into()) {
+            if wanted.trusts_marks || !around.has_paths(wanted.stage) {
+                return Finding::Spot(mark);
+            }
+            if !spend(paths) {
+                return Finding::StillLooking;
+            }
+            if wanted.walk_towards(mark, around).is_some_and(|end| end.distance(mark) <= REACH) {
+                return Finding::Spot(mark);
+            }
+            self.next_mark = self.next_mark.saturating_add(1);
+        }
+        Finding::Nothing
+    }
+
+    fn find_on_mesh(
+        &mut self,
+        wanted: &Wanted,
+        paths: &mut u32,
+        around: &mut impl Surroundings,
+    ) -> Finding {
+        if !around.has_paths(wanted.stage) {
+            return Finding::Nothing;
+        }
+        for _ in 0..CANDIDATES_PER_TICK {
+            if self.next_candidate >= CANDIDATES || self.failed_paths >= MOST_FAILED_PATHS {
+                return Finding::Nothing;
+            }
+            let candidate = wanted.candidate(self.next_candidate);
+            // A ray costs a two-hundredth of a path, so it goes first.
+            if wanted.suits(candidate, around) {
+                if !spend(paths) {
+                    return Finding::StillLooking;
+                }
+                match wanted
+                    .walk_towards(candidate, around)
+                    .filter(|end| wanted.suits(*end, around))
+                {
+                    Some(spot) => {
+                        self.next_candidate += 1;
+                        return Finding::Spot(spot);
+                    }
+                    None => self.failed_paths += 1,
+                }
+            }
+            self.next_candidate += 1;
+        }
+        Finding::StillLooking
+    }
+}
+
+/// Takes one from a budget, if there is one to take.
+pub(crate) fn spend(budget: &mut u32) -> bool {
+    budget.checked_sub(1).map(|left| *budget = left).is_some()
+}
+
+impl Wanted<'_> {
+    /// A sunflower's spiral, which covers a disc evenly from the middle outwards.
+    fn candidate(&self, index: u16) -> Vec3 {
+        let distance = self.radius * (f32::from(index) / f32::from(CANDIDATES)).sqrt();
+        self.centre + Quat::from_rotation_y(f32::from(index) * GOLDEN_ANGLE) * Vec3::X * distance
+    }
+
+    fn suits(&self, spot: Vec3, around: &mut impl Surroundings) -> bool {
+        !self.claims.covers(self.stage, spot, FOUND_SPACING)
+            && self.hides(spot, self.height, around)
+    }
+
+    fn hides(&self, spot: Vec3, height: f32, around: &mut impl Surroundings) -> bool {
+        let (from, to) = (self.hidden_from + Vec3::Y * EYE_HEIGHT, spot + Vec3::Y * height);
+        around.obstacle(&Ray::new(self.stage, from, to, self.mask)).is_some()
+    }
+
+    /// The point on the floor where a walk towards `spot` ends, unless that is a long way round.
+    fn walk_towards(&self, spot: Vec3, around: &mut impl Surroundings) -> Option<Vec3> {
+        let path = around.path(self.stage, self.centre, spot);
+        let lift = (path.first()?.y - self.centre.y).clamp(0.0, MESH_LIFT);
+        let end = *path.last()? - Vec3::Y * lift;
+        (length(&path) <= 2.0 * self.radius && end.distance(self.centre) <= self.radius)
+            .then_some(end)
+    }
+}

@@ -1,0 +1,71 @@
+//! An eye and an ear.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::hearing::Noise;
+use crate::metronome::Metronome;
+use crate::sight::Sighting;
+use crate::tuning::SensorTuning;
+use crate::{AwarenessId, Place, Pose, Stage, TargetId};
+
+#[derive(Clone, Debug, Default)]
+pub struct Sensor {
+    pub tuning: SensorTuning,
+    pub(crate) place: Place,
+    pub(crate) awareness: Option<AwarenessId>,
+    pub(crate) state: SensorState,
+    /// The tick of its last look.
+    pub(crate) looked_at_tick: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SensorState {
+    /// `None` until it starts work, when it takes its turn among the others.
+    pub looks: Option<Metronome>,
+    /// Where it was when last asked.
+    pub eye: Option<Pose>,
+    pub seen: SmallVec<[TargetId; 4]>,
+    pub sightings: Vec<(TargetId, Sighting)>,
+    /// Noises behind a wall, waiting for a path query to find a way round.
+    pub detours: Vec<Noise>,
+}
+
+impl Sensor {
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    /// The awareness that it feeds.
+    pub fn awareness(&self) -> Option<AwarenessId> {
+        self.awareness
+    }
+
+    /// Where it was at its last look.
+    pub fn eye(&self) -> Option<Pose> {
+        self.state.eye
+    }
+
+    pub fn can_see(&self, target: TargetId) -> bool {
+        self.state.seen.contains(&target)
+    }
+
+    /// In the order in which they came into sight.
+    pub fn visible_targets(&self) -> &[TargetId] {
+        &self.state.seen
+    }
+
+    /// Its last look at each target that is not on its own side, seen or not.
+    pub fn sightings(&self) -> &[(TargetId, Sighting)] {
+        &self.state.sightings
+    }
+
+    pub fn sighting(&self, target: TargetId) -> Option<&Sighting> {
+        self.state.sightings.iter().find(|(id, _)| *id == target).map(|(_, sighting)| sighting)
+    }
+
+    /// The stage on which it is switched on and not paused.
+    pub(crate) fn working_on(&self) -> Option<Stage> {
+        self.place.running_on().filter(|_| self.tuning.enabled)
+    }
+}

@@ -1,0 +1,22 @@
+//! Numbers as a person would say them.
+
+use std::fmt;
+
+use glam::Vec3;
+
+/// At most two decimals, and no trailing zeros.
+pub(crate) struct Plain(pub f32);
+
+impl fmt::Display for Plain {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(format!("{:.2}", self.0).trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+pub(crate) struct Point(pub Vec3);
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "({:.1}, {:.1}, {:.1})", self.0.x, self.0.y, self.0.z)
+    }
+}

@@ -1,0 +1,218 @@
+//! Who looks in this tick, and what they see.
+
+use glam::Vec3;
+
+use super::World;
+use crate::awareness::Awareness;
+use crate::metronome::Metronome;
+use crate::sensor::Sensor;
+use crate::sight::{Attention, Eye};
+use crate::target::Appearance;
+use crate::{Event, EvidenceId, Name, SensorId, Stage, Surroundings, TargetId};
+
+/// Up to this many sensors always cast all three rays, so that explanations name every blocker.
+/// More stop at the first clear ray once the meter is full, which changes no outcome.
+const THOROUGH_SENSORS: usize = 64;
+
+/// Working space, kept between ticks so that none is allocated in them.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Looks {
+    on_show: Vec<OnShow>,
+    due: Vec<(SensorId, f32)>,
+    found: Vec<(SensorId, EvidenceId, Vec3)>,
+    rays: u32,
+}
+
+#[derive(Clone, Debug)]
+struct OnShow {
+    id: TargetId,
+    stage: Stage,
+    faction: Name,
+    appearance: Appearance,
+}
+
+impl World {
+    pub(super) fn look(&mut self, dt: f32, around: &mut impl Surroundings) {
+        self.looks.rays = 0;
+        self.looks.on_show.clear();
+        self.looks.on_show.extend(self.targets.iter().filter_map(|(id, target)| {
+            let faction = target.tuning.faction.clone();
+            Some(OnShow {
+                id,
+                stage: target.place.stage?,
+                faction,
+                appearance: target.appearance()?,
+            })
+        }));
+
+        let mut due = std::mem::take(&mut self.looks.due);
+        self.list_due(dt, &mut due);
+        let budget = self.settings.rays_per_tick.max(1);
+        if due.len() * self.looks.on_show.len() * 3 > budget as usize {
+            due.iter_mut().for_each(|(id, urgency)| *urgency += self.interest(*id));
+            due.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        }
+        for (id, _) in due.drain(..) {
+            if self.looks.rays >= budget {
+                break;
+            }
+            let sensor = &mut self.sensors[id];
+            sensor
+                .state
+                .looks
+                .iter_mut()
+                .for_each(|looks| looks.restart(sensor.tuning.sense_interval));
+            self.look_once(id, around);
+        }
+
+        // These are outside the budget: without them a guard could spot someone who has reached cover.
+        let about_to_react =
+            |it: &&Awareness| it.place.running_on().is_some() && it.needs_fresh_look(dt);
+        due.extend(
+            self.awarenesses
+                .values()
+                .filter(about_to_react)
+                .flat_map(|it| &it.sensors)
+                .map(|id| (*id, 0.0)),
+        );
+        for (id, _) in due.drain(..) {
+            if self
+                .sensors
+                .get(id)
+                .is_some_and(|it| it.looked_at_tick != self.ticks && it.working_on().is_some())
+            {
+                self.look_once(id, around);
+            }
+        }
+        self.looks.due = due;
+    }
+
+    /// Lists the sensors whose time has come, each with how many of its intervals it has waited.
+    fn list_due(&mut self, dt: f32, due: &mut Vec<(SensorId, f32)>) {
+        let mut working = 0;
+        for (id, sensor) in &mut self.sensors {
+            let interval = sensor.tuning.sense_interval;
+            if sensor.working_on().is_some() {
+                let looks = sensor
+                    .state
+                    .looks
+                    .get_or_insert_with(|| Metronome::staggered(working, interval));
+                if looks.is_due(dt, interval) {
+                    due.push((id, looks.overdue() / interval.max(dt)));
+                }
+                working += 1;
+            } else if (sensor.place.stage.is_none() || !sensor.tuning.enabled)
+                && sensor.state.looks.is_some()
+            {
+                let lost = std::mem::take(&mut sensor.state).seen;
+                self.shared
+                    .events
+                    .extend(lost.into_iter().map(|target| Event::TargetLost(id, target)));
+                if let Some(awareness) =
+                    self.awarenesses.get_mut(sensor.awareness.unwrap_or_default())
+                {
+                    awareness.has_news = true;
+                }
+            }
+        }
+    }
+
+    /// From 0 to 2, so that a sensor that has waited two intervals goes before any that has not.
+    fn interest(&self, id: SensorId) -> f32 {
+        let sensor = &self.sensors[id];
+        let nearness = |it: &crate::sight::Sighting| {
+            1.0 / (1.0 + it.distance / sensor.tuning.sight_range.max(1.0))
+        };
+        let nearest =
+            sensor.sightings().iter().map(|(_, sighting)| nearness(sighting)).fold(0.0, f32::max);
+        let awareness = self.awarenesses.get(sensor.awareness.unwrap_or_default());
+        nearest + awareness.map_or(0.0, |it| it.highest() / crate::awareness::FULL)
+    }
+
+    fn look_once(&mut self, id: SensorId, around: &mut impl Surroundings) {
+        let thrifty = self.sensors.len() > THOROUGH_SENSORS;
+        let Sensor { tuning, place, awareness, state, looked_at_tick } = &mut self.sensors[id];
+        let mut awareness = self.awarenesses.get_mut(awareness.unwrap_or_default());
+        awareness.iter_mut().for_each(|awareness| awareness.has_news = true);
+        (*looked_at_tick, state.eye) = (self.ticks, around.eye(id));
+        state.sightings.clear();
+
+        if let (Some(pose), Some(stage), true) = (state.eye, place.stage, tuning.sight_enabled) {
+            let eye = Eye { tuning, pose };
+            let is_other = |it: &&OnShow| {
+                it.stage == stage && it.faction != tuning.faction && !place.owns(it.appearance.body)
+            };
+            for OnShow { id: target, appearance, .. } in self.looks.on_show.iter().filter(is_other)
+            {
+                let was_seen = state.seen.contains(target);
+                let is_full =
+                    |it: &Awareness| it.track(Some(*target)).is_some_and(|track| track.is_full());
+                let attention = Attention {
+                    was_seen,
+                    hunted: awareness.as_ref().is_some_and(|it| it.state.hunted == Some(*target)),
+                    one_ray_is_enough: thrifty
+                        && was_seen
+                        && awareness.as_deref().is_none_or(is_full),
+                };
+                let sighting = eye.look(appearance, attention, |point| {
+                    self.looks.rays += 1;
+                    around.obstacle(&eye.ray(stage, point, [place.body, appearance.body]))
+                });
+                state.sightings.push((*target, sighting));
+            }
+            for (found, evidence) in &mut self.evidence {
+                let Some(point) =
+                    evidence.state.point.filter(|_| evidence.place.stage == Some(stage))
+                else {
+                    continue;
+                };
+                if !evidence.is_found_by(&tuning.faction)
+                    && !place.owns(evidence.place.body)
+                    && eye.has_in_view(point, evidence.light_level())
+                    && around
+                        .obstacle(
+                            &eye.ray(stage, point, [place.body, evidence.place.body])
+                                .short_of_surface(),
+                        )
+                        .is_none()
+                {
+                    evidence.state.found_by.push(tuning.faction.clone());
+                    self.looks.found.push((id, found, point));
+                }
+            }
+        }
+
+        let events = &mut self.shared.events;
+        state.seen.retain(|target| {
+            let still_seen = state
+                .sightings
+                .iter()
+                .any(|(other, sighting)| other == target && sighting.is_seen());
+            events.extend((!still_seen).then_some(Event::TargetLost(id, *target)));
+            still_seen
+        });
+        for (target, _) in state.sightings.iter().filter(|(_, sighting)| sighting.is_seen()) {
+            if !state.seen.contains(target) {
+                state.seen.push(*target);
+                events.push(Event::TargetSeen(id, *target));
+            }
+        }
+    }
+
+    pub(super) fn report_evidence(&mut self) {
+        for (sensor_id, id, point) in std::mem::take(&mut self.looks.found) {
+            let (sensor, evidence) = (&self.sensors[sensor_id], &self.evidence[id]);
+            self.shared.events.push(Event::EvidenceSeen(sensor_id, id));
+            self.shared.events.push(Event::EvidenceFound(id, sensor.tuning.faction.clone()));
+            let (name, alerts) = (evidence.name.clone(), evidence.alerts);
+            self.tell_guard(sensor_id, (None, point), |turn| {
+                turn.find_evidence(name, point, alerts)
+            });
+        }
+    }
+
+    /// The sight rays that the last tick cast at targets.
+    pub fn rays_cast(&self) -> u32 {
+        self.looks.rays
+    }
+}

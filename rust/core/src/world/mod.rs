@@ -1,0 +1,173 @@
+//! The one object that owns every guard and target, and moves them all on by a tick.
+
+mod blackboard;
+mod hear;
+mod inspect;
+mod look;
+mod members;
+mod orders;
+
+use std::collections::VecDeque;
+
+use slotmap::SlotMap;
+
+pub use blackboard::{FACTION_FACTS, Fact, GUARD_FACTS};
+pub use members::GuardIds;
+
+use crate::awareness::Awareness;
+use crate::brain::{Brain, Shared, Turn};
+use crate::evidence::Evidence;
+use crate::hearing::{Noise, StepRadii};
+use crate::sensor::Sensor;
+use crate::target::Target;
+use crate::{AwarenessId, BrainId, Event, EvidenceId, SensorId, Surroundings, TargetId};
+
+/// What holds for every guard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    pub steps: StepRadii,
+    /// Looks wait for a later tick once this many sight rays have been cast.
+    pub rays_per_tick: u32,
+    /// The most path queries in a tick, for hearing, searching and wandering.
+    pub paths_per_tick: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { steps: StepRadii::default(), rays_per_tick: 4096, paths_per_tick: 4 }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    pub settings: Settings,
+    sensors: SlotMap<SensorId, Sensor>,
+    awarenesses: SlotMap<AwarenessId, Awareness>,
+    brains: SlotMap<BrainId, Brain>,
+    targets: SlotMap<TargetId, Target>,
+    evidence: SlotMap<EvidenceId, Evidence>,
+    shared: Shared,
+    ticks: u64,
+    /// Made since the last tick.
+    noises: Vec<Noise>,
+    /// Sensors that wait for a path query, in turn.
+    detours: VecDeque<SensorId>,
+    looks: look::Looks,
+}
+
+impl World {
+    /// Moves everything that is not paused on by `dt` seconds: sense, then awareness, then brains.
+    pub fn tick(&mut self, dt: f32, around: &mut impl Surroundings) {
+        if !(dt > 0.0 && dt.is_finite()) {
+            return;
+        }
+        self.ticks += 1;
+        self.shared.paths = self.settings.paths_per_tick.max(1);
+        if self.brains.values().any(Brain::is_thinking) {
+            self.shared.time += f64::from(dt);
+        }
+        let steps_from = self.noises.len();
+        self.follow_targets(dt, around);
+        for (id, evidence) in &mut self.evidence {
+            evidence.follow(id, dt, around);
+        }
+        self.look(dt, around);
+        for awareness in self.awarenesses.values_mut().filter(|it| it.place.running_on().is_some())
+        {
+            awareness.advance(dt, &self.sensors, &mut self.shared.events);
+        }
+        self.report_evidence();
+        self.hear(steps_from, around);
+        self.each_turn(|turn| turn.think(dt, around));
+        self.deliver_calls(around);
+        for awareness in self.awarenesses.values_mut() {
+            awareness.announce(&mut self.shared.events);
+        }
+    }
+
+    /// Everything that has happened since this was last called, in order.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.shared.events.drain(..)
+    }
+
+    /// Seconds of play, as the decision logs count them.
+    pub fn time(&self) -> f64 {
+        self.shared.time
+    }
+
+    fn follow_targets(&mut self, dt: f32, around: &mut impl Surroundings) {
+        for (id, target) in &mut self.targets {
+            target.attackers.retain(|chaser| {
+                self.brains.get(*chaser).is_some_and(|brain| brain.is_chasing(id))
+            });
+            target.attackers.truncate(target.tuning.attack_slots as usize);
+            if let (Some(step), Some(origin), Some(stage)) =
+                (target.follow(id, dt, around), target.feet(), target.place.stage)
+            {
+                let (radius, kind) = (self.settings.steps.of(step), step.kind());
+                self.noises.push(Noise {
+                    stage,
+                    origin,
+                    radius,
+                    kind,
+                    target: Some(id),
+                    ..Noise::default()
+                });
+            }
+        }
+    }
+
+    fn deliver_calls(&mut self, around: &mut impl Surroundings) {
+        if !self.shared.calls.is_empty() {
+            let mut calls = std::mem::take(&mut self.shared.calls);
+            self.each_turn(|turn| turn.hear_calls(&calls, around));
+            calls.clear();
+            self.shared.calls = calls;
+        }
+    }
+
+    fn each_turn(&mut self, mut act: impl FnMut(&mut Turn)) {
+        for (id, brain) in self.brains.iter_mut().filter(|(_, brain)| brain.is_thinking()) {
+            with_awareness(
+                self.awarenesses.get_mut(brain.awareness.unwrap_or_default()),
+                |awareness| {
+                    act(&mut Turn::new(
+                        id,
+                        brain,
+                        awareness,
+                        &self.sensors,
+                        &mut self.targets,
+                        &mut self.shared,
+                    ));
+                },
+            );
+        }
+    }
+
+    /// Gives one brain a turn, whether or not it is thinking.
+    fn turn(&mut self, id: BrainId, act: impl FnOnce(&mut Turn)) {
+        if let Some(brain) = self.brains.get_mut(id) {
+            with_awareness(
+                self.awarenesses.get_mut(brain.awareness.unwrap_or_default()),
+                |awareness| {
+                    act(&mut Turn::new(
+                        id,
+                        brain,
+                        awareness,
+                        &self.sensors,
+                        &mut self.targets,
+                        &mut self.shared,
+                    ));
+                },
+            );
+        }
+    }
+}
+
+/// A brain that has no awareness still patrols and feels damage, but remembers nothing.
+fn with_awareness(awareness: Option<&mut Awareness>, act: impl FnOnce(&mut Awareness)) {
+    match awareness {
+        Some(awareness) => act(awareness),
+        None => act(&mut Awareness::default()),
+    }
+}
