@@ -9,6 +9,7 @@
 
 pub mod awareness;
 pub mod brain;
+pub mod drawing;
 mod event;
 pub mod evidence;
 pub mod hearing;

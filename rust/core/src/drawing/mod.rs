@@ -1,0 +1,1 @@
+//! Debug drawing as data: lines and labels that gizmos, the overlay and charts show alike.

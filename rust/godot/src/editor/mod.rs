@@ -1,0 +1,1 @@
+//! Wary's tools in the editor.

@@ -1,0 +1,1 @@
+//! Moving a guard as its brain wishes.

@@ -1,0 +1,124 @@
+use godot::classes::Engine;
+use godot::prelude::*;
+use wary_core::hearing::{LOUDEST, Noise};
+use wary_core::tuning::{Limits, Value};
+
+use crate::arguments::{self, describe};
+use crate::convert::{stage_of, to_body, to_key};
+use crate::runtime::{self, MemberId, Runtime};
+use crate::settings::noise_radius;
+
+/// What belongs to no node, such as making a noise. It is a singleton: call `StealthServer.make_noise(self, 8.0)` from anywhere.
+///
+/// A noise made by a [StealthTarget]'s parent, or by a node below it, counts against that target. One made by a guard is not heard
+/// by its own faction. Any other is nobody's, and draws guards without giving anyone away.
+#[derive(GodotClass)]
+#[class(init, singleton)]
+pub struct StealthServer {
+    base: Base<Object>,
+}
+
+#[godot_api]
+impl StealthServer {
+    /// Makes a noise where `source` is, which carries `radius` metres in the open. Guards hear it in the next physics tick.
+    #[func]
+    fn make_noise(&self, source: Variant, radius: f64, #[opt(default = "")] kind: StringName) {
+        report(emit("make_noise", &source, None, Ok(radius), &kind));
+    }
+
+    /// Makes a noise at `point`. `source` may be null, for a noise of nobody's in the main world.
+    #[func]
+    fn make_noise_at(
+        &self,
+        source: Variant,
+        point: Vector3,
+        radius: f64,
+        #[opt(default = "")] kind: StringName,
+    ) {
+        report(emit("make_noise_at", &source, Some(point), Ok(radius), &kind));
+    }
+
+    /// Makes a noise whose radius is the project setting `wary/noise/<kind>`. Built in: `crouched_step`, `walk`, `run`, `door`,
+    /// `suppressed_shot` and `gunshot`. Add a setting to add a kind.
+    #[func]
+    fn make_noise_of_kind(&self, source: Variant, kind: StringName) {
+        report(emit(
+            "make_noise_of_kind",
+            &source,
+            None,
+            noise_radius(&kind.to_string()).map(f64::from),
+            &kind,
+        ));
+    }
+
+    /// The radius of a kind of noise, in metres, from the project settings.
+    #[func]
+    fn get_noise_radius(&self, kind: StringName) -> f32 {
+        report(noise_radius(&kind.to_string())).unwrap_or(0.0)
+    }
+}
+
+pub fn report<T>(outcome: Result<T, impl std::fmt::Display>) -> Option<T> {
+    outcome.map_err(|problem| godot_error!("StealthServer: {problem}.")).ok()
+}
+
+fn emit(
+    method: &str,
+    source: &Variant,
+    point: Option<Vector3>,
+    radius: Result<f64, String>,
+    kind: &StringName,
+) -> Result<(), String> {
+    let source = arguments::node(source, method)?;
+    let by = || source.as_ref().map(|node| format!(" by {}", describe(node))).unwrap_or_default();
+    let radius = radius?;
+    Limits::Number(LOUDEST)
+        .admit("radius", Value::Number(radius))
+        .map_err(|problem| format!("in {method}(){}, {problem}", by()))?;
+    let present = source.clone().filter(|node| node.is_inside_tree());
+    let own_position = || Some(present.clone()?.try_cast::<Node3D>().ok()?.get_global_position());
+    let point = point.or_else(own_position);
+    let point = point.ok_or_else(|| format!("{method}(){} has no position: pass a Node3D that is in the scene, or use make_noise_at()", by()))?;
+    let origin = arguments::point(point, method)?;
+
+    let root = || {
+        Some(
+            Engine::singleton()
+                .get_main_loop()?
+                .try_cast::<SceneTree>()
+                .ok()?
+                .get_root()?
+                .upcast::<Node>(),
+        )
+    };
+    if let Some(stage) = present.or_else(root).and_then(|node| stage_of(&node)) {
+        let mut noise = Noise {
+            stage,
+            origin,
+            radius: radius as f32,
+            kind: kind.to_string().into(),
+            ..Noise::default()
+        };
+        runtime::with(|runtime| {
+            source.iter().for_each(|source| attribute(&mut noise, source, runtime));
+            runtime.world.make_noise(noise);
+        });
+    }
+    Ok(())
+}
+
+fn attribute(noise: &mut Noise, source: &Gd<Node>, runtime: &Runtime) {
+    let members = &runtime.scene.members;
+    (noise.source, noise.body) =
+        (Some(to_key(source.instance_id())), Some(to_body(source.instance_id())));
+    noise.target = members.target_above(source);
+    let lineage = std::iter::successors(Some(source.clone()), |node| node.get_parent());
+    let sensor =
+        lineage.flat_map(|node| members.below(node.instance_id())).find_map(
+            |member| match member {
+                MemberId::Awareness(id) => runtime.world.awareness(id)?.sensors().first().copied(),
+                _ => None,
+            },
+        );
+    noise.faction = sensor.and_then(|id| Some(runtime.world.sensor(id)?.tuning.faction.clone()));
+}
