@@ -1,8 +1,8 @@
 extends "res://support/test_case.gd"
 ## A test case with builders for the scenes that most tests need.
 ##
-## Unless a test says otherwise, a guard stands at the origin facing -Z with its eyes at 1.6 m, and a
-## player is 1.8 m tall, fully lit, silent, and counts as walking.
+## Unless a test says otherwise, a guard stands at the origin facing -Z with its eyes at 1.6 m,
+## and a player is 1.8 m tall, fully lit, silent, and counts as walking.
 
 const Guard = preload("res://support/guard.gd")
 const Player = preload("res://support/player.gd")
