@@ -1,0 +1,11 @@
+//! Seeded property tests of the model, played out in a yard with no engine.
+
+mod bake_file;
+mod invariants;
+mod yard;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
