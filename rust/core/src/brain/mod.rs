@@ -23,7 +23,7 @@ pub use gaze::Gaze;
 pub use route::{Route, Waypoint};
 pub use state::{BARKS, Reason, State, Transition};
 pub(crate) use stimulus::Call;
-pub use travel::{ARRIVAL_RADIUS, Errand};
+pub use travel::{ARRIVAL_RADIUS, Errand, SAME_FLOOR};
 pub(crate) use turn::{Shared, Turn};
 
 use crate::log::{Log, Note};
@@ -151,6 +151,19 @@ impl Brain {
         let onward = self.destination().map(|to| to.with_y(eye.y));
         let point = self.gaze().at.filter(is_apart).or(onward.filter(is_apart)).unwrap_or(ahead);
         if self.gaze().is_sweeping() { eye + self.gaze().swung(point - eye) } else { point }
+    }
+
+    /// The way that a guard at `feet` should look while it walks `onward`. `None` leaves it as it is.
+    pub fn look_direction(&self, feet: Vec3, onward: Option<Vec3>) -> Option<Vec3> {
+        let eye = feet + Vec3::Y * self.mind.idle.eye_height().unwrap_or(EYE_HEIGHT);
+        let at = self.gaze().at.map(|at| at - eye).filter(|at| at.with_y(0.0).length() > 0.05);
+        let onward = onward.and_then(Vec3::try_normalize).map(|it| self.mind.idle.tilted(it));
+        at.or(onward).map(|direction| self.gaze().swung(direction))
+    }
+
+    /// Whatever moves it is waiting for a path, which is not being stuck.
+    pub fn report_waiting(&mut self) {
+        self.mind.travel.iter_mut().for_each(travel::Travel::excuse_delay);
     }
 
     /// Whatever moves it has got as near to the destination as it can.

@@ -13,7 +13,7 @@ use crate::{Event, Surroundings};
 /// A guard this near to its destination, across the floor, has arrived.
 pub const ARRIVAL_RADIUS: f32 = 0.5;
 /// Points further apart in height are on different floors.
-const SAME_FLOOR: f32 = 1.5;
+pub const SAME_FLOOR: f32 = 1.5;
 const STUCK_AFTER: f32 = 2.0;
 /// Progress is getting this much nearer than ever before, or going a whole stride on a way round.
 const GAIN: f32 = 0.1;
@@ -62,6 +62,12 @@ pub(super) struct Travel {
     progress: Option<(Vec3, f32)>,
     until_stuck: f32,
     until_check: f32,
+}
+
+impl Travel {
+    pub fn excuse_delay(&mut self) {
+        self.until_stuck = STUCK_AFTER;
+    }
 }
 
 pub(super) fn has_reached(feet: Vec3, point: Vec3) -> bool {

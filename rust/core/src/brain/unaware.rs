@@ -58,6 +58,12 @@ impl Idle {
         self.post.map(|post| post.eye_height)
     }
 
+    /// The level `direction`, tilted as its eyes were at its post.
+    pub fn tilted(&self, direction: Vec3) -> Vec3 {
+        let forward = self.post.map_or(Vec3::NEG_Z, |post| post.forward);
+        (direction * forward.with_y(0.0).length().max(0.01)).with_y(forward.y)
+    }
+
     pub fn restart_route(&mut self) {
         (self.legs, self.step) = (0, Step::Deciding);
     }

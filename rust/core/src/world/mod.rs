@@ -28,7 +28,7 @@ pub struct Settings {
     pub steps: StepRadii,
     /// Looks wait for a later tick once this many sight rays have been cast.
     pub rays_per_tick: u32,
-    /// The most path queries in a tick, for hearing, searching and wandering.
+    /// The most path queries in a tick, for hearing, searching, wandering and walking.
     pub paths_per_tick: u32,
 }
 
@@ -48,6 +48,8 @@ pub struct World {
     evidence: SlotMap<EvidenceId, Evidence>,
     shared: Shared,
     ticks: u64,
+    /// Path queries that the next tick keeps back for whatever moves the guards.
+    reserved_paths: u32,
     /// Made since the last tick.
     noises: Vec<Noise>,
     /// Sensors that wait for a path query, in turn.
@@ -62,7 +64,11 @@ impl World {
             return;
         }
         self.ticks += 1;
-        self.shared.paths = self.settings.paths_per_tick.max(1);
+        let budget = self.settings.paths_per_tick.max(1);
+        // Half at most, with the odd one taken in turns. Hearing and brains take turns by single ticks.
+        let half = budget / 2 + u32::from(budget % 2 == 1 && self.ticks % 4 < 2);
+        let reserved = std::mem::take(&mut self.reserved_paths).min(half);
+        self.shared.paths = budget - reserved;
         if self.brains.values().any(Brain::is_thinking) {
             self.shared.time += f64::from(dt);
         }
@@ -80,9 +86,20 @@ impl World {
         self.hear(steps_from, around);
         self.each_turn(|turn| turn.think(dt, around));
         self.deliver_calls(around);
+        self.shared.paths += reserved;
         for awareness in self.awarenesses.values_mut() {
             awareness.announce(&mut self.shared.events);
         }
+    }
+
+    /// Takes one of the path queries that the last tick left over, for moving a guard.
+    pub fn take_path_query(&mut self) -> bool {
+        crate::search::spend(&mut self.shared.paths)
+    }
+
+    /// Asks the next tick to leave this many path queries over, as far as that is fair.
+    pub fn reserve_path_queries(&mut self, count: u32) {
+        self.reserved_paths = count;
     }
 
     /// Everything that has happened since this was last called, in order.

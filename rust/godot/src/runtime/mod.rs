@@ -23,6 +23,7 @@ use crate::scene::Scene;
 pub struct Runtime {
     pub world: World,
     pub scene: Scene,
+    pub movers: crate::movement::Movers,
 }
 
 thread_local! {

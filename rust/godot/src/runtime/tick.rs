@@ -30,5 +30,8 @@ fn run(tree: Gd<SceneTree>) {
         runtime.scene.measure_probes();
         signals::collect(runtime)
     });
+    if dt > 0.0 {
+        crate::movement::tick(dt);
+    }
     signals::emit(emissions.unwrap_or_default());
 }

@@ -88,6 +88,6 @@ impl Scene {
 
     pub fn begin_tick(&mut self, dt: f32) {
         (self.dt, self.clock) = (dt, self.clock + f64::from(dt));
-        self.stages.iter_mut().for_each(|(_, stage)| stage.navigation.refresh());
+        self.stages.iter_mut().for_each(|(_, stage)| stage.navigation.refresh(dt));
     }
 }

@@ -1,0 +1,92 @@
+//! A copy of the navigation mesh, in which the nearest point is found without visiting every polygon.
+//!
+//! Godot's avoidance knows nothing of the mesh, so every sidestep in a crowd has to be checked against it.
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use godot::classes::{NavigationRegion3D, NavigationServer3D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::course::level;
+use crate::convert::{alive, from_key, from_vector};
+
+const CELL: f32 = 2.0;
+/// How far from a point the mesh is looked for, across the floor and in height.
+const REACH: f32 = 0.5;
+const HEADROOM: f32 = 1.0;
+
+struct Triangle {
+    corners: [Vec3; 3],
+    layers: u32,
+}
+
+pub struct Ground {
+    triangles: Vec<Triangle>,
+    /// The triangles within reach of each cell that has been asked about.
+    cells: FxHashMap<IVec2, Vec<u32>>,
+}
+
+impl Ground {
+    /// `None` if any region is not a `NavigationRegion3D`'s, since only those show their mesh.
+    pub fn copy_of(map: Rid) -> Option<Self> {
+        let server = NavigationServer3D::singleton();
+        let mut triangles = Vec::new();
+        for rid in server.map_get_regions(map).iter_shared() {
+            let region = alive::<NavigationRegion3D>(from_key(server.region_get_owner_id(rid))?)?;
+            let mesh = region.get_navigation_mesh().filter(|_| region.is_enabled());
+            let Some(mesh) = mesh else { continue };
+            let (transform, layers) =
+                (server.region_get_transform(rid), region.get_navigation_layers());
+            let vertices = mesh.get_vertices();
+            let vertex = |at: &i32| Some(from_vector(transform * vertices.get(*at as usize)?));
+            for polygon in 0..mesh.get_polygon_count() {
+                let polygon = mesh.get_polygon(polygon);
+                let Some((first, rest)) = polygon.as_slice().split_first() else { continue };
+                for pair in rest.windows(2) {
+                    let corners = [vertex(first)?, vertex(&pair[0])?, vertex(&pair[1])?];
+                    triangles.push(Triangle { corners, layers });
+                }
+            }
+        }
+        Some(Self { triangles, cells: FxHashMap::default() })
+    }
+
+    /// The point of the mesh that is nearest to `point` as seen from above, if there is one nearby.
+    pub fn nearest(&mut self, point: Vec3, layers: u32) -> Option<Vec3> {
+        let cell = (point.xz() / CELL).floor();
+        let nearby = self.cells.entry(cell.as_ivec2()).or_insert_with(|| {
+            let (low, high) = (cell * CELL - REACH, (cell + 1.0) * CELL + REACH);
+            let overlaps = |triangle: &Triangle| {
+                let [a, b, c] = triangle.corners.map(Vec3::xz);
+                a.min(b).min(c).cmple(high).all() && a.max(b).max(c).cmpge(low).all()
+            };
+            (0..).zip(&self.triangles).filter(|(_, it)| overlaps(it)).map(|(at, _)| at).collect()
+        });
+        let triangles = nearby.iter().map(|at| &self.triangles[*at as usize]);
+        let gap = |other: &Vec3| level(*other - point).length_squared();
+        triangles
+            .filter(|triangle| triangle.layers & layers != 0)
+            .map(|triangle| triangle.nearest(point))
+            .filter(|nearest| Self::is_nearby(point, *nearest))
+            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    }
+
+    pub fn is_nearby(point: Vec3, on_mesh: Vec3) -> bool {
+        level(on_mesh - point).length() <= REACH && (on_mesh.y - point.y).abs() <= HEADROOM
+    }
+}
+
+impl Triangle {
+    fn nearest(&self, point: Vec3) -> Vec3 {
+        let [a, b, c] = self.corners;
+        let edges = [(b, c), (c, a), (a, b)];
+        let areas = edges.map(|(from, to)| (to - from).xz().perp_dot((point - from).xz()));
+        let weights = Vec3::from(areas) / areas.iter().sum::<f32>();
+        if weights.is_finite() && weights.min_element() >= 0.0 {
+            return point.with_y(weights.dot(Vec3::new(a.y, b.y, c.y)));
+        }
+        let gap = |other: &Vec3| level(*other - point).length_squared();
+        let on_edges = edges.map(|(from, to)| super::course::beside(from, to, point));
+        on_edges.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(a)
+    }
+}

@@ -1,0 +1,53 @@
+extends "res://support/level_case.gd"
+## A level case whose guards really walk.
+
+
+## A guard with a StealthMover, which `mover_of` finds.
+func add_walker(at = Vector3.ZERO, body = null, preset = ""):
+	var guard = add_guard(at, body)
+	guard.body.add_child(StealthMover.new(), true)
+	guard.brain.random_seed = get_child_count()
+	if preset:
+		StealthProfile.preset(preset).apply_to(guard.body)
+	return guard
+
+
+func mover_of(guard):
+	return guard.body.get_node("StealthMover")
+
+
+## A floor of 60 m with a mesh, baked around whatever is in the test already.
+func add_ground(at = Vector3.ZERO, size = 60.0):
+	add_floor(at, size)
+	return add_navigation()
+
+
+func patrol(guard, points, pause = 0.1):
+	guard.brain.waypoint_pause = Vector2(pause, pause)
+	guard.brain.route = add_route(points)
+	return guard.brain.route
+
+
+## The distance across the floor.
+func gap(guard, point):
+	var offset = guard.body.global_position - point
+	return Vector2(offset.x, offset.z).length()
+
+
+func until_at(guard, point, limit_seconds, within = 0.55):
+	return await until(func(): return gap(guard, point) <= within, limit_seconds)
+
+
+## The degrees between where the guard looks and `direction`.
+func degrees_off(guard, direction):
+	var front = guard.sensor.global_basis.z * (1 if guard.sensor.use_model_front else -1)
+	return rad_to_deg(front.angle_to(direction))
+
+
+## The guard's position at each tick.
+func trace(guard, duration):
+	var positions = []
+	for tick in roundi(duration / TICK):
+		await ticks(1)
+		positions.append(guard.body.global_position)
+	return positions
