@@ -89,10 +89,21 @@ impl Godot {
         let _lock = files::lock(&project.join(".godot"))?;
         let progress = Progress::start(&format!("Importing {}", project.display()));
         let mut command = self.headless(project);
-        command.arg("--import");
+        let home = tempfile::tempdir()?;
+        keep_settings_in(command.arg("--import"), home.path());
         let transcript = process::capture(command, IMPORT_TIMEOUT, |line| progress.status(line))?;
         ensure_clean("the import", &transcript)
     }
+}
+
+/// Keeps a run of the editor away from the user's own editor settings and list of projects.
+pub fn keep_settings_in(command: &mut Command, folder: &Path) {
+    let variables: &[&str] = match env::consts::OS {
+        "windows" => &["APPDATA"],
+        "macos" => &["HOME"],
+        _ => &["XDG_CONFIG_HOME", "XDG_DATA_HOME"],
+    };
+    command.envs(variables.iter().map(|variable| (variable, folder)));
 }
 
 /// Godot exits with 0 after most errors, so its output has to be read too.

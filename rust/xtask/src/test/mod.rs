@@ -1,5 +1,6 @@
 //! `cargo xtask test`: a list of steps, all of which must pass.
 
+mod editor;
 mod engine;
 mod gdtoolkit;
 mod runner;
@@ -33,6 +34,7 @@ const STEPS: &[Step] = &[
     Step { name: "runner", about: "faulty tests in Godot do fail", run: runner::check },
     Step { name: "engine", about: "tests/cases, on both physics engines", run: engine::cases },
     Step { name: "demo", about: "godot_project/tests, likewise", run: engine::playthroughs },
+    Step { name: "editor", about: "tests/editor, in the real editor", run: editor::run },
 ];
 
 #[derive(clap::Args)]
