@@ -65,10 +65,16 @@ func _run_script(path: String, filter: String) -> void:
 		_fail("%s has no test_* method" % path)
 	for method: String in methods:
 		var title: String = "%s::%s" % [path.get_file().get_basename(), method]
+		if not _matches(title, _option("only", "*")) or _matches(title, _option("skip", "")):
+			continue
 		if filter.is_empty() or filter in title:
 			print("[test] begin ", title)
 			await _run_test(script, method)
 			print("[test] end")
+
+
+func _matches(title: String, patterns: String) -> bool:
+	return Array(patterns.split(",")).any(title.match)
 
 
 func _extends_test_case(script: Script) -> bool:

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::workspace::Workspace;
 use crate::{files, godot, test};
 
-const MANIFEST: &str = "wary.gdextension";
+pub const MANIFEST: &str = "wary.gdextension";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -21,8 +21,7 @@ pub enum Profile {
 
 pub fn build(workspace: &Workspace, profile: Profile) -> Result<()> {
     let addon = workspace.addon();
-    let manifest = fs::read_to_string(addon.join(MANIFEST))
-        .with_context(|| format!("cannot read addons/wary/{MANIFEST}"))?;
+    let manifest = manifest(workspace)?;
     let library = library_path(&manifest, OS, ARCH)?;
     let compiled = compile(workspace, profile)?;
 
@@ -38,8 +37,13 @@ pub fn build(workspace: &Workspace, profile: Profile) -> Result<()> {
     Ok(())
 }
 
+pub fn manifest(workspace: &Workspace) -> Result<String> {
+    fs::read_to_string(workspace.addon().join(MANIFEST))
+        .with_context(|| format!("cannot read addons/wary/{MANIFEST}"))
+}
+
 /// Asks cargo where the library is, since users can move the target folder.
-fn compile(workspace: &Workspace, profile: Profile) -> Result<PathBuf> {
+pub fn compile(workspace: &Workspace, profile: Profile) -> Result<PathBuf> {
     let mut cargo = workspace.cargo();
     cargo.args(["build", "--package", "wary-godot", "--message-format=json-render-diagnostics"]);
     if profile == Profile::Release {
@@ -59,7 +63,7 @@ fn compile(workspace: &Workspace, profile: Profile) -> Result<PathBuf> {
 }
 
 /// Where the manifest tells Godot to look on this platform.
-fn library_path<'a>(manifest: &'a str, os: &str, rust_arch: &str) -> Result<&'a str> {
+pub fn library_path<'a>(manifest: &'a str, os: &str, rust_arch: &str) -> Result<&'a str> {
     let platform = format!("{os}.{}", godot::architecture(rust_arch));
     manifest
         .lines()

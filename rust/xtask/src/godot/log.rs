@@ -38,6 +38,8 @@ const FATAL_PHRASES: [&str; 7] = [
     "still in use at exit",
     "Leaked instance",
 ];
+/// Jolt says this when unthrottled ticks outrun its threads on a busy machine. It then waits.
+const BUSY_MACHINE: &str = "WARNING: Jolt Physics job system exceeded the maximum number of jobs";
 
 fn severity(line: &str) -> Option<Severity> {
     let line = line.strip_prefix("USER ").unwrap_or(line);
@@ -56,6 +58,9 @@ pub fn problems(lines: &[String]) -> Vec<Problem> {
     let mut problems = Vec::new();
     for report in lines.chunk_by(|_, next| severity(next).is_none()) {
         let Some(severity) = severity(&report[0]) else { continue };
+        if report[0].starts_with(BUSY_MACHINE) {
+            continue;
+        }
         // With no `at:` line to close the message, what follows the heading is other output.
         let at = report.iter().position(|line| line.trim_start().starts_with("at: "));
         let (message, rest) = report.split_at(at.unwrap_or(1));

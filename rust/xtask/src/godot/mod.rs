@@ -1,6 +1,7 @@
 //! Finds and runs the engine.
 
 mod debian;
+pub mod export;
 pub mod log;
 mod official;
 
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::process::{self, Ending, Transcript};
 use crate::progress::Progress;
@@ -24,6 +25,8 @@ const BY_HAND: &str = "To supply Godot by hand, download version 4.4 or later fr
 
 pub struct Godot {
     executable: PathBuf,
+    /// As `--version` gives it.
+    version: String,
 }
 
 impl Godot {
@@ -55,13 +58,14 @@ impl Godot {
         let mut command = Command::new(&executable);
         command.arg("--version");
         let transcript = process::capture(command, VERSION_TIMEOUT, |_| {})?;
-        ensure!(
-            transcript.lines.iter().any(|line| is_supported(line)),
-            "{} is not Godot 4.4 or later: it gives its version as {:?}",
-            executable.display(),
-            transcript.lines.first().map_or("", String::as_str)
-        );
-        Ok(Self { executable })
+        let Some(version) = transcript.lines.iter().find(|line| is_supported(line)) else {
+            bail!(
+                "{} is not Godot 4.4 or later: it gives its version as {:?}",
+                executable.display(),
+                transcript.lines.first().map_or("", String::as_str)
+            );
+        };
+        Ok(Self { executable, version: version.clone() })
     }
 
     pub fn windowed(&self, project: &Path) -> Command {

@@ -20,9 +20,12 @@ const CHECKSUMS: &str = "SHA512-SUMS.txt";
 
 /// One platform's part of the release.
 struct Build {
-    /// The archive's name without `.zip`.
+    /// The archive's name without its extension.
     name: String,
+    extension: &'static str,
     executable: String,
+    /// Whether the archive's other files are needed too.
+    whole: bool,
 }
 
 impl Build {
@@ -39,18 +42,44 @@ impl Build {
             ("windows", "arm64") => windows("windows_arm64"),
             (os, arch) => bail!("Godot has no official release for {os} on {arch}"),
         };
-        Ok(Self { name, executable })
+        Ok(Self { name, extension: "zip", executable, whole: true })
+    }
+
+    fn template(release: &str, os: &str, rust_arch: &str) -> Self {
+        let file = match (os, super::architecture(rust_arch)) {
+            ("macos", _) => "macos.zip".into(),
+            ("windows", arch) => format!("windows_release_{arch}.exe"),
+            (_, arch) => format!("linux_release.{arch}"),
+        };
+        let name = format!("Godot_v{release}_export_templates");
+        Self { name, extension: "tpz", executable: format!("templates/{file}"), whole: false }
     }
 }
 
 /// Returns the executable, downloading it first unless it is already in the folder.
 pub fn fetch(folder: &Path) -> Result<PathBuf> {
+    fetch_from(&agent(), &format!("{RELEASES}/{VERSION}"), &Build::for_platform(OS, ARCH)?, folder)
+}
+
+/// Likewise the release template for the editor whose `--version` is given.
+pub fn fetch_template(version: &str, folder: &Path) -> Result<PathBuf> {
+    let release = release_of(version)?;
+    let template = Build::template(&release, OS, ARCH);
+    fetch_from(&agent(), &format!("{RELEASES}/{release}"), &template, folder)
+}
+
+fn release_of(version: &str) -> Result<String> {
+    let (number, _) = (version.split_once(".stable"))
+        .with_context(|| format!("Godot {version} is not a stable release"))?;
+    Ok(format!("{number}-stable"))
+}
+
+fn agent() -> Agent {
     let config = Agent::config_builder()
         .timeout_connect(Some(Duration::from_secs(30)))
         .timeout_recv_response(Some(Duration::from_secs(1800)))
         .timeout_recv_body(Some(Duration::from_secs(1800)));
-    let build = Build::for_platform(OS, ARCH)?;
-    fetch_from(&config.build().into(), &format!("{RELEASES}/{VERSION}"), &build, folder)
+    config.build().into()
 }
 
 fn fetch_from(agent: &Agent, release: &str, build: &Build, folder: &Path) -> Result<PathBuf> {
@@ -60,7 +89,7 @@ fn fetch_from(agent: &Agent, release: &str, build: &Build, folder: &Path) -> Res
     if executable.is_file() {
         return Ok(executable);
     }
-    let archive_name = format!("{}.zip", build.name);
+    let archive_name = format!("{}.{}", build.name, build.extension);
     let progress = Progress::start(&format!("Downloading {archive_name}. This happens once."));
     let address = format!("{release}/{CHECKSUMS}");
     let checksums = (agent.get(&address).call())
@@ -80,8 +109,7 @@ fn fetch_from(agent: &Agent, release: &str, build: &Build, folder: &Path) -> Res
 
     // Renaming last means that an interrupted fetch leaves nothing that looks finished.
     let unpacked = tempfile::tempdir_in(folder)?;
-    zip::ZipArchive::new(archive)
-        .and_then(|mut archive| archive.extract(unpacked.path()))
+    unpack(archive, build, unpacked.path())
         .with_context(|| format!("cannot unpack {archive_name}"))?;
     let inner = &build.executable;
     ensure!(unpacked.path().join(inner).is_file(), "{archive_name} does not hold {inner}");
@@ -90,6 +118,18 @@ fn fetch_from(agent: &Agent, release: &str, build: &Build, folder: &Path) -> Res
     }
     fs::rename(unpacked.path(), home)?;
     Ok(executable)
+}
+
+fn unpack(archive: File, build: &Build, folder: &Path) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(archive)?;
+    if build.whole {
+        archive.extract(folder)?;
+    } else if let Ok(mut wanted) = archive.by_name(&build.executable) {
+        let path = folder.join(&build.executable);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        std::io::copy(&mut wanted, &mut File::create(path)?)?;
+    }
+    Ok(())
 }
 
 fn checksum_of<'a>(file: &str, checksums: &'a str) -> Option<&'a str> {

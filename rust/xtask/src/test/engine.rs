@@ -1,6 +1,7 @@
 //! Runs tests written in GDScript, on each physics engine at once.
 
 use std::path::Path;
+use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use crate::workspace::Workspace;
 use crate::{files, process};
 
 const TIMEOUT: Duration = Duration::from_secs(900);
-const PHYSICS_ENGINES: [&str; 2] = ["Jolt Physics", "GodotPhysics3D"];
+pub const PHYSICS_ENGINES: [&str; 2] = ["Jolt Physics", "GodotPhysics3D"];
 const RUNNER: &str = "runner.gd";
 const TEST_CASE: &str = "support/test_case.gd";
 
@@ -52,19 +53,45 @@ fn has_playthroughs(workspace: &Workspace) -> Result<bool> {
 }
 
 fn run(session: &mut Session, project: &Path, folder: &str) -> Result<()> {
-    let (godot, filter) = (session.godot()?, session.filter);
-    let mut runs = Vec::new();
+    let filter = session.filter;
+    let total = run_with(session, project, folder, "", &[])?;
+    // A filter may be meant for another step's tests, so it is judged after the last step.
+    ensure!(total.passed > 0 || filter.is_some(), "{folder}/ has no tests");
+    Ok(())
+}
+
+/// `setting` is a further line for the project's physics settings, and `options` are the
+/// runner's.
+pub fn run_with(
+    session: &mut Session,
+    project: &Path,
+    folder: &str,
+    setting: &str,
+    options: &[String],
+) -> Result<Tally> {
+    let godot = session.godot()?;
+    let (mut stages, mut commands) = (Vec::new(), Vec::new());
     for physics in PHYSICS_ENGINES {
-        let settings = format!("{SETTINGS}[physics]\n3d/physics_engine=\"{physics}\"\n");
-        let stage = session.stage(project, &settings)?;
+        let stage = session.stage(project, &format!("{}{setting}\n", settings(physics)))?;
         files::install(&session.workspace.test_project().join(RUNNER), &stage.path().join(RUNNER))?;
         let mut command = godot.script(stage.path(), &format!("res://{RUNNER}"));
-        command.args(["--", &format!("--folder=res://{folder}"), &format!("--physics={physics}")]);
-        command.arg(format!("--filter={}", filter.unwrap_or_default()));
-        runs.push((stage, command));
+        command.args(["--", &format!("--folder=res://{folder}")]).args(options);
+        stages.push(stage);
+        commands.push(command);
     }
+    judge(session, commands)
+}
 
-    let (_stages, commands): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
+pub fn settings(physics: &str) -> String {
+    format!("{SETTINGS}[physics]\n3d/physics_engine=\"{physics}\"\n")
+}
+
+/// Runs one command for each physics engine, all at once. Each ends with the runner's arguments.
+pub fn judge(session: &mut Session, mut commands: Vec<Command>) -> Result<Tally> {
+    for (physics, command) in PHYSICS_ENGINES.iter().zip(&mut commands) {
+        command.arg(format!("--physics={physics}"));
+        command.arg(format!("--filter={}", session.filter.unwrap_or_default()));
+    }
     let progress = Progress::start(&format!("Running on {}", PHYSICS_ENGINES.join(" and ")));
     let show = |line: &str| line.strip_prefix(BEGIN).into_iter().for_each(|t| progress.status(t));
     let transcripts: Vec<_> = thread::scope(|scope| {
@@ -77,12 +104,10 @@ fn run(session: &mut Session, project: &Path, folder: &str) -> Result<()> {
     let mut total = Tally::default();
     for (physics, transcript) in PHYSICS_ENGINES.iter().zip(transcripts) {
         let verdict = Verdict::of(&transcript?);
-        verdict.print(physics, filter.is_some());
+        verdict.print(physics, session.filter.is_some());
         total += verdict.tally();
     }
     session.tally += total;
     ensure!(total.failed == 0, "{total}");
-    // A filter may be meant for another step's tests, so it is judged after the last step.
-    ensure!(total.passed > 0 || filter.is_some(), "{folder}/ has no tests");
-    Ok(())
+    Ok(total)
 }

@@ -2,7 +2,9 @@
 
 mod editor;
 mod engine;
+mod export;
 mod gdtoolkit;
+mod physics;
 mod runner;
 mod rust;
 mod session;
@@ -33,6 +35,8 @@ const STEPS: &[Step] = &[
     Step { name: "types", about: "GDScript is fully and correctly typed", run: types::check },
     Step { name: "runner", about: "faulty tests in Godot do fail", run: runner::check },
     Step { name: "engine", about: "tests/cases, on both physics engines", run: engine::cases },
+    Step { name: "physics", about: "lifetime tests, threaded and interpolated", run: physics::run },
+    Step { name: "export", about: "tests/cases, in an exported release", run: export::run },
     Step { name: "demo", about: "godot_project/tests, likewise", run: engine::playthroughs },
     Step { name: "editor", about: "tests/editor, in the real editor", run: editor::run },
 ];

@@ -39,6 +39,16 @@ fn checksums(archive: &[u8]) -> Vec<u8> {
 
 /// Fetches from a server on loopback that gives these two replies.
 fn fetch_served(checksums: Vec<u8>, archive: Vec<u8>, cache: &Path) -> Result<PathBuf> {
+    fetch_build(&build(), checksums, archive, cache)
+}
+
+fn fetch_build(
+    build: &Build,
+    checksums: Vec<u8>,
+    archive: Vec<u8>,
+    cache: &Path,
+) -> Result<PathBuf> {
+    let archive_path = format!("/release/{}.{}", build.name, build.extension);
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let release = format!("http://{}/release", listener.local_addr().unwrap());
     thread::spawn(move || {
@@ -47,14 +57,14 @@ fn fetch_served(checksums: Vec<u8>, archive: Vec<u8>, cache: &Path) -> Result<Pa
             let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
             let answer = match request[0].split(' ').nth(1).unwrap() {
                 "/release/SHA512-SUMS.txt" => &checksums,
-                path if path == format!("/release/{}.zip", build().name) => &archive,
+                path if path == archive_path => &archive,
                 _ => &not_found(),
             };
             stream.write_all(answer).unwrap();
         }
     });
     let agent = Agent::config_builder().proxy(None).build().into();
-    fetch_from(&agent, &release, &build(), cache)
+    fetch_from(&agent, &release, build, cache)
 }
 
 /// The fetch must fail with this reason and leave nothing in the way of the next one.
@@ -117,4 +127,25 @@ fn knows_each_platforms_archive() {
     assert_eq!(windows.executable, format!("Godot_v{VERSION}_win64_console.exe"));
     assert!(Build::for_platform("linux", "aarch64").unwrap().name.ends_with("_linux.arm64"));
     assert!(Build::for_platform("linux", "riscv64").is_err());
+}
+
+#[test]
+fn keeps_only_this_platforms_verified_template() {
+    let release = release_of("4.4.stable.official.4c311cbee").unwrap();
+    let template = Build::template(&release, "linux", "x86_64");
+    let mut zip = zip::ZipWriter::new_append(Cursor::new(archive("templates/macos.zip"))).unwrap();
+    zip.start_file("templates/linux_release.x86_64", SimpleFileOptions::default()).unwrap();
+    zip.write_all(b"the template").unwrap();
+    let zip = zip.finish().unwrap().into_inner();
+    let sums = |of: &[u8]| {
+        ok(format!("{:x}  Godot_v4.4-stable_export_templates.tpz", Sha512::digest(of)).as_bytes())
+    };
+
+    let cache = tempfile::tempdir().unwrap();
+    let error = fetch_build(&template, sums(b"other"), ok(&zip), cache.path()).unwrap_err();
+    assert!(error.to_string().contains("does not match"), "{error:#}");
+    let path = fetch_build(&template, sums(&zip), ok(&zip), cache.path()).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"the template");
+    assert!(!path.with_file_name("macos.zip").exists());
+    assert!(release_of("4.7.beta2.official").is_err());
 }

@@ -1,0 +1,126 @@
+//! Exports a project for this platform, as Project > Export would.
+
+use std::env::consts::{ARCH, OS};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Godot, IMPORT_TIMEOUT, architecture, ensure_clean, keep_settings_in, official};
+use crate::progress::Progress;
+use crate::{files, process, workspace};
+
+#[derive(Clone, Copy, PartialEq)]
+#[expect(dead_code)]
+pub enum Preset {
+    /// Godot's defaults.
+    Game,
+    /// Without textures, materials or meshes.
+    DedicatedServer,
+    /// With every file, and with scripts as text so that the runner finds them by name.
+    Tests,
+}
+
+/// An exported project.
+pub struct Game {
+    folder: PathBuf,
+    executable: PathBuf,
+}
+
+impl Game {
+    pub fn headless(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+        command.args(["--headless", "--no-header", "--fixed-fps", "60"]);
+        command
+    }
+
+    pub fn copy_to(&self, folder: &Path) -> Result<Self> {
+        files::mirror(&self.folder, folder)?;
+        let executable = folder.join(self.executable.strip_prefix(&self.folder)?);
+        Ok(Self { folder: folder.to_owned(), executable })
+    }
+
+    pub fn override_settings(&self, settings: &str) -> Result<()> {
+        Ok(fs::write(self.executable.with_file_name("override.cfg"), settings)?)
+    }
+}
+
+impl Godot {
+    /// Exports a release into an empty folder.
+    pub fn export(&self, project: &Path, preset: Preset, folder: &Path) -> Result<Game> {
+        let template = self.release_template().context(
+            "cannot find Godot's release template. To supply it by hand, set GODOT_TEMPLATE to \
+             this platform's file from the export templates",
+        )?;
+        fs::write(project.join("export_presets.cfg"), presets(preset, &template))?;
+        let file = match OS {
+            "windows" => "game.exe",
+            "macos" => "game.app",
+            _ => "game",
+        };
+        let progress = Progress::start("Exporting a release");
+        let (mut command, home) = (self.headless(project), tempfile::tempdir()?);
+        keep_settings_in(&mut command, home.path());
+        command.args(["--export-release", "Game"]).arg(folder.join(file));
+        let transcript = process::capture(command, IMPORT_TIMEOUT, |line| progress.status(line))?;
+        ensure_clean("the export", &transcript)?;
+
+        let mut executable = folder.join(file);
+        if OS == "macos" {
+            let programs = executable.join("Contents/MacOS");
+            executable = programs.join(files::list(&programs)?.first().context("an empty app")?);
+        }
+        ensure!(executable.is_file(), "the export wrote no {file}:\n{}", transcript.tail());
+        Ok(Game { folder: folder.to_owned(), executable })
+    }
+
+    fn release_template(&self) -> Result<PathBuf> {
+        if let Some(chosen) = std::env::var_os("GODOT_TEMPLATE").filter(|path| !path.is_empty()) {
+            return Ok(std::path::absolute(chosen)?);
+        }
+        // Debian's is beside the editor, or beside what our launcher starts.
+        let debian = ["godot-template-release", "../root/usr/bin/godot-template-release"];
+        if let Some(found) =
+            debian.iter().map(|name| self.executable.with_file_name(name)).find(|it| it.is_file())
+        {
+            return Ok(found);
+        }
+        official::fetch_template(&self.version, &workspace::user_cache()?.join("godot-official"))
+    }
+}
+
+fn presets(preset: Preset, template: &Path) -> String {
+    let (platform, cpu) = match OS {
+        "windows" => ("Windows Desktop", architecture(ARCH)),
+        "macos" => ("macOS", "universal"),
+        _ => ("Linux", architecture(ARCH)),
+    };
+    let contents = match preset {
+        Preset::Game => "export_filter=\"all_resources\"\ninclude_filter=\"\"",
+        Preset::DedicatedServer => {
+            "export_filter=\"customized\"\ninclude_filter=\"\"\ndedicated_server=true\n\
+             customized_files={\"res://\": \"strip\"}"
+        }
+        Preset::Tests => {
+            "export_filter=\"all_resources\"\ninclude_filter=\"fixtures/*\"\nscript_export_mode=0"
+        }
+    };
+    let template = serde_json::Value::from(template.to_string_lossy());
+    format!(
+        r#"[preset.0]
+name="Game"
+platform="{platform}"
+runnable=false
+exclude_filter=""
+{contents}
+[preset.0.options]
+custom_template/release={template}
+binary_format/architecture="{cpu}"
+application/modify_resources=false
+application/bundle_identifier="org.example.game"
+codesign/codesign=0
+"#
+    )
+}

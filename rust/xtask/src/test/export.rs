@@ -1,0 +1,64 @@
+//! Runs `tests/cases` in an exported release with the optimised library. A release lacks the
+//! editor's checks, so some mistakes crash only there.
+
+use std::env::consts::{ARCH, OS};
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+
+use super::Session;
+use super::engine::{self, PHYSICS_ENGINES};
+use crate::addon::{self, Profile};
+use crate::files;
+use crate::godot::export::Preset;
+
+/// Tests that cannot hold in a release, each with its reason.
+const EXCLUDED: &[(&str, &str)] = &[];
+
+/// A release takes no script from the command line, so the runner becomes the main loop. It keeps
+/// what it prints in a buffer, which would put it out of order with errors. A Mac needs ASTC.
+const SETTINGS: &str = r#"
+[application]
+run/main_loop_type="ExportedRunner"
+run/main_scene="res://empty.tscn"
+run/flush_stdout_on_print=true
+[debug]
+file_logging/enable_file_logging.pc=false
+[rendering]
+textures/vram_compression/import_etc2_astc=true
+"#;
+const MAIN_LOOP: &str = "class_name ExportedRunner\nextends \"res://runner.gd\"\n";
+const EMPTY_SCENE: &str = "[gd_scene format=3]\n[node name=\"Empty\" type=\"Node\"]\n";
+
+pub fn run(session: &mut Session) -> Result<()> {
+    let (godot, workspace) = (session.godot()?, session.workspace);
+    let stage = session.stage(&workspace.test_project(), "")?;
+    let project = stage.path();
+    let manifest = addon::manifest(workspace)?;
+    let library = project.join("addons/wary").join(addon::library_path(&manifest, OS, ARCH)?);
+    files::install(&addon::compile(workspace, Profile::Release)?, &library)?;
+    fs::write(project.join("exported_runner.gd"), MAIN_LOOP)?;
+    fs::write(project.join("empty.tscn"), EMPTY_SCENE)?;
+    let mut settings = OpenOptions::new().append(true).open(project.join("project.godot"))?;
+    settings.write_all(SETTINGS.as_bytes())?;
+
+    let folders = [workspace.scratch()?, workspace.scratch()?];
+    let game = godot.export(project, Preset::Tests, folders[0].path())?;
+    let games = [game.copy_to(folders[1].path())?, game];
+
+    for (test, reason) in EXCLUDED {
+        println!("Left out: {test}, since {reason}");
+    }
+    let skipped: Vec<_> = EXCLUDED.iter().map(|(test, _)| *test).collect();
+    let mut commands = Vec::new();
+    for (physics, game) in PHYSICS_ENGINES.iter().zip(games) {
+        game.override_settings(&engine::settings(physics))?;
+        let mut command = game.headless();
+        command.args(["--", &format!("--skip={}", skipped.join(","))]);
+        commands.push(command);
+    }
+    let tally = engine::judge(session, commands)?;
+    ensure!(tally.passed > 0 || session.filter.is_some(), "the export has no tests");
+    Ok(())
+}
