@@ -19,7 +19,7 @@ pub struct Waypoint {
 
 impl Route {
     /// Where leg number `leg` of the patrol ends, and that waypoint's index.
-    pub(super) fn end_of(&self, leg: u32) -> Option<(usize, Waypoint)> {
+    pub(crate) fn end_of(&self, leg: u32) -> Option<(usize, Waypoint)> {
         let count = self.waypoints.len();
         let lap = if self.back_and_forth && count > 2 { 2 * count - 2 } else { count };
         let along = (leg as usize).checked_rem(lap)?;

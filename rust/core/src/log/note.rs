@@ -14,7 +14,7 @@ use crate::wording::{Plain, Point};
 /// Longer text from a game is cut here, which bounds a log's memory.
 const LONGEST_TEXT: usize = 500;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     Question,
     Filter,

@@ -40,6 +40,7 @@ impl World {
                     (Some(maker.tuning.faction.clone()), maker.place.body);
             }
             if noise.radius > 0.0 && noise.radius.is_finite() && noise.origin.is_finite() {
+                self.echoes.note(&noise);
                 self.spread(&noise, at < steps_from, around);
             }
         }

@@ -41,6 +41,7 @@ impl Default for Settings {
 #[derive(Clone, Debug, Default)]
 pub struct World {
     pub settings: Settings,
+    pub echoes: crate::drawing::Echoes,
     sensors: SlotMap<SensorId, Sensor>,
     awarenesses: SlotMap<AwarenessId, Awareness>,
     brains: SlotMap<BrainId, Brain>,
@@ -64,6 +65,7 @@ impl World {
             return;
         }
         self.ticks += 1;
+        self.echoes.age(dt);
         let budget = self.settings.paths_per_tick.max(1);
         // Half at most, with the odd one taken in turns. Hearing and brains take turns by single ticks.
         let half = budget / 2 + u32::from(budget % 2 == 1 && self.ticks % 4 < 2);

@@ -1,0 +1,120 @@
+//! Targets, routes, cover, evidence, light zones and probes.
+
+use glam::{Quat, Vec3};
+
+use super::handle::Track;
+use super::{Drawing, Handle, Ink, Setting, circle};
+use crate::Name;
+use crate::brain::{ARRIVAL_RADIUS, Route};
+use crate::light::{LightReading, Zone, ZoneEffect};
+use crate::target::{Appearance, CROUCHED_HEIGHT, SIGHT_POINT_NAMES};
+use crate::wording::Plain;
+
+/// Keeps what lies on the floor from flickering in it.
+pub(super) const LIFT: Vec3 = Vec3::new(0.0, 0.05, 0.0);
+
+fn opacity(selected: bool) -> f32 {
+    if selected { 1.0 } else { 0.6 }
+}
+
+impl Drawing {
+    pub(super) fn target(&mut self, figure: &Appearance, noises: &[(Name, f32)], selected: bool) {
+        for (point, name) in figure.points().into_iter().zip(SIGHT_POINT_NAMES) {
+            self.diamond(point, 0.08, Ink::Target.pen(opacity(selected)));
+            if selected {
+                self.label(point, name, Ink::Target);
+            }
+        }
+        for (index, (kind, radius)) in noises.iter().enumerate().filter(|_| selected) {
+            let centre = figure.feet + LIFT;
+            self.ring(centre, *radius, Ink::Hearing.pen(0.9));
+            // On several sides, since a wide ring is seldom all on the screen.
+            for side in 0..if *radius > 10.0 { 4 } else { 1 } {
+                let turn =
+                    Quat::from_rotation_y((20.0 * index as f32 + 90.0 * side as f32).to_radians());
+                let text = format!("{} {} m", kind.replace('_', " "), Plain(*radius));
+                self.label(centre + turn * Vec3::X * *radius, text, Ink::Hearing);
+            }
+        }
+    }
+
+    pub(super) fn route(&mut self, route: &Route, selected: bool) {
+        let pen = Ink::Route.pen(opacity(selected));
+        for (index, waypoint) in route.waypoints.iter().enumerate() {
+            let at = waypoint.position + LIFT;
+            self.ring(at, ARRIVAL_RADIUS, pen);
+            if let Some(facing) = waypoint.facing {
+                self.line(at, at + facing, pen);
+                self.arrowhead(at + facing, facing, pen);
+            }
+            if selected {
+                self.label(at, (index + 1).to_string(), Ink::Route);
+            }
+        }
+        // One lap, as a guard walks it.
+        let mut ends = (0..).map_while(|leg| route.end_of(leg));
+        let Some((_, mut from)) = ends.next() else { return };
+        for (index, to) in ends {
+            let (start, end) = (from.position + LIFT, to.position + LIFT);
+            self.line(start, end, pen);
+            self.arrowhead(start.lerp(end, 0.6), end - start, pen);
+            from = to;
+            if index == 0 {
+                break;
+            }
+        }
+    }
+
+    pub(super) fn cover(&mut self, at: Vec3, enabled: bool, selected: bool) {
+        let ink = Ink::Cover.unless_off(enabled);
+        let (pen, top) = (ink.pen(opacity(selected)), Vec3::Y * CROUCHED_HEIGHT);
+        let rim = circle(at + LIFT, Vec3::X * ARRIVAL_RADIUS, Vec3::Z * ARRIVAL_RADIUS);
+        self.path(&rim, pen);
+        self.fan(at + LIFT, &rim, pen.faded(0.3));
+        self.line(at, at + top, pen);
+        self.diamond(at + top, 0.12, pen);
+        if selected {
+            self.label(at + top, if enabled { "cover" } else { "cover (off)" }, ink);
+        }
+    }
+
+    pub(super) fn evidence(&mut self, at: Vec3, active: bool, selected: bool) {
+        let ink = Ink::Blocked.unless_off(active);
+        self.diamond(at, 0.15, ink.pen(opacity(selected)));
+        if selected {
+            self.label(at, if active { "evidence" } else { "evidence (not active)" }, ink);
+        }
+    }
+
+    pub(super) fn zone(&mut self, zone: &Zone, enabled: bool, selected: bool) {
+        let (to_level, ink) = (zone.to_local.inverse(), Ink::Light.unless_off(enabled));
+        let point = |corner: Vec3| to_level.transform_point3(corner * zone.size / 2.0);
+        for axis in 0..3 {
+            let [along, a, b] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3]);
+            for edge in [a + b, a - b, b - a, -a - b] {
+                self.line(point(edge - along), point(edge + along), ink.pen(opacity(selected)));
+            }
+            if selected {
+                let unit = to_level.transform_vector3(along / 2.0);
+                let track = Track::Line { zero: point(Vec3::ZERO), unit };
+                let setting = Setting::ZoneSize(axis);
+                self.handles.push(Handle { setting, at: point(along), track });
+            }
+        }
+        if selected {
+            let text = match zone.effect {
+                _ if !enabled => "light zone (off)".into(),
+                ZoneEffect::Set(level) => format!("light = {}", Plain(level)),
+                ZoneEffect::Scale(factor) => format!("light × {}", Plain(factor)),
+            };
+            self.label(point(Vec3::Y), text, ink);
+        }
+    }
+
+    /// Always labelled, so that it can be watched while a lamp is moved.
+    pub(super) fn probe(&mut self, at: Vec3, reading: &LightReading) {
+        self.diamond(at, 0.15, Ink::Light.pen(1.0));
+        let source = reading.source.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        self.label(at, format!("light {}{source}", Plain(reading.level)), Ink::Light);
+    }
+}
