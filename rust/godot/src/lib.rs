@@ -25,6 +25,7 @@ unsafe impl ExtensionLibrary for Wary {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             settings::register();
+            readability::register_settings();
         }
     }
 

@@ -27,6 +27,7 @@ pub use light_zone::StealthLightZone;
 pub use noise::StealthNoise;
 pub use route::StealthRoute;
 pub use sensor::PerceptionSensor;
+pub use server::StealthServer;
 pub use sky_light::StealthSkyLight;
 
 /// In the editor, brings a node's warnings and gizmo up to date with its properties.

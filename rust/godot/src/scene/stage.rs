@@ -31,6 +31,12 @@ impl StageScene {
         })
     }
 
+    /// Where the last sight ray was stopped.
+    pub fn last_sight_hit(&self) -> Option<glam::Vec3> {
+        let node = &self.sight.node;
+        node.is_colliding().then(|| crate::convert::from_vector(node.get_collision_point()))
+    }
+
     /// Whether its rays are still cast in `stage`. If not, what is left of it is freed.
     pub(super) fn still_shows(&mut self, stage: Stage) -> bool {
         let casters = [&mut self.sight.node, &mut self.strict_sight.node, &mut self.shadows.node];

@@ -1,0 +1,72 @@
+// Paints the floor wherever a target's chest would be in view, less what walls hide.
+shader_type spatial;
+render_mode unshaded, cull_disabled, depth_draw_never, fog_disabled;
+
+const int DIRECTIONS = 256;
+
+uniform int state;
+uniform vec4 color : source_color;
+// The eye's right, up and forward.
+uniform mat3 axes;
+// The range, the close range, and half of the cone's width and height in radians.
+uniform vec4 view;
+// How far the chest is above the eye.
+uniform float rise;
+// Where the walls were measured from, as seen from the eye.
+uniform vec2 walls_origin;
+// For each direction, sight reaches x, and again from y to z.
+uniform vec4 walls[256];
+
+varying vec2 ground;
+
+void vertex() {
+	ground = (mat3(MODEL_MATRIX) * VERTEX).xz;
+}
+
+// Each of these is the distance inside an edge, and negative outside it.
+
+float inside_cone(vec3 offset) {
+	vec3 seen = offset * axes;
+	float level = length(seen.xz);
+	float across = view.z > 3.14 ? 1000.0 : (view.z - atan(abs(seen.x), seen.z)) * level;
+	float upright = view.w > 1.57 ? 1000.0 : (view.w - atan(abs(seen.y), level)) * length(seen);
+	return min(min(across, upright), view.x - length(offset));
+}
+
+float inside_walls(vec2 offset) {
+	float turn = (atan(offset.y, offset.x) / TAU + 1.0) * float(DIRECTIONS);
+	vec3 before = walls[int(turn) % DIRECTIONS].xyz;
+	vec3 after = walls[(int(turn) + 1) % DIRECTIONS].xyz;
+	vec3 reach = mix(before, after, fract(turn));
+	// Across a corner there is no wall to follow.
+	vec3 gap = abs(before - after);
+	if (max(gap.x, max(gap.y, gap.z)) > 0.15 * reach.z) {
+		reach = fract(turn) < 0.5 ? before : after;
+	}
+	float away = length(offset);
+	return max(reach.x - away, min(away - reach.y, reach.z - away));
+}
+
+float stripes(float along, float width, float soft) {
+	return 1.0 - smoothstep(width - soft, width + soft, abs(fract(along) - 0.5));
+}
+
+void fragment() {
+	vec3 offset = vec3(ground.x, rise, ground.y);
+	float soft = length(fwidth(ground)) * 0.6;
+	float inside = max(inside_cone(offset), view.y - length(offset));
+	float shown = smoothstep(-soft, soft, min(inside, inside_walls(ground - walls_origin)));
+
+	float rim_width = state == 2 ? 0.14 : 0.05;
+	float rim = 1.0 - smoothstep(rim_width - soft, rim_width + soft, inside);
+	float wash = 0.045 + 0.07 * exp(-1.5 * max(inside, 0.0));
+	if (state == 1) {
+		wash += 0.16 * stripes(length(ground), 0.05, soft);
+	} else if (state == 2) {
+		wash += 0.1;
+	} else if (state == 3) {
+		wash += 0.12 * stripes(atan(ground.y, ground.x) / TAU * 40.0, 0.14, 6.4 * soft / length(ground));
+	}
+	ALBEDO = color.rgb;
+	ALPHA = clamp(color.a * mix(wash, state == 0 ? 0.4 : 0.7, rim), 0.0, 1.0) * shown;
+}

@@ -1,0 +1,250 @@
+mod view;
+mod walls;
+
+use glam::Vec3Swizzles;
+use godot::classes::Engine;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use wary_core::Pose;
+use wary_core::tuning::{Limits, Scale};
+
+use self::view::View;
+use self::walls::{SPARE_ANGLE, SPARE_RANGE, Walls};
+use super::guard::{awareness_above, owner_of};
+use super::sheet::Sheet;
+use super::style::{Hint, Style};
+use crate::arguments::{self, accepted};
+use crate::convert::{alive, to_vector};
+use crate::nodes::{AwarenessComponent, PerceptionSensor, warnings};
+use crate::properties::{checked_number, hint_for};
+use crate::runtime::{self, MemberId, Runtime};
+
+const OPACITY: Limits = Limits::Number(Scale::factor(3.0));
+const DISTANCE: Limits = Limits::Number(Scale::metres(100.0));
+/// Seconds between sweeps for a sensor that stays put, which only has doors to keep up with.
+const SWEEP_AT_REST: f32 = 0.3;
+/// Metres that a sensor moves before its walls are measured again.
+const SWEEP_STRIDE: f32 = 0.15;
+/// How quickly the drawn range follows the real one, per second.
+const EASING: f32 = 20.0;
+/// Metres above the floor, to clear rugs and rounding.
+const LIFT: f32 = 0.04;
+const BOUNDS: Aabb = Aabb::new(Vector3::new(-1.0, -1.0, -0.01), Vector3::new(2.0, 2.0, 0.02));
+
+/// The walls, and how things stood when they were measured.
+struct Survey {
+    walls: Walls,
+    floor: f32,
+    pose: Pose,
+    range: f32,
+    head: f32,
+    age: f32,
+    is_drawn: bool,
+}
+
+impl Survey {
+    fn is_stale(&self, view: &View) -> bool {
+        self.age >= SWEEP_AT_REST
+            || self.pose.position.distance(view.pose.position) > SWEEP_STRIDE
+            || self.pose.forward.angle_between(view.pose.forward).to_degrees() > SPARE_ANGLE / 2.0
+            || view.range > self.range + SPARE_RANGE / 2.0
+            || (view.heights(self.floor)[0] - self.head).abs() > 0.1
+    }
+}
+
+/// Paints the floor wherever a sensor would see the player as the player is now: as lit, as low and as fast.
+///
+/// It includes the close range, and is cut by walls and by cover that would hide the player's head. It is plain when Unaware,
+/// ringed when Suspicious, solid when Alert and rayed when Searching. Put it anywhere below a guard, or directly below the
+/// [PerceptionSensor] to show. Hide one with `visible`, or all with [method StealthServer.set_hints_visible].
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct StealthCone {
+    base: Base<Node3D>,
+    style: Style,
+    sheet: Option<Sheet>,
+    view: Option<View>,
+    survey: Option<Survey>,
+    drawn_range: f32,
+    target_id: Option<InstanceId>,
+    /// The player. If empty, it is the first [StealthTarget] of another faction, preferring this peer's own.
+    #[export]
+    #[var(get, set)]
+    target: PhantomVar<Option<Gd<Node3D>>>,
+    /// How strongly it is painted.
+    #[export]
+    #[var(set, hint = RANGE, hint_string = hint_for(OPACITY).as_str())]
+    #[init(val = 1.0)]
+    opacity: f64,
+    /// When all of it is farther than this from the camera, it is not drawn and casts no rays. 0 is no limit.
+    #[export]
+    #[var(set, hint = RANGE, hint_string = hint_for(DISTANCE).as_str())]
+    #[init(val = 40.0)]
+    draw_distance: f64,
+    /// The render layers that it is drawn on.
+    #[export(flags_3d_render)]
+    #[init(val = 1)]
+    layers: u32,
+}
+
+#[godot_api]
+impl INode3D for StealthCone {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE if !Engine::singleton().is_editor_hint() => {
+                let this = self.to_gd();
+                self.style.follow(&this);
+                self.base_mut().set_process_internal(true);
+                self.base_mut().set_physics_process_internal(true);
+            }
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.measure(),
+            Node3DNotification::INTERNAL_PROCESS => {
+                let dt = self.base().get_process_delta_time();
+                self.refresh(dt as f32);
+            }
+            Node3DNotification::VISIBILITY_CHANGED => self.refresh(0.0),
+            Node3DNotification::EXIT_WORLD => {
+                (self.view, self.survey) = (None, None);
+                self.sheet.iter_mut().for_each(Sheet::hide);
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_warnings()
+    }
+}
+
+#[godot_api]
+impl StealthCone {
+    /// Whether it is being drawn. It is not while its sensor or its guard's brain is switched off.
+    #[func]
+    fn is_showing(&self) -> bool {
+        self.sheet.as_ref().is_some_and(Sheet::is_shown)
+    }
+
+    /// The range that it is drawn with, in metres. It follows the real one within a fifth of a second.
+    #[func]
+    fn get_shown_range(&self) -> f32 {
+        if self.is_showing() { self.drawn_range } else { 0.0 }
+    }
+
+    /// Whether it covers the floor at `point`, whose height is ignored. False while it is not showing.
+    #[func]
+    fn covers(&self, point: Vector3) -> bool {
+        let point = accepted(&self.base(), arguments::point(point, "covers"));
+        let (Some(point), Some(view), Some(survey)) = (point, &self.view, &self.survey) else {
+            return false;
+        };
+        view.includes(point.with_y(survey.floor)) && survey.walls.reach(point)
+    }
+
+    /// What is wrong with how it is set up, as the editor shows it.
+    #[func]
+    fn get_setup_warnings(&self) -> PackedStringArray {
+        let parent = self.base().get_parent();
+        warnings([(
+            !parent.is_some_and(|it| it.try_cast::<PerceptionSensor>().is_ok())
+                && owner_of::<AwarenessComponent>(&self.base()).is_none(),
+            "It has nothing to show. Put it below a PerceptionSensor, or below an enemy that has an AwarenessComponent.",
+        )])
+    }
+
+    #[func]
+    fn get_target(&self) -> Option<Gd<Node3D>> {
+        self.target_id.and_then(alive)
+    }
+
+    #[func]
+    fn set_target(&mut self, target: Option<Gd<Node3D>>) {
+        self.target_id = target.map(|it| it.instance_id());
+    }
+
+    #[func]
+    fn set_opacity(&mut self, opacity: f64) {
+        let checked = checked_number(&self.base(), "opacity", OPACITY, opacity);
+        self.opacity = checked.unwrap_or(self.opacity);
+    }
+
+    #[func]
+    fn set_draw_distance(&mut self, metres: f64) {
+        let checked = checked_number(&self.base(), "draw_distance", DISTANCE, metres);
+        self.draw_distance = checked.unwrap_or(self.draw_distance);
+    }
+}
+
+impl StealthCone {
+    fn read(&self, runtime: &Runtime) -> Option<View> {
+        let node = self.base();
+        let sensor = match runtime.scene.members.of_node(node.get_parent()?.instance_id()) {
+            Some(MemberId::Sensor(id)) => id,
+            _ => {
+                let sensors = runtime.world.awareness(awareness_above(runtime, &node)?)?.sensors();
+                let sees = |id: &_| runtime.world.sensor(*id).is_some_and(|it| it.tuning.sight_enabled);
+                sensors.iter().copied().find(sees)?
+            }
+        };
+        let view = View::of(runtime, sensor, self.target_id)?;
+        let camera = node.get_viewport()?.get_camera_3d().filter(|_| self.draw_distance > 0.0);
+        let away = camera.map(|it| it.get_global_position().distance_to(to_vector(view.pose.position)));
+        away.is_none_or(|away| away - view.range <= self.draw_distance as f32).then_some(view)
+    }
+
+    /// In the physics tick, the only time at which rays may be cast.
+    fn measure(&mut self) {
+        let dt = self.base().get_physics_process_delta_time() as f32;
+        self.survey.iter_mut().for_each(|survey| survey.age += dt);
+        let Some(view) = &self.view else { return };
+        if self.survey.as_ref().is_none_or(|survey| survey.is_stale(view)) {
+            let range = view.range.max(self.drawn_range);
+            let found = runtime::with(|runtime| view.survey(runtime, range)).flatten();
+            self.survey = found.map(|(floor, walls)| {
+                let (pose, head) = (view.pose, view.heights(floor)[0]);
+                Survey { walls, floor, pose, range, head, age: 0.0, is_drawn: false }
+            });
+        }
+    }
+}
+
+impl Hint for StealthCone {
+    fn style(&mut self) -> &mut Style {
+        &mut self.style
+    }
+
+    fn refresh(&mut self, dt: f32) {
+        let node = self.to_gd().upcast::<Node3D>();
+        let is_on = self.style.visible && node.is_inside_tree() && node.is_visible_in_tree();
+        self.view = is_on.then(|| runtime::with(|runtime| self.read(runtime))?).flatten();
+        let (Some(view), Some(survey)) = (&self.view, &mut self.survey) else {
+            return self.sheet.iter_mut().for_each(Sheet::hide);
+        };
+        let code = include_str!("cone.gdshader");
+        let sheet = self.sheet.get_or_insert_with(|| Sheet::new(code, BOUNDS, -1));
+        let share = if sheet.is_shown() { 1.0 - (-EASING * dt).exp() } else { 1.0 };
+        self.drawn_range += (view.range - self.drawn_range) * share;
+
+        if !std::mem::replace(&mut survey.is_drawn, true) {
+            let reaches = survey.walls.reaches.iter();
+            let reaches = reaches.map(|it| Vector4::new(it.clear_to, it.again_from, it.again_to, 0.0));
+            sheet.set("walls", reaches.collect::<PackedVector4Array>());
+        }
+        let (Pose { position, forward, up }, tuning) = (view.pose, &view.tuning);
+        let [right, up, forward] = [forward.cross(up), up, forward].map(to_vector);
+        let [wide, high] =
+            [tuning.sight_angle, tuning.sight_angle_vertical].map(|it| it.to_radians() / 2.0);
+        let close = tuning.close_range.max(tuning.instant_range);
+        let (color, origin) = (self.style.color(view.state), survey.walls.origin - position.xz());
+        sheet.set("state", view.state as i32);
+        sheet.set("color", color.with_alpha(color.a * self.opacity as f32));
+        sheet.set("axes", Basis::from_cols(right, up, forward));
+        sheet.set("view", Vector4::new(self.drawn_range, close, wide, high));
+        sheet.set("rise", view.heights(survey.floor)[1] - position.y);
+        sheet.set("walls_origin", Vector2::new(origin.x, origin.y));
+
+        let radius = self.drawn_range.max(close) + 0.1;
+        let flat = Basis::from_cols(Vector3::RIGHT * radius, Vector3::FORWARD * radius, Vector3::UP);
+        let centre = to_vector(position.with_y(survey.floor + LIFT));
+        sheet.show(&node, self.layers, Transform3D::new(flat, centre));
+    }
+}

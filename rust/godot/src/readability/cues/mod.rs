@@ -1,0 +1,133 @@
+mod audit;
+mod barks;
+mod class;
+mod poses;
+mod speaker;
+mod staging;
+
+use godot::classes::notify::NodeNotification;
+use godot::classes::{AnimationTree, AudioStream, Engine};
+use godot::prelude::*;
+use wary_core::brain::State;
+
+use self::barks::Cue;
+use self::class::{CHORUS_TIME, StealthCues};
+use self::speaker::is_player;
+use super::guard::owner_of;
+use crate::arguments::{accepted, complain, describe};
+use crate::nodes::{StealthBrain, show_change};
+use crate::scene::body_of;
+
+#[godot_api]
+impl INode for StealthCues {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE if !Engine::singleton().is_editor_hint() => {
+                self.base_mut().set_physics_process_internal(true);
+                self.note_change();
+            }
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
+                let dt = self.base().get_physics_process_delta_time() as f32;
+                self.keep_up(dt);
+                self.pass_time(dt);
+                self.carry_speakers();
+            }
+            NodeNotification::EXIT_TREE => {
+                self.listen_to(None);
+                self.fall_silent();
+                self.hum.switch_to(None, self.to_gd().instance_id()).carry_out();
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_warnings()
+    }
+}
+
+#[godot_api(secondary)]
+impl StealthCues {
+    /// Barks a cue, such as `spotted`, as if the brain had. It is heard at the end of the frame, unless it would join a chorus.
+    #[func]
+    fn bark(&mut self, cue: StringName) {
+        let cue = accepted(&self.base(), Cue::named(&cue.to_string()));
+        cue.into_iter().for_each(|cue| self.want_to_bark(cue));
+    }
+}
+
+impl StealthCues {
+    fn pose_name(&self, state: State) -> StringName {
+        [&self.pose_relaxed, &self.pose_wary, &self.pose_combat, &self.pose_searching][state as usize].clone()
+    }
+
+    fn loop_stream(&self, state: State) -> Option<Gd<AudioStream>> {
+        [&self.loop_unaware, &self.loop_suspicious, &self.loop_alert, &self.loop_searching][state as usize].clone()
+    }
+
+    fn shown_paths(&self, state: State) -> &Array<NodePath> {
+        [&self.shown_unaware, &self.shown_suspicious, &self.shown_alert, &self.shown_searching][state as usize]
+    }
+
+    fn takes(&self, cue: Cue) -> Array<Option<Gd<AudioStream>>> {
+        [&self.bark_all_clear, &self.bark_huh, &self.bark_giving_up, &self.bark_spotted, &self.bark_evidence, &self.bark_hurt, &self.bark_lost_them][cue.0].clone()
+    }
+
+    fn subtitles(&self, cue: Cue) -> PackedStringArray {
+        [&self.subtitle_all_clear, &self.subtitle_huh, &self.subtitle_giving_up, &self.subtitle_spotted, &self.subtitle_evidence, &self.subtitle_hurt, &self.subtitle_lost_them][cue.0].clone()
+    }
+
+    fn shown_nodes(&self, state: State) -> Vec<Gd<Node>> {
+        self.shown_paths(state).iter_shared().filter_map(|path| self.showable(&path)).collect()
+    }
+
+    fn showable(&self, path: &NodePath) -> Option<Gd<Node>> {
+        let can_look = self.base().is_inside_tree() || !path.is_absolute();
+        let node = can_look.then(|| self.base().get_node_or_null(path))?;
+        node.filter(|it| it.has_method("set_visible"))
+    }
+
+    fn find_tree(&self) -> Option<Gd<AnimationTree>> {
+        self.get_animation_tree().or_else(|| {
+            let guard = body_of(&owner_of::<StealthBrain>(&self.base())?);
+            let trees = guard.find_children_ex("*").type_("AnimationTree").owned(false).done();
+            trees.front()?.try_cast().ok()
+        })
+    }
+
+    /// Where its voice comes from.
+    fn mouth(&self) -> Option<Vector3> {
+        let parent = self.base().get_parent().filter(|_| self.base().is_inside_tree())?;
+        let body = body_of(&parent).try_cast::<Node3D>().ok()?;
+        Some(body.get_global_position()).filter(|it| it.is_finite())
+    }
+
+    fn carry_speakers(&self) {
+        self.voice.carry(|| self.mouth());
+        self.hum.carry(|| self.mouth());
+    }
+
+    fn note_change(&mut self) {
+        show_change(&self.to_gd().upcast());
+        self.staging.is_stale = true;
+        if self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
+            self.stage_soon();
+        }
+    }
+
+    /// The id of `player`, or `old` and an error if it cannot play audio.
+    fn checked_player(
+        &self,
+        property: &str,
+        player: Option<Gd<Node>>,
+        old: Option<InstanceId>,
+    ) -> Option<InstanceId> {
+        let player = player?;
+        if is_player(&player) {
+            return Some(player.instance_id());
+        }
+        let given = describe(&player);
+        complain(&self.base(), format!("{property} was given {given}: choose an audio stream player"));
+        old
+    }
+}

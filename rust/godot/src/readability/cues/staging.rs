@@ -1,0 +1,131 @@
+//! Keeps the pose, the loop and the shown nodes in step with the brain's state.
+
+use godot::classes::{AnimationTree, AudioStream};
+use godot::prelude::*;
+use wary_core::brain::State;
+
+use super::barks::Cue;
+use super::{StealthCues, poses};
+use crate::convert::alive;
+use crate::readability::guard::brain_above;
+use crate::runtime::{self, MemberId};
+
+/// Seconds between looks for an `AnimationTree` that has arrived late or a loop that has run out.
+const CHECK_INTERVAL: f32 = 0.1;
+/// Looking through the guard for a tree is dearer, so it is done on one check in this many.
+const CHECKS_PER_SEARCH: u32 = 10;
+
+#[derive(Default)]
+pub struct Staging {
+    /// The brain that it listens to, and its connections.
+    brain: Option<(InstanceId, [Callable; 2])>,
+    /// `None` while it is off or has no brain.
+    state: Option<State>,
+    pose: Option<(InstanceId, StringName)>,
+    stream: Option<Gd<AudioStream>>,
+    pub is_stale: bool,
+    since_check: f32,
+    checks: u32,
+}
+
+const SIGNALS: [&str; 2] = ["state_changed", "barked"];
+
+impl StealthCues {
+    /// The state is read as well as listened for, since loading a game changes it without a signal.
+    pub(super) fn keep_up(&mut self, dt: f32) {
+        let state = self.follow_brain();
+        self.staging.since_check += dt;
+        let mut is_due = self.staging.is_stale || state != self.staging.state;
+        if self.staging.since_check >= CHECK_INTERVAL && state.is_some() {
+            let staging = &mut self.staging;
+            (staging.since_check, staging.checks) = (0.0, (staging.checks + 1) % CHECKS_PER_SEARCH);
+            let has_tree = staging.pose.as_ref().is_some_and(|it| it.0.lookup_validity());
+            is_due |= staging.stream.is_some() && !self.hum.is_playing();
+            is_due |= !has_tree && staging.checks == 0 && self.find_tree().is_some();
+        }
+        if is_due {
+            self.stage_soon();
+        }
+    }
+
+    pub(super) fn stage_soon(&self) {
+        let id = self.base().instance_id();
+        Callable::from_fn("wary_stage_cues", move |_| drop(stage(id))).call_deferred(&[]);
+    }
+
+    /// Listens to the nearest brain, and returns the state to show.
+    pub(super) fn follow_brain(&mut self) -> Option<State> {
+        let found = runtime::with(|runtime| {
+            let id = brain_above(runtime, &self.base())?;
+            let node = runtime.scene.members.link(MemberId::Brain(id))?.id;
+            Some((node, runtime.world.brain(id)?.state()))
+        });
+        let (brain, state) = found.flatten().unzip();
+        if brain != self.staging.brain.as_ref().map(|it| it.0) {
+            self.listen_to(brain);
+        }
+        state.filter(|_| self.enabled)
+    }
+
+    pub(super) fn listen_to(&mut self, brain: Option<InstanceId>) {
+        if let Some((old, handlers)) = self.staging.brain.take()
+            && let Some(mut old) = alive::<Node>(old)
+        {
+            SIGNALS.iter().zip(&handlers).for_each(|(name, it)| old.disconnect(*name, it));
+        }
+        let Some(mut brain) = brain.and_then(alive::<Node>) else { return };
+        let (this, id) = (self.to_gd(), self.base().instance_id());
+        let handlers = [
+            Callable::from_linked_fn("wary_pose", &this, move |_| drop(stage(id))),
+            Callable::from_linked_fn("wary_bark", &this, move |arguments| {
+                let cue = arguments.first().and_then(|it| Cue::named(&it.to_string()).ok());
+                if let (Some(mut cues), Some(cue)) = (alive::<Self>(id), cue) {
+                    cues.bind_mut().want_to_bark(cue);
+                }
+            }),
+        ];
+        for (name, handler) in SIGNALS.iter().zip(&handlers) {
+            brain.connect(*name, handler);
+        }
+        self.staging.brain = Some((brain.instance_id(), handlers));
+    }
+
+    /// Every node in any list, and whether it is in the list for `state`.
+    fn visibilities(&self, state: Option<State>) -> Vec<(InstanceId, bool)> {
+        let shown = state.map(|state| self.shown_nodes(state)).unwrap_or_default();
+        let all = State::ALL.into_iter().flat_map(|state| self.shown_nodes(state));
+        all.map(|node| (node.instance_id(), shown.contains(&node))).collect()
+    }
+}
+
+/// Decides with the node bound, then acts with it free, since showing a node runs the game's handlers.
+fn stage(id: InstanceId) -> Option<()> {
+    let mut node = alive::<StealthCues>(id).filter(|it| it.is_inside_tree())?;
+    let mut cues = node.bind_mut();
+    let state = cues.follow_brain();
+    let has_changed = std::mem::take(&mut cues.staging.is_stale) || state != cues.staging.state;
+    cues.staging.state = state;
+
+    let tree = cues.find_tree().map(|tree| tree.instance_id());
+    let pose = tree.zip(state.map(|state| cues.pose_name(state)));
+    let is_new_pose = std::mem::replace(&mut cues.staging.pose, pose.clone()) != pose;
+    let stream = state.and_then(|state| cues.loop_stream(state));
+    let is_new_loop = std::mem::replace(&mut cues.staging.stream, stream.clone()) != stream;
+    let hum = (is_new_loop || !cues.hum.is_playing()).then(|| cues.hum.switch_to(stream, id));
+    let hush = state.is_none().then(|| cues.voice.switch_to(None, id));
+    let visibilities = if has_changed { cues.visibilities(state) } else { Vec::new() };
+    cues.carry_speakers();
+    drop(cues);
+
+    if let Some((tree, name)) = pose.filter(|_| is_new_pose)
+        && let Some(tree) = alive::<AnimationTree>(tree)
+        && let Some(path) = poses::find(&tree, &name)
+    {
+        poses::travel(&tree, &path);
+    }
+    hum.into_iter().chain(hush).for_each(|switch| switch.carry_out());
+    for (shown, visible) in visibilities {
+        alive::<Node>(shown).iter_mut().for_each(|it| it.set("visible", &visible.to_variant()));
+    }
+    Some(())
+}

@@ -1,0 +1,177 @@
+use godot::classes::Engine;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use wary_core::awareness::FULL;
+use wary_core::brain::State;
+use wary_core::tuning::{Limits, Scale};
+
+use super::guard::{awareness_above, owner_of, state_of};
+use super::sheet::Sheet;
+use super::style::{Hint, Style};
+use crate::nodes::{AwarenessComponent, warnings};
+use crate::properties::{checked_number, hint_for};
+use crate::runtime;
+
+macro_rules! shader {
+    ($more_modes:literal) => {
+        concat!(
+            "shader_type spatial;\n",
+            "render_mode unshaded, skip_vertex_transform, cull_disabled, fog_disabled",
+            $more_modes,
+            ";\n",
+            include_str!("meter.gdshader")
+        )
+    };
+}
+
+const SIZE: Limits = Limits::Number(Scale::metres(2.0));
+const SCREEN_SIZE: Limits = Limits::Number(Scale { usual_max: 0.2, step: 0.005, ..Scale::SHARE });
+/// The seconds for which it swells after a change of state, to catch the eye.
+const POP_TIME: f32 = 0.3;
+/// In half sizes. Distance enlarges it, so it may be on screen when its foot is not.
+const BOUNDS: Aabb = Aabb::new(Vector3::splat(-8.0), Vector3::splat(16.0));
+
+/// A badge that shows a guard's state and fills with its awareness. Put it just over the head, anywhere below the guard.
+///
+/// It is an eye while an Unaware guard begins to notice, a round question mark when Suspicious, a triangle when Alert and
+/// a magnifying glass when Searching. Hide one with `visible`, or all with [method StealthServer.set_hints_visible].
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct StealthMeter {
+    base: Base<Node3D>,
+    style: Style,
+    sheet: Option<Sheet>,
+    state: State,
+    fill: f32,
+    pop_left: f32,
+    /// Its width and height when it is near.
+    #[export]
+    #[var(set, hint = RANGE, hint_string = hint_for(SIZE).as_str())]
+    #[init(val = 0.55)]
+    size: f64,
+    /// However far away it is, it takes at least this share of the screen's height.
+    #[export]
+    #[var(set, hint = RANGE, hint_string = hint_for(SCREEN_SIZE).as_str())]
+    #[init(val = 0.05)]
+    min_screen_size: f64,
+    /// Draws it even when something stands in front of it.
+    #[export]
+    #[var(set)]
+    through_walls: bool,
+    /// The render layers that it is drawn on.
+    #[export(flags_3d_render)]
+    #[init(val = 1)]
+    layers: u32,
+}
+
+#[godot_api]
+impl INode3D for StealthMeter {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE if !Engine::singleton().is_editor_hint() => {
+                let this = self.to_gd();
+                self.style.follow(&this);
+                self.base_mut().set_process_internal(true);
+            }
+            Node3DNotification::INTERNAL_PROCESS => {
+                let dt = self.base().get_process_delta_time();
+                self.refresh(dt as f32);
+            }
+            Node3DNotification::VISIBILITY_CHANGED => self.refresh(0.0),
+            Node3DNotification::EXIT_WORLD => self.sheet.iter_mut().for_each(Sheet::hide),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_warnings()
+    }
+}
+
+#[godot_api]
+impl StealthMeter {
+    /// Whether it is being drawn. It is not while its guard is Unaware with an empty meter, or has its brain switched off.
+    #[func]
+    fn is_showing(&self) -> bool {
+        self.sheet.as_ref().is_some_and(Sheet::is_shown)
+    }
+
+    /// The state whose shape it last drew, as a [StealthBrain] constant.
+    #[func]
+    fn get_shown_state(&self) -> i64 {
+        self.state as i64
+    }
+
+    /// How full it was last drawn, from 0 to 1.
+    #[func]
+    fn get_fill(&self) -> f32 {
+        self.fill
+    }
+
+    /// What is wrong with how it is set up, as the editor shows it.
+    #[func]
+    fn get_setup_warnings(&self) -> PackedStringArray {
+        warnings([(
+            owner_of::<AwarenessComponent>(&self.base()).is_none(),
+            "It has nothing to show. Put it below an enemy that has an AwarenessComponent.",
+        )])
+    }
+
+    #[func]
+    fn set_size(&mut self, size: f64) {
+        let checked = checked_number(&self.base(), "size", SIZE, size);
+        self.size = checked.unwrap_or(self.size);
+    }
+
+    #[func]
+    fn set_min_screen_size(&mut self, share: f64) {
+        let checked = checked_number(&self.base(), "min_screen_size", SCREEN_SIZE, share);
+        self.min_screen_size = checked.unwrap_or(self.min_screen_size);
+    }
+
+    #[func]
+    fn set_through_walls(&mut self, through_walls: bool) {
+        if std::mem::replace(&mut self.through_walls, through_walls) != through_walls {
+            self.sheet = None;
+        }
+    }
+}
+
+impl StealthMeter {
+    fn read(&self) -> Option<(State, f32)> {
+        let node = self.base();
+        if !(self.style.visible && node.is_inside_tree() && node.is_visible_in_tree()) {
+            return None;
+        }
+        runtime::with(|runtime| {
+            let awareness = runtime.world.awareness(awareness_above(runtime, &node)?)?;
+            Some((state_of(runtime, awareness)?, awareness.highest() / FULL))
+        })?
+    }
+}
+
+impl Hint for StealthMeter {
+    fn style(&mut self) -> &mut Style {
+        &mut self.style
+    }
+
+    fn refresh(&mut self, dt: f32) {
+        let (state, fill) = self.read().unwrap_or_default();
+        self.pop_left = if state == self.state { (self.pop_left - dt).max(0.0) } else { POP_TIME };
+        (self.state, self.fill) = (state, fill);
+        if state == State::Unaware && fill == 0.0 {
+            return self.sheet.iter_mut().for_each(Sheet::hide);
+        }
+        let mut node = self.to_gd().upcast::<Node3D>();
+        let code = if self.through_walls { shader!(", depth_test_disabled") } else { shader!("") };
+        let sheet = self.sheet.get_or_insert_with(|| Sheet::new(code, BOUNDS, 1));
+        sheet.set("state", state as i32);
+        sheet.set("fill", fill);
+        sheet.set("color", self.style.color(state));
+        sheet.set("min_screen_size", self.min_screen_size);
+        sheet.set("pop", 1.0 + 0.5 * (self.pop_left / POP_TIME).powi(2));
+        let basis = Basis::from_scale(Vector3::splat((self.size as f32 / 2.0).max(0.001)));
+        let foot = node.get_global_transform_interpolated().origin;
+        sheet.show(&node, self.layers, Transform3D::new(basis, foot));
+    }
+}

@@ -1,0 +1,94 @@
+//! A square with a shader on it, drawn without a node so that it adds nothing to the game's tree.
+
+use std::cell::RefCell;
+
+use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::classes::{QuadMesh, RenderingServer, Shader, ShaderMaterial};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::convert::alive;
+
+thread_local! {
+    /// By id, so that a shader is compiled once and goes with the last sheet that uses it.
+    static SHADERS: RefCell<FxHashMap<&'static str, InstanceId>> = RefCell::default();
+}
+
+fn shader(code: &'static str) -> Gd<Shader> {
+    SHADERS.with_borrow_mut(|shaders| {
+        shaders.get(code).copied().and_then(alive).unwrap_or_else(|| {
+            let mut shader = Shader::new_gd();
+            shader.set_code(code);
+            shaders.insert(code, shader.instance_id());
+            shader
+        })
+    })
+}
+
+/// It spans -1 to 1 in X and Y.
+pub struct Sheet {
+    instance: Rid,
+    scenario: Rid,
+    material: Gd<ShaderMaterial>,
+    _mesh: Gd<QuadMesh>,
+    /// Making a `StringName` costs more than setting the parameter.
+    names: FxHashMap<&'static str, StringName>,
+}
+
+impl Sheet {
+    /// `bounds` holds wherever the shader may put it.
+    pub fn new(code: &'static str, bounds: Aabb, priority: i32) -> Self {
+        let mut material = ShaderMaterial::new_gd();
+        material.set_shader(&shader(code));
+        material.set_render_priority(priority);
+        let mut mesh = QuadMesh::new_gd();
+        mesh.set_size(Vector2::splat(2.0));
+        mesh.set_material(&material);
+
+        let mut server = RenderingServer::singleton();
+        let instance = server.instance_create();
+        server.instance_set_base(instance, mesh.get_rid());
+        server.instance_set_custom_aabb(instance, bounds);
+        server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
+        // Godot 4.4 would interpolate a position that is already interpolated.
+        if server.has_method("instance_set_interpolated") {
+            server.call("instance_set_interpolated", vslice![instance, false]);
+        }
+        Self { instance, scenario: Rid::Invalid, material, _mesh: mesh, names: FxHashMap::default() }
+    }
+
+    pub fn set(&mut self, parameter: &'static str, value: impl ToGodot) {
+        let name = self.names.entry(parameter).or_insert_with(|| parameter.into());
+        self.material.set_shader_parameter(&*name, &value.to_variant());
+    }
+
+    pub fn show(&mut self, beside: &Node3D, layers: u32, transform: Transform3D) {
+        let Some(world) = beside.get_world_3d().filter(|_| transform.is_finite()) else {
+            return self.hide();
+        };
+        let mut server = RenderingServer::singleton();
+        self.move_to(world.get_scenario());
+        server.instance_set_layer_mask(self.instance, layers);
+        server.instance_set_transform(self.instance, transform);
+    }
+
+    pub fn hide(&mut self) {
+        self.move_to(Rid::Invalid);
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.scenario.is_valid()
+    }
+
+    fn move_to(&mut self, scenario: Rid) {
+        if std::mem::replace(&mut self.scenario, scenario) != scenario {
+            RenderingServer::singleton().instance_set_scenario(self.instance, scenario);
+        }
+    }
+}
+
+impl Drop for Sheet {
+    fn drop(&mut self) {
+        RenderingServer::singleton().free_rid(self.instance);
+    }
+}
