@@ -139,9 +139,10 @@ impl StealthIndicator {
         let arc = |(guard, awareness): (AwarenessId, &Awareness)| {
             let state = state_towards(runtime, awareness, id)?;
             let link = runtime.scene.members.link(MemberId::Awareness(guard))?;
-            let offset = link.body.as_ref()?.get_global_position() - feet;
+            let body = link.body.as_ref()?;
+            let offset = body.get_global_position() - feet;
             let angle = right.orthogonal().angle_to(Vector2::new(offset.x, offset.z));
-            let arc = Arc { guard: link.parent?, angle, meter: awareness.of(id), state };
+            let arc = Arc { guard: body.instance_id(), angle, meter: awareness.of(id), state };
             angle.is_finite().then_some(arc)
         };
         let mut arcs: Vec<_> = runtime.world.awarenesses().filter_map(arc).collect();

@@ -56,8 +56,8 @@ void fragment() {
 		mark = length(point) - 0.22;
 		level = point.x;
 	} else if (state == 1) {
-		badge = length(point) - 0.84;
-		mark = question_mark(point);
+		badge = length(point) - 0.88;
+		mark = question_mark(point * 1.1);
 	} else if (state == 2) {
 		badge = triangle(point);
 		mark = exclamation_mark(point);
@@ -74,7 +74,13 @@ void fragment() {
 	// An Alert guard's badge stays solid while its meter drains.
 	filled = state == 2 ? 1.0 : filled * (state == 3 ? 0.35 : 1.0);
 	float marked = 1.0 - smoothstep(-soft, soft, mark);
-	float lit = max(rim, abs(filled - marked)) * (1.0 - smoothstep(-soft, soft, badge));
+	float lit = max(rim, abs(filled - marked));
+	if (state == 1) {
+		// It fills round the rim, clockwise from the top, to leave the sign whole.
+		float turn = atan(-point.x, -point.y) / TAU + 0.5;
+		lit = max(marked, smoothstep(-soft, soft, badge + 0.2) * (turn <= fill ? 1.0 : 0.12));
+	}
+	lit *= 1.0 - smoothstep(-soft, soft, badge);
 	ALBEDO = color.rgb * mix(0.015, 1.0, lit);
 	ALPHA = color.a * mix(0.85, 1.0, lit) * (1.0 - smoothstep(-soft, soft, badge - 0.07));
 }

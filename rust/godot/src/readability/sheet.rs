@@ -54,7 +54,13 @@ impl Sheet {
         if server.has_method("instance_set_interpolated") {
             server.call("instance_set_interpolated", vslice![instance, false]);
         }
-        Self { instance, scenario: Rid::Invalid, material, _mesh: mesh, names: FxHashMap::default() }
+        Self {
+            instance,
+            scenario: Rid::Invalid,
+            material,
+            _mesh: mesh,
+            names: FxHashMap::default(),
+        }
     }
 
     pub fn set(&mut self, parameter: &'static str, value: impl ToGodot) {

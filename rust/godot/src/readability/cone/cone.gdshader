@@ -3,6 +3,12 @@ shader_type spatial;
 render_mode unshaded, cull_disabled, depth_draw_never, fog_disabled;
 
 const int DIRECTIONS = 256;
+// Blending in linear light, as the other renderers do, makes a faint wash much brighter.
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+const float WASH = 1.3;
+#else
+const float WASH = 0.5;
+#endif
 
 uniform int state;
 uniform vec4 color : source_color;
@@ -68,5 +74,5 @@ void fragment() {
 		wash += 0.12 * stripes(atan(ground.y, ground.x) / TAU * 40.0, 0.14, 6.4 * soft / length(ground));
 	}
 	ALBEDO = color.rgb;
-	ALPHA = clamp(color.a * mix(wash, state == 0 ? 0.4 : 0.7, rim), 0.0, 1.0) * shown;
+	ALPHA = clamp(color.a * mix(wash * WASH, state == 0 ? 0.4 : 0.7, rim), 0.0, 1.0) * shown;
 }

@@ -145,7 +145,7 @@ impl StealthCone {
     fn get_setup_warnings(&self) -> PackedStringArray {
         let parent = self.base().get_parent();
         warnings([(
-            !parent.is_some_and(|it| it.try_cast::<PerceptionSensor>().is_ok())
+            parent.is_none_or(|it| it.try_cast::<PerceptionSensor>().is_err())
                 && owner_of::<AwarenessComponent>(&self.base()).is_none(),
             "It has nothing to show. Put it below a PerceptionSensor, or below an enemy that has an AwarenessComponent.",
         )])
@@ -181,13 +181,15 @@ impl StealthCone {
             Some(MemberId::Sensor(id)) => id,
             _ => {
                 let sensors = runtime.world.awareness(awareness_above(runtime, &node)?)?.sensors();
-                let sees = |id: &_| runtime.world.sensor(*id).is_some_and(|it| it.tuning.sight_enabled);
+                let sees =
+                    |id: &_| runtime.world.sensor(*id).is_some_and(|it| it.tuning.sight_enabled);
                 sensors.iter().copied().find(sees)?
             }
         };
         let view = View::of(runtime, sensor, self.target_id)?;
         let camera = node.get_viewport()?.get_camera_3d().filter(|_| self.draw_distance > 0.0);
-        let away = camera.map(|it| it.get_global_position().distance_to(to_vector(view.pose.position)));
+        let away =
+            camera.map(|it| it.get_global_position().distance_to(to_vector(view.pose.position)));
         away.is_none_or(|away| away - view.range <= self.draw_distance as f32).then_some(view)
     }
 
@@ -226,7 +228,8 @@ impl Hint for StealthCone {
 
         if !std::mem::replace(&mut survey.is_drawn, true) {
             let reaches = survey.walls.reaches.iter();
-            let reaches = reaches.map(|it| Vector4::new(it.clear_to, it.again_from, it.again_to, 0.0));
+            let reaches =
+                reaches.map(|it| Vector4::new(it.clear_to, it.again_from, it.again_to, 0.0));
             sheet.set("walls", reaches.collect::<PackedVector4Array>());
         }
         let (Pose { position, forward, up }, tuning) = (view.pose, &view.tuning);
@@ -243,7 +246,8 @@ impl Hint for StealthCone {
         sheet.set("walls_origin", Vector2::new(origin.x, origin.y));
 
         let radius = self.drawn_range.max(close) + 0.1;
-        let flat = Basis::from_cols(Vector3::RIGHT * radius, Vector3::FORWARD * radius, Vector3::UP);
+        let flat =
+            Basis::from_cols(Vector3::RIGHT * radius, Vector3::FORWARD * radius, Vector3::UP);
         let centre = to_vector(position.with_y(survey.floor + LIFT));
         sheet.show(&node, self.layers, Transform3D::new(flat, centre));
     }

@@ -54,7 +54,8 @@ impl StealthCues {
                 ));
             }
             let paths = self.shown_paths(state);
-            let lost = paths.iter_shared().filter(|it| !it.is_empty() && self.showable(it).is_none());
+            let lost =
+                paths.iter_shared().filter(|it| !it.is_empty() && self.showable(it).is_none());
             found.extend(lost.map(|path| {
                 let state = state.word();
                 format!("\"{path}\", to be shown when {state}, is not a node that can be shown. Choose it again.")
@@ -70,7 +71,9 @@ impl StealthCues {
             }
         }
         if self.voice.chosen.is_some() && self.voice.chosen == self.hum.chosen {
-            found.push("Barks and loops would cut each other off. Give each a player of its own.".into());
+            found.push(
+                "Barks and loops would cut each other off. Give each a player of its own.".into(),
+            );
         }
         found.iter().map(GString::from).collect()
     }
@@ -82,7 +85,8 @@ impl StealthCues {
     }
 
     fn checked_state(&self, number: i64) -> Option<State> {
-        let unknown = || format!("there is no state {number}: use a constant such as StealthBrain.ALERT");
+        let unknown =
+            || format!("there is no state {number}: use a constant such as StealthBrain.ALERT");
         accepted(&self.base(), State::from_number(number).ok_or_else(unknown))
     }
 }

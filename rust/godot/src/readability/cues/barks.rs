@@ -130,7 +130,8 @@ impl StealthCues {
         }
         let stream = |at: usize| takes.get(at).flatten();
         if let Some(last) = self.speech.last_takes[cue.0] {
-            let differs = |at: &usize| *at != last && (stream(*at).is_none() || stream(*at) != stream(last));
+            let differs =
+                |at: &usize| *at != last && (stream(*at).is_none() || stream(*at) != stream(last));
             if choices.iter().any(differs) {
                 choices.retain(differs);
             }
@@ -190,7 +191,8 @@ fn heard_besides(id: InstanceId) -> Vec<Gd<StealthCues>> {
     let is_recent = |other: &Gd<StealthCues>| {
         let other = other.bind();
         let longest_chorus = super::CHORUS_TIME.max as f32;
-        other.speech.caption.is_some() || other.speech.last.is_some_and(|it| it.age < longest_chorus)
+        other.speech.caption.is_some()
+            || other.speech.last.is_some_and(|it| it.age < longest_chorus)
     };
     HEARD.with_borrow_mut(|heard| {
         heard.retain(|other| alive(*other).as_ref().is_some_and(is_recent));
@@ -210,7 +212,8 @@ fn speak(id: InstanceId, distance: f32) -> Option<()> {
         return None;
     }
     let (stream, mut subtitle) = cues.pick_take(cue)?;
-    let line = Line { cue, age: 0.0, length: stream.as_ref().map_or(0.0, |it| it.get_length() as f32) };
+    let line =
+        Line { cue, age: 0.0, length: stream.as_ref().map_or(0.0, |it| it.get_length() as f32) };
     cues.speech.last = Some(line);
     HEARD.with_borrow_mut(|heard| heard.extend((!heard.contains(&id)).then_some(id)));
     if cues.subtitle_distance > 0.0 && distance > cues.subtitle_distance as f32 {

@@ -58,23 +58,46 @@ impl StealthCues {
 
 impl StealthCues {
     fn pose_name(&self, state: State) -> StringName {
-        [&self.pose_relaxed, &self.pose_wary, &self.pose_combat, &self.pose_searching][state as usize].clone()
+        [&self.pose_relaxed, &self.pose_wary, &self.pose_combat, &self.pose_searching]
+            [state as usize]
+            .clone()
     }
 
     fn loop_stream(&self, state: State) -> Option<Gd<AudioStream>> {
-        [&self.loop_unaware, &self.loop_suspicious, &self.loop_alert, &self.loop_searching][state as usize].clone()
+        [&self.loop_unaware, &self.loop_suspicious, &self.loop_alert, &self.loop_searching]
+            [state as usize]
+            .clone()
     }
 
     fn shown_paths(&self, state: State) -> &Array<NodePath> {
-        [&self.shown_unaware, &self.shown_suspicious, &self.shown_alert, &self.shown_searching][state as usize]
+        [&self.shown_unaware, &self.shown_suspicious, &self.shown_alert, &self.shown_searching]
+            [state as usize]
     }
 
     fn takes(&self, cue: Cue) -> Array<Option<Gd<AudioStream>>> {
-        [&self.bark_all_clear, &self.bark_huh, &self.bark_giving_up, &self.bark_spotted, &self.bark_evidence, &self.bark_hurt, &self.bark_lost_them][cue.0].clone()
+        [
+            &self.bark_all_clear,
+            &self.bark_huh,
+            &self.bark_giving_up,
+            &self.bark_spotted,
+            &self.bark_evidence,
+            &self.bark_hurt,
+            &self.bark_lost_them,
+        ][cue.0]
+            .clone()
     }
 
     fn subtitles(&self, cue: Cue) -> PackedStringArray {
-        [&self.subtitle_all_clear, &self.subtitle_huh, &self.subtitle_giving_up, &self.subtitle_spotted, &self.subtitle_evidence, &self.subtitle_hurt, &self.subtitle_lost_them][cue.0].clone()
+        [
+            &self.subtitle_all_clear,
+            &self.subtitle_huh,
+            &self.subtitle_giving_up,
+            &self.subtitle_spotted,
+            &self.subtitle_evidence,
+            &self.subtitle_hurt,
+            &self.subtitle_lost_them,
+        ][cue.0]
+            .clone()
     }
 
     fn shown_nodes(&self, state: State) -> Vec<Gd<Node>> {
@@ -111,7 +134,7 @@ impl StealthCues {
         show_change(&self.to_gd().upcast());
         self.staging.is_stale = true;
         if self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
-            self.stage_soon();
+            staging::stage_soon(self.base().instance_id());
         }
     }
 
@@ -127,7 +150,10 @@ impl StealthCues {
             return Some(player.instance_id());
         }
         let given = describe(&player);
-        complain(&self.base(), format!("{property} was given {given}: choose an audio stream player"));
+        complain(
+            &self.base(),
+            format!("{property} was given {given}: choose an audio stream player"),
+        );
         old
     }
 }

@@ -29,7 +29,9 @@ impl Speaker {
 
     pub fn is_playing(&self) -> bool {
         let player = self.player().filter(|it| Some(it.instance_id()) == self.started);
-        player.is_some_and(|it| it.get("playing").booleanize() || it.get("stream_paused").booleanize())
+        player.is_some_and(|it| {
+            it.get("playing").booleanize() || it.get("stream_paused").booleanize()
+        })
     }
 
     /// Keeps the spare at the guard's mouth, since its parent has no position.

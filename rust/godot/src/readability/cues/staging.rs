@@ -44,13 +44,8 @@ impl StealthCues {
             is_due |= !has_tree && staging.checks == 0 && self.find_tree().is_some();
         }
         if is_due {
-            self.stage_soon();
+            stage_soon(self.base().instance_id());
         }
-    }
-
-    pub(super) fn stage_soon(&self) {
-        let id = self.base().instance_id();
-        Callable::from_fn("wary_stage_cues", move |_| drop(stage(id))).call_deferred(&[]);
     }
 
     /// Listens to the nearest brain, and returns the state to show.
@@ -76,7 +71,7 @@ impl StealthCues {
         let Some(mut brain) = brain.and_then(alive::<Node>) else { return };
         let (this, id) = (self.to_gd(), self.base().instance_id());
         let handlers = [
-            Callable::from_linked_fn("wary_pose", &this, move |_| drop(stage(id))),
+            Callable::from_linked_fn("wary_pose", &this, move |_| stage_soon(id)),
             Callable::from_linked_fn("wary_bark", &this, move |arguments| {
                 let cue = arguments.first().and_then(|it| Cue::named(&it.to_string()).ok());
                 if let (Some(mut cues), Some(cue)) = (alive::<Self>(id), cue) {
@@ -96,6 +91,11 @@ impl StealthCues {
         let all = State::ALL.into_iter().flat_map(|state| self.shown_nodes(state));
         all.map(|node| (node.instance_id(), shown.contains(&node))).collect()
     }
+}
+
+/// Outside the brain's signal, during which a handler could not free the guard.
+pub(super) fn stage_soon(id: InstanceId) {
+    Callable::from_fn("wary_stage_cues", move |_| stage(id).unwrap_or_default()).call_deferred(&[]);
 }
 
 /// Decides with the node bound, then acts with it free, since showing a node runs the game's handlers.
