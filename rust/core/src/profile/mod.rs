@@ -1,11 +1,18 @@
 //! All the numbers of one kind of enemy, and the six presets.
 
+mod check;
+mod decode;
 mod read;
+mod shapes;
+mod tidy;
 mod write;
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-pub use read::{LARGEST_PROFILE, ProfileError};
+pub use check::Check;
+pub use decode::LARGEST_PROFILE;
+pub use read::ProfileError;
 
 use crate::tuning::{AwarenessTuning, BrainTuning, SensorTuning, Tuning, TuningError};
 
@@ -25,6 +32,8 @@ const PRESETS: [(&str, &str); 6] = [
 pub struct Profile {
     /// Why the numbers are what they are.
     pub notes: String,
+    /// The checks that it breaks on purpose, each with the reason.
+    pub exempt: BTreeMap<Check, String>,
     pub sensor: SensorTuning,
     pub awareness: AwarenessTuning,
     pub brain: BrainTuning,
@@ -54,6 +63,7 @@ impl Profile {
         let usual = Self::default();
         Self {
             notes: String::new(),
+            exempt: BTreeMap::new(),
             sensor: SensorTuning { enabled: usual.sensor.enabled, ..sensor.clone() },
             awareness: awareness.clone(),
             brain: BrainTuning {

@@ -1,17 +1,18 @@
 //! Reading a profile, with errors that say where and what to change.
 
-use std::fmt;
+use serde::de::{self, MapAccess};
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-
-use super::{FORMAT_VERSION, Profile};
+use super::decode::{check_size, decode};
+use super::shapes::{AnyValue, Entries, Record};
+use super::tidy::tidy;
+use super::{Check, FORMAT_VERSION, Profile};
 use crate::tuning::{
-    AwarenessTuning, BrainTuning, Field, SensorTuning, Tuning, TuningError, Value,
+    AwarenessTuning, BrainTuning, Field, Limits, SensorTuning, Tuning, TuningError, Value,
 };
 
-/// In bytes.
-pub const LARGEST_PROFILE: usize = 1 << 20;
-const KEYS: [&str; 6] = ["version", "base", "notes", "sensor", "awareness", "brain"];
+const KEYS: [&str; 7] = ["version", "base", "notes", "exempt", "sensor", "awareness", "brain"];
+/// As much of a wrong value as an error repeats, in characters.
+const LONGEST_QUOTE: usize = 60;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {cause}")]
@@ -20,22 +21,58 @@ pub struct ProfileError {
     pub cause: String,
 }
 
+impl ProfileError {
+    /// For whatever comes just after `text`.
+    pub(super) fn after(text: &str, cause: &str) -> Self {
+        Self { line: text.matches('\n').count() + 1, cause: cause.into() }
+    }
+}
+
 impl Profile {
+    /// Reads a file's contents. One byte more than [`LARGEST_PROFILE`](super::LARGEST_PROFILE) is
+    /// enough to have it refused.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ProfileError> {
+        Self::from_ron(&decode(bytes)?)
+    }
+
     /// What the text leaves out comes from its `base` preset.
     pub fn from_ron(text: &str) -> Result<Self, ProfileError> {
-        if text.len() > LARGEST_PROFILE {
-            return Err(ProfileError {
-                line: 1,
-                cause: "a profile cannot be larger than 1 MB".into(),
-            });
-        }
-        let written = ron::Options::default()
-            .from_str_seed(text.trim_start_matches('\u{feff}'), Record(Written::default()));
-        written.map(Written::resolve).map_err(|error| ProfileError {
-            line: error.span.end.line,
-            cause: error.code.to_string(),
-        })
+        check_size(text.len())?;
+        let text = tidy(text)?;
+        let written =
+            ron::Options::default().from_str_seed(text.trim_end(), Record(Written::default()));
+        written.map(Written::resolve).map_err(|error| locate(&text, error))
     }
+}
+
+fn locate(text: &str, error: ron::error::SpannedError) -> ProfileError {
+    let ron::error::Position { mut line, col } = error.span.end;
+    // A value is judged only after the parser has skipped the blank space that follows it.
+    if matches!(error.code, ron::Error::Message(_) | ron::Error::ExpectedComma) {
+        let start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        let read = text[..start].chars().chain(text[start..].chars().take(col - 1));
+        line = ProfileError::after(read.collect::<String>().trim_end(), "").line;
+    }
+    ProfileError { line, cause: cause(error.code) }
+}
+
+/// The parser's complaint in a designer's words.
+fn cause(error: ron::Error) -> String {
+    use ron::Error::*;
+    match error {
+        Eof | ExpectedStructLikeEnd => "a closing bracket is missing: add )",
+        ExpectedComma => "a comma or a closing bracket is missing",
+        ExpectedMapColon => "a colon is missing after the name",
+        ExpectedIdentifier | SuggestRawIdentifier(_) => "a name is expected here, without quotes",
+        ExpectedStructLike | ExpectedNamedStructLike(_) | InvalidIdentifier(_) => {
+            "a profile and each of its sections go in round brackets, as in (sensor: (sight_range: 21))"
+        }
+        TrailingCharacters => "there is more after the last bracket: remove it, or a ) before it",
+        InvalidEscape(_) => "a backslash in quotes must be doubled, or start \\n or \\\"",
+        UnexpectedChar(_) => "a value is missing or misspelt",
+        other => return other.to_string(),
+    }
+    .into()
 }
 
 /// A profile as it is written, where `base` may come last.
@@ -43,6 +80,7 @@ impl Profile {
 struct Written {
     base: Option<&'static Profile>,
     notes: String,
+    exempt: Exemptions,
     sensor: Changes<SensorTuning>,
     awareness: Changes<AwarenessTuning>,
     brain: Changes<BrainTuning>,
@@ -50,9 +88,14 @@ struct Written {
 
 impl Written {
     fn resolve(self) -> Profile {
-        let base = self.base.cloned().unwrap_or_default();
+        let mut base = self.base.cloned().unwrap_or_default();
+        for (check, reason) in self.exempt.0 {
+            base.exempt.remove(&check);
+            base.exempt.extend(reason.map(|reason| (check, reason)));
+        }
         Profile {
             notes: self.notes,
+            exempt: base.exempt,
             sensor: self.sensor.over(base.sensor),
             awareness: self.awareness.over(base.awareness),
             brain: self.brain.over(base.brain),
@@ -73,31 +116,31 @@ impl<T: Tuning> Changes<T> {
     }
 }
 
-/// Something written as `(name: value, ...)`.
-trait Entries {
-    fn read<'de, M: MapAccess<'de>>(&mut self, key: &str, map: &mut M) -> Result<(), M::Error>;
-}
+/// No reason withdraws the base's exemption.
+#[derive(Default)]
+struct Exemptions(Vec<(Check, Option<String>)>);
 
 impl Entries for Written {
     fn read<'de, M: MapAccess<'de>>(&mut self, key: &str, map: &mut M) -> Result<(), M::Error> {
         match key {
-            "version" => match map.next_value_seed(AnyValue)? {
-                Value::Whole(1..=FORMAT_VERSION) => {}
-                other => {
+            "version" => {
+                let version = shortened(map.next_value_seed(AnyValue)?);
+                let known = Limits::Whole { max: FORMAT_VERSION }.admit(key, version.clone());
+                if !matches!(known, Ok(Value::Whole(1..))) {
                     return Err(de::Error::custom(format!(
-                        "version {other} is not known: this Wary reads up to {FORMAT_VERSION}"
+                        "version {version} is not known: write {FORMAT_VERSION}, or update Wary if a newer one wrote this"
                     )));
                 }
-            },
-            "base" => {
-                self.base =
-                    Some(Profile::preset(&map.next_value::<String>()?).map_err(de::Error::custom)?)
             }
-            "notes" => self.notes = map.next_value()?,
+            "base" => {
+                self.base = Some(Profile::preset(&text(key, map)?).map_err(de::Error::custom)?)
+            }
+            "notes" => self.notes = text(key, map)?,
+            "exempt" => self.exempt = map.next_value_seed(Record(Exemptions::default()))?,
             "sensor" => self.sensor = map.next_value_seed(Record(Changes::default()))?,
             "awareness" => self.awareness = map.next_value_seed(Record(Changes::default()))?,
             "brain" => self.brain = map.next_value_seed(Record(Changes::default()))?,
-            _ => return Err(de::Error::custom(TuningError::unknown(key, KEYS))),
+            _ => return Err(misplaced(key, TuningError::unknown(key, KEYS))),
         }
         Ok(())
     }
@@ -105,93 +148,73 @@ impl Entries for Written {
 
 impl<T: Tuning> Entries for Changes<T> {
     fn read<'de, M: MapAccess<'de>>(&mut self, key: &str, map: &mut M) -> Result<(), M::Error> {
-        let field = T::field(key).map_err(de::Error::custom)?;
-        field.set(&mut self.values, map.next_value_seed(AnyValue)?).map_err(de::Error::custom)?;
+        let field = T::field(key).map_err(|unknown| misplaced(key, unknown))?;
+        field.set(&mut self.values, map.next_value_seed(AnyValue)?).map_err(refused)?;
         self.named.push(field);
         Ok(())
     }
 }
 
-struct Record<T>(T);
-
-impl<'de, T: Entries> DeserializeSeed<'de> for Record<T> {
-    type Value = T;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
-        deserializer.deserialize_struct("", &[], self)
-    }
-}
-
-impl<'de, T: Entries> Visitor<'de> for Record<T> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("names and values in round brackets")
-    }
-
-    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<T, M::Error> {
-        let mut keys = Vec::new();
-        while let Some(Key::Any(key)) = map.next_key()? {
-            if keys.contains(&key) {
-                return Err(de::Error::custom(format!("{key} is given twice: keep one")));
+impl Entries for Exemptions {
+    fn read<'de, M: MapAccess<'de>>(&mut self, key: &str, map: &mut M) -> Result<(), M::Error> {
+        let check = Check::named(key).map_err(de::Error::custom)?;
+        let reason = match map.next_value_seed(AnyValue)? {
+            Value::Text(reason) if !reason.trim().is_empty() => Some(reason.to_string()),
+            Value::Flag(false) => None,
+            _ => {
+                return Err(de::Error::custom(format!(
+                    "{key} needs a reason: say in quotes why this enemy breaks the rule"
+                )));
             }
-            self.0.read(&key, &mut map)?;
-            keys.push(key);
+        };
+        self.0.push((check, reason));
+        Ok(())
+    }
+}
+
+fn text<'de, M: MapAccess<'de>>(key: &str, map: &mut M) -> Result<String, M::Error> {
+    match map.next_value_seed(AnyValue)? {
+        Value::Text(text) => Ok(text.to_string()),
+        other => Err(de::Error::custom(format!("{key} cannot be {other}: use text in quotes"))),
+    }
+}
+
+/// A name that is right in another section is told where it belongs.
+fn misplaced<E: de::Error>(key: &str, unknown: TuningError) -> E {
+    let homes = [
+        ("sensor", SensorTuning::field(key).is_ok()),
+        ("awareness", AwarenessTuning::field(key).is_ok()),
+        ("brain", BrainTuning::field(key).is_ok()),
+    ];
+    match homes.into_iter().find(|(_, is_home)| *is_home) {
+        Some((home, _)) => {
+            E::custom(format!("{key} does not belong here: move it into {home}: (...)"))
         }
-        Ok(self.0)
-    }
-}
-
-#[derive(serde::Deserialize)]
-#[serde(field_identifier)]
-enum Key {
-    Any(String),
-}
-
-/// A number, a pair of numbers, a flag or a word.
-struct AnyValue;
-
-impl<'de> DeserializeSeed<'de> for AnyValue {
-    type Value = Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for AnyValue {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a number, two numbers in round brackets, true, false, or a word in quotes")
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
-        Ok(Value::Flag(flag))
-    }
-
-    fn visit_i64<E>(self, whole: i64) -> Result<Value, E> {
-        Ok(Value::Whole(whole))
-    }
-
-    fn visit_u64<E>(self, whole: u64) -> Result<Value, E> {
-        Ok(i64::try_from(whole).map_or(Value::Number(whole as f64), Value::Whole))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
-        Ok(Value::Number(number))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(Value::Text(text.into()))
-    }
-
-    fn visit_seq<S: SeqAccess<'de>>(self, mut pair: S) -> Result<Value, S::Error> {
-        match (pair.next_element()?, pair.next_element()?, pair.next_element::<f64>()?) {
-            (Some(min), Some(max), None) => Ok(Value::Span(min, max)),
-            _ => Err(de::Error::custom(
-                "a range is two numbers, such as (2.5, 5), with a point for decimals",
-            )),
+        None if KEYS.contains(&key) => {
+            E::custom(format!("{key} is inside another section: add a ) before it"))
         }
+        None => E::custom(unknown),
+    }
+}
+
+fn refused<E: de::Error>(error: TuningError) -> E {
+    match error {
+        TuningError::Refused { name, value: Value::Text(word), limits: Limits::Choice(words) } => {
+            let unknown = TuningError::unknown(&word, words.iter().copied());
+            E::custom(format!("{name} {unknown}, of {}", words.join(", ")))
+        }
+        TuningError::Refused { name, value, limits } => {
+            E::custom(TuningError::Refused { name, value: shortened(value), limits })
+        }
+        unknown => E::custom(unknown),
+    }
+}
+
+fn shortened(value: Value) -> Value {
+    match value {
+        Value::Text(text) => {
+            Value::Text(text.chars().take(LONGEST_QUOTE).collect::<String>().into())
+        }
+        other => other,
     }
 }

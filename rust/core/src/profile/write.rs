@@ -11,7 +11,9 @@ impl Profile {
         } else {
             format!("    notes: {},\n", quoted(&self.notes))
         };
+        let exempt = self.exempt.iter().map(|(check, reason)| (check.word(), quoted(reason)));
         let sections = [
+            bracketed("exempt", exempt),
             section("sensor", &self.sensor),
             section("awareness", &self.awareness),
             section("brain", &self.brain),
@@ -23,9 +25,11 @@ impl Profile {
 fn section<T: Tuning>(name: &str, tuning: &T) -> String {
     let usual = T::default();
     let changed = T::FIELDS.iter().filter(|field| field.get(tuning) != field.get(&usual));
-    let lines: String = changed
-        .map(|field| format!("        {}: {},\n", field.name, field.spelled(tuning)))
-        .collect();
+    bracketed(name, changed.map(|field| (field.name, field.spelled(tuning))))
+}
+
+fn bracketed(name: &str, entries: impl Iterator<Item = (&'static str, String)>) -> String {
+    let lines: String = entries.map(|(key, value)| format!("        {key}: {value},\n")).collect();
     if lines.is_empty() { lines } else { format!("    {name}: (\n{lines}    ),\n") }
 }
 

@@ -1,0 +1,158 @@
+//! The `wary-lab` command.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow};
+use clap::{Args, Parser, Subcommand};
+use serde::Serialize;
+use wary_core::profile::{LARGEST_PROFILE, Profile};
+use wary_lab::report::one_line;
+use wary_lab::{Conditions, audit, chart, compare, detection, escape, table};
+
+const AFTER_HELP: &str =
+    "A PROFILE is a RON file or a preset: guard, horde, ambusher, screamer, stalker or camera.
+Exit codes: 0 done, 1 the audit failed, 2 bad input.";
+
+/// Tells how an enemy will play, and whether it is fair, without running the game.
+#[derive(Parser)]
+#[command(name = "wary-lab", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    question: Question,
+    /// Print JSON, for scripts
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Question {
+    /// How near a target gets before Suspicious and Alert, in eight ways of approaching
+    Detection {
+        #[command(flatten)]
+        subject: Subject,
+        /// Also write a chart of the meter against distance
+        #[arg(long, value_name = "FILE")]
+        svg: Option<PathBuf>,
+    },
+    /// How long a guard takes to give up on someone who hides, and how often it finds them
+    Escape {
+        #[command(flatten)]
+        subject: Subject,
+        #[command(flatten)]
+        runs: Runs,
+    },
+    /// Eight checks of fairness, each with the value to change. Exits 1 if one fails
+    Audit {
+        #[command(flatten)]
+        subject: Subject,
+        #[command(flatten)]
+        runs: Runs,
+    },
+    /// The states and the senses' numbers, as Markdown for a design document
+    Table(Subject),
+    /// What differs between two profiles and what that does, as Markdown for a tuning log
+    Compare {
+        /// The profile before
+        a: PathBuf,
+        /// The profile after
+        b: PathBuf,
+        #[command(flatten)]
+        runs: Runs,
+    },
+}
+
+#[derive(Args)]
+struct Subject {
+    /// A RON file or a preset's name
+    profile: PathBuf,
+}
+
+#[derive(Args)]
+struct Runs {
+    /// How many escapes to run in each of the three layouts
+    #[arg(long, default_value_t = Conditions::default().seeds)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Conditions::MOST_SEEDS)))]
+    seeds: u32,
+}
+
+impl Runs {
+    fn conditions(&self) -> Conditions {
+        Conditions { seeds: self.seeds, ..Conditions::default() }
+    }
+}
+
+fn main() -> ExitCode {
+    answer(Arguments::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {}", one_line(&format!("{error:#}")));
+        ExitCode::from(2)
+    })
+}
+
+fn answer(Arguments { question, json }: Arguments) -> Result<ExitCode> {
+    match question {
+        Question::Detection { subject, svg } => {
+            let (name, profile) = load(&subject.profile)?;
+            let approaches = detection::measure(&profile);
+            if let Some(path) = svg {
+                fs::write(&path, chart::to_svg(&name, &profile, &approaches))
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+            }
+            print(json, &approaches, detection::report(&profile, &approaches).to_text())?;
+        }
+        Question::Escape { subject, runs } => {
+            let (_, profile) = load(&subject.profile)?;
+            let escape = escape::measure(&profile, &runs.conditions());
+            print(json, &escape, escape.report(&profile).to_text())?;
+        }
+        Question::Audit { subject, runs } => {
+            let ((_, profile), conditions) = (load(&subject.profile)?, runs.conditions());
+            let escape = escape::measure(&profile, &conditions);
+            let audit = audit::judge(&profile, &conditions, &escape, None);
+            print(json, &audit, audit.report().to_text())?;
+            return Ok(ExitCode::from(u8::from(!audit.passed)));
+        }
+        Question::Table(subject) => {
+            let (name, profile) = load(&subject.profile)?;
+            let description = table::describe(&name, &profile, &Conditions::default());
+            print(json, &description, description.report().to_markdown())?;
+        }
+        Question::Compare { a, b, runs } => {
+            let (mut first, mut second) = (load(&a)?, load(&b)?);
+            if first.0 == second.0 {
+                (first.0, second.0) = (a.display().to_string(), b.display().to_string());
+            }
+            let comparison =
+                compare::measure((&first.0, &first.1), (&second.0, &second.1), &runs.conditions());
+            print(json, &comparison, comparison.report().to_markdown())?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The profile and its name. A file comes before a preset of the same name.
+fn load(path: &Path) -> Result<(String, Profile)> {
+    let typed = path.to_string_lossy();
+    if !typed.contains(['.', '/', '\\']) && !path.is_file() {
+        let preset = Profile::preset(&typed)
+            .map_err(|unknown| anyhow!("no such file or preset: {unknown}"))?;
+        return Ok((typed.trim().to_lowercase(), preset.clone()));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_PROFILE as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {typed}"))?;
+    let profile = Profile::from_bytes(&bytes).map_err(|error| anyhow!("{typed}, {error}"))?;
+    Ok((path.file_stem().unwrap_or_default().to_string_lossy().into(), profile))
+}
+
+fn print(json: bool, data: &impl Serialize, text: String) -> Result<()> {
+    let output = if json { serde_json::to_string_pretty(data)? + "\n" } else { text };
+    match io::stdout().write_all(output.as_bytes()) {
+        // Whoever reads it, such as `head`, has had enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot print the answer"),
+    }
+}
