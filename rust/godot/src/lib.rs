@@ -4,6 +4,7 @@ mod arguments;
 mod convert;
 mod debugging;
 mod editor;
+mod first_import;
 mod lab;
 mod light;
 mod movement;
@@ -26,6 +27,9 @@ unsafe impl ExtensionLibrary for Wary {
         if stage == InitStage::Scene {
             settings::register();
             readability::register_settings();
+        }
+        if stage == InitStage::Editor && godot::classes::Engine::singleton().is_editor_hint() {
+            first_import::wait_for_help();
         }
     }
 

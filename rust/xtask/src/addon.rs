@@ -3,7 +3,7 @@
 use std::env::consts::{ARCH, DLL_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -42,13 +42,22 @@ pub fn manifest(workspace: &Workspace) -> Result<String> {
         .with_context(|| format!("cannot read addons/wary/{MANIFEST}"))
 }
 
-/// Asks cargo where the library is, since users can move the target folder.
 pub fn compile(workspace: &Workspace, profile: Profile) -> Result<PathBuf> {
-    let mut cargo = workspace.cargo();
-    cargo.args(["build", "--package", "wary-godot", "--message-format=json-render-diagnostics"]);
+    let mut cargo = build_command(workspace);
     if profile == Profile::Release {
         cargo.arg("--release");
     }
+    built_library(cargo, DLL_SUFFIX)
+}
+
+pub fn build_command(workspace: &Workspace) -> Command {
+    let mut cargo = workspace.cargo();
+    cargo.args(["build", "--package", "wary-godot", "--message-format=json-render-diagnostics"]);
+    cargo
+}
+
+/// Runs the build and asks cargo where the library is, since users can move the target folder.
+pub fn built_library(mut cargo: Command, suffix: &str) -> Result<PathBuf> {
     let output = cargo.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
     ensure!(output.status.success(), "the library did not compile");
     String::from_utf8_lossy(&output.stdout)
@@ -57,7 +66,7 @@ pub fn compile(workspace: &Workspace, profile: Profile) -> Result<PathBuf> {
         .filter(|message| message["target"]["name"] == "wary")
         .find_map(|message| {
             let mut files = message["filenames"].as_array()?.iter().filter_map(Value::as_str);
-            files.find(|file| file.ends_with(DLL_SUFFIX)).map(PathBuf::from)
+            files.find(|file| file.ends_with(suffix)).map(PathBuf::from)
         })
         .context("cargo built no library named wary")
 }

@@ -4,6 +4,7 @@ mod addon;
 mod demo;
 mod files;
 mod godot;
+mod package;
 mod process;
 mod progress;
 mod test;
@@ -39,6 +40,8 @@ enum Task {
     },
     /// Build the optimised addon and open the demo in Godot's editor
     Editor,
+    /// Write the zip that users install, in target/dist/
+    Package(package::Options),
 }
 
 fn run(task: Task) -> Result<()> {
@@ -49,6 +52,7 @@ fn run(task: Task) -> Result<()> {
         Task::Build { release: true } => addon::build(&workspace, Profile::Release),
         Task::Build { release: false } => addon::build(&workspace, Profile::Debug),
         Task::Editor => demo::edit(&workspace),
+        Task::Package(options) => package::run(&workspace, &options),
     }
 }
 

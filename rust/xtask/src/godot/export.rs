@@ -12,7 +12,6 @@ use crate::progress::Progress;
 use crate::{files, process, workspace};
 
 #[derive(Clone, Copy, PartialEq)]
-#[expect(dead_code)]
 pub enum Preset {
     /// Godot's defaults.
     Game,

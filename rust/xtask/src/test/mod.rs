@@ -4,6 +4,8 @@ mod editor;
 mod engine;
 mod export;
 mod gdtoolkit;
+mod install;
+mod outside;
 mod physics;
 mod runner;
 mod rust;
@@ -39,6 +41,12 @@ const STEPS: &[Step] = &[
     Step { name: "export", about: "tests/cases, in an exported release", run: export::run },
     Step { name: "demo", about: "godot_project/tests, likewise", run: engine::playthroughs },
     Step { name: "editor", about: "tests/editor, in the real editor", run: editor::run },
+    Step {
+        name: "install",
+        about: "the zip works in a new project and its exports",
+        run: install::run,
+    },
+    Step { name: "crates", about: "wary-lab and wary-core install from git", run: outside::run },
 ];
 
 #[derive(clap::Args)]
