@@ -1,0 +1,116 @@
+extends "res://support/test_case.gd"
+## Plays each scene of examples/ far enough to show the idea that it is about.
+
+
+func test_every_example_is_tested_here_and_is_set_up_without_warnings():
+	for folder in DirAccess.get_directories_at("res://examples"):
+		if folder == "shared":
+			continue
+		check(get_script().source_code.contains('_open("%s")' % folder), folder)
+		var scene = _open(folder)
+		await seconds(0.2)
+		for node in scene.find_children("*", "", true, false):
+			if node.has_method("get_setup_warnings"):
+				check_equal(node.get_setup_warnings(), PackedStringArray(), str(node.get_path()))
+		scene.free()
+
+
+func test_the_first_guard_misses_a_player_who_crouches_behind_the_crate_until_they_stand():
+	var scene = _open("first_guard")
+	var shown = scene.get_node("Hud/%State")
+	await seconds(2)
+	check_equal(shown.text, "Unaware")
+	_hold(KEY_C, true)
+	await ticks(3)
+	scene.get_node("Player").position = Vector3(-2.05, 0, 0)
+	await seconds(4)
+	check_equal(scene.get_node("Guard/AwarenessComponent").awareness, 0)
+	_hold(KEY_C, false)
+	scene.get_node("Player").position = Vector3(0, 0, 1.5)
+	await until(func(): return shown.text == "Suspicious", 5)
+	await until(func(): return shown.text == "Alert", 5)
+	check_equal(scene.get_node("Hud/%Awareness").value, 100)
+
+
+func test_the_camera_sweeps_and_then_calls_the_guard_without_moving():
+	var scene = _open("security_camera")
+	var camera = scene.get_node("Camera")
+	var mounted = camera.transform
+	await until(func(): return absf(camera.get_node("Figure/Head").rotation_degrees.y) > 30, 5)
+	check_equal(_brain(scene).state, StealthBrain.UNAWARE)
+	scene.get_node("Player").position = Vector3(-3, 0, -3)
+	await until(func(): return camera.get_node("StealthBrain").state == StealthBrain.ALERT, 15)
+	await until(func(): return scene.get_node("Guard").position.x < 3, 20)
+	check_equal(camera.transform, mounted)
+
+
+func test_own_movement_patrols_round_the_crates_and_gives_chase():
+	var scene = _open("own_movement")
+	var guard = scene.get_node("Guard")
+	await until(func(): return guard.position.distance_to(Vector3(-2, 0, -3)) < 0.7, 15)
+	check_equal(_brain(scene).state, StealthBrain.UNAWARE)
+	var player = scene.get_node("Player")
+	player.position = Vector3(-9, 0, -3)
+	_brain(scene).report_damage(player)
+	await until(func(): return guard.velocity.length() > 3.9, 2)
+	await until(func(): return guard.position.distance_to(player.position) < 2, 5)
+
+
+func test_signals_drive_the_animation_tree_and_the_voice():
+	var scene = _open("animation_and_barks")
+	var guard = scene.get_node("Guard")
+	scene.get_node("Player").position = Vector3(0.5, 0, -1)
+	for step in [["wary", "Huh?", "huh"], ["combat", "Stop! Thief!", "spotted"]]:
+		await until(func(): return guard.get_node("Figure").get_pose() == step[0], 5)
+		check_equal(guard.get_node("Speech").text, step[1])
+		check_contains(guard.get_node("Voice").stream.resource_path, step[2])
+	await until(func(): return not guard.get_node("Speech").visible, 3)
+
+
+func test_the_tree_raises_the_alarm_once_the_guard_is_alert_and_then_hands_it_back():
+	var scene = _open("behavior_tree")
+	var beacon = scene.get_node("Alarm/Beacon")
+	var board = _brain(scene).get_faction_blackboard()
+	await seconds(2)
+	check_near(scene.get_node("Guard").position, Vector3(3, 0, 0), 0.1)
+	scene.get_node("Player").position = Vector3(-1, 0, 0)
+	await until(func(): return beacon.visible, 10)
+	check_near(scene.get_node("Guard").position, scene.get_node("Alarm").position, 1.3)
+	check_contains("\n".join(_brain(scene).get_decision_log()), "Raised the alarm")
+	check_equal(board.get_value("alarm_raised"), true)
+	await until(func(): return scene.get_node("Guard").position.x < 3, 10)
+	scene.free()
+	check(not board.has_value("alarm_raised"))
+
+
+func test_the_horde_rushes_to_the_lure():
+	var scene = _open("horde")
+	var horde = scene.get_node("Horde").get_children()
+	var lure = scene.get_node("Lure").position
+	var is_near = func(walker): return walker.global_position.distance_to(lure) < 6
+	await seconds(1)
+	check_equal(horde.size(), 24)
+	check(not horde.any(is_near))
+	_hold(KEY_SPACE, true)
+	_hold(KEY_SPACE, false)
+	await until(func(): return horde.filter(is_near).size() >= 18, 12)
+
+
+func _open(example):
+	var scene = load("res://examples/%s/%s.tscn" % [example, example]).instantiate()
+	for brain in scene.find_children("*", "StealthBrain"):
+		brain.random_seed = 1
+	add_child(scene)
+	return scene
+
+
+func _brain(scene):
+	return scene.get_node("Guard/StealthBrain")
+
+
+func _hold(key, pressed):
+	var event = InputEventKey.new()
+	event.physical_keycode = key
+	event.pressed = pressed
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()
