@@ -51,3 +51,12 @@ func trace(guard, duration):
 		await ticks(1)
 		positions.append(guard.body.global_position)
 	return positions
+
+
+## Whether a wall or a crate hides `point` from someone who stands at `feet`.
+func is_hidden(point, feet):
+	var query = PhysicsRayQueryParameters3D.create(feet + Vector3.UP * 1.6, point)
+	query.exclude = find_children("*", "CharacterBody3D", true, false).map(
+		func(body): return body.get_rid()
+	)
+	return not get_world_3d().direct_space_state.intersect_ray(query).is_empty()
