@@ -72,6 +72,15 @@ func test_the_back_of_a_crowd_closes_in_when_the_front_has_gone():
 	await until(func(): return held_back[0].count("strike_ready") == 1, 3)
 
 
+func test_a_chaser_tries_again_when_a_gate_opens():
+	add_ground()
+	var gate = add_box(Vector3(0, 0.4, 4), Vector3(60, 0.8, 0.2), "Gate")
+	var guard = _surround(add_player(Vector3.ZERO), 1)[0]
+	await until(func(): return guard.count("stuck") == 1, 8)
+	gate.free()
+	await until(func(): return guard.count("strike_ready") == 1, 3)
+
+
 func test_strikes_repeat_at_their_interval_and_never_through_a_wall():
 	var guard = add_guard()
 	guard.brain.strike_interval = 0.5
@@ -102,7 +111,7 @@ func test_damage_holds_the_attacker_as_the_target_for_three_seconds():
 	await until_state(guard, ALERT, 3)
 	var sniper = add_player(Vector3(0, 0, 40))
 	guard.brain.report_damage(sniper)
-	check_equal(guard.brain.get_destination(), sniper.position)
+	check_near(guard.brain.get_destination(), sniper.position, 0.01)
 	check_near(await until(func(): return guard.brain.get_target() == seen, 4), 3.05, 0.1)
 
 

@@ -5,9 +5,7 @@ extends "res://support/level_case.gd"
 func test_a_guards_board_follows_what_it_knows():
 	var guard = add_guard()
 	var board = guard.brain.get_blackboard()
-	check_equal(
-		[board.state, board.target, board.has_value("destination")], [UNAWARE, null, false]
-	)
+	check_equal([board.state, board.target, board.has_value("destination")], [UNAWARE, null, false])
 	var player = add_player(Vector3(0, 0, -5))
 	player.target.crouching = true
 	player.target.light_override = 0.5

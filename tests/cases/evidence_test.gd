@@ -56,7 +56,10 @@ func test_it_alarms_each_faction_once_until_it_is_rearmed():
 	await seconds(1)
 	finders.sort()
 	check_equal(finders, ["enemies", "police"])
-	check_equal(guards.map(func(it): return it.reasons()), [["evidence"], ["call"], ["evidence"]])
+	# Either of the two allies may look first.
+	var allies = guards[0].reasons() + guards[1].reasons()
+	allies.sort()
+	check_equal([allies, guards[2].reasons()], [["call", "evidence"], ["evidence"]])
 	check(body.is_found_by(&"police"))
 	body.active = false
 	body.active = true

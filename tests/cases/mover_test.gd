@@ -16,6 +16,16 @@ func test_it_walks_at_walk_speed_facing_the_way():
 	check_near(guard.body.position.y, 0, 0.02)
 
 
+func test_a_new_path_costs_no_step():
+	add_ground()
+	var guard = add_walker(Vector3(0, 0, 9), null, "horde")
+	add_player(Vector3(0, 0, 0)).drift = Vector3(0, 0, -4)
+	await seconds(0.5)
+	for tick in 180:
+		await ticks(1)
+		check_near(mover_of(guard).get_velocity(), Vector3(0, 0, -4), 0.05)
+
+
 func test_it_goes_round_a_wall():
 	add_wall()
 	add_ground()
@@ -99,7 +109,7 @@ func test_turning_keeps_to_its_speed_and_keeps_the_scale():
 	guard.body.scale = Vector3(2, 3, 2)
 	mover_of(guard).turn_speed = 45
 	await ticks(2)
-	StealthServer.make_noise_at(null, Vector3(4, 0, 0), 6)
+	StealthServer.make_noise_at(null, Vector3(4, 0, 0), 10)
 	await seconds(1)
 	check_near(guard.body.rotation_degrees.y, -45, 2)
 	await seconds(1.2)

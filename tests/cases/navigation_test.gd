@@ -104,10 +104,14 @@ func test_two_guards_swap_ends_of_a_line():
 		patrol(guards[0], [ends[1]])
 		patrol(guards[1], [ends[0]])
 		var nearest = INF
+		var jolts = 0
 		for tick in 8 * 60:
+			var before = mover_of(guards[0]).get_velocity()
 			await ticks(1)
+			jolts += int(before.distance_to(mover_of(guards[0]).get_velocity()) > 0.3)
 			nearest = minf(nearest, gap(guards[0], guards[1].body.position))
 		check_between(nearest, 0.72, 2)
+		check_between(jolts, 2, 4, "starting, stopping and one swerve")
 		for at in 2:
 			check_between(gap(guards[at], ends[1 - at]), 0, 0.55)
 			check_equal(guards[at].count("stuck"), 0)
@@ -190,6 +194,22 @@ func test_paths_are_shared_out_within_the_budget_and_to_the_most_aware_first():
 	check_between(guards.filter(has_path).size(), 25, 30)
 	await until(func(): return guards.all(has_path), 2.3)
 	check(guards.slice(120).all(func(guard): return guard.count("stuck") == 0))
+	await _set_budget(4)
+
+
+func test_restless_wanderers_leave_paths_for_walking_and_for_an_ambush():
+	add_box(Vector3(24, 1.5, 20), Vector3(2, 3, 2), "Pillar")
+	add_ground()
+	await _set_budget(1)
+	for at in 10:
+		var wanderer = add_guard(Vector3(-25, 0, -25))
+		wanderer.brain.idle_behavior = StealthBrain.IDLE_WANDER
+		wanderer.brain.waypoint_pause = Vector2.ZERO
+		wanderer.brain.wander_radius = 0.1
+	var ambusher = add_walker(Vector3(20, 0, 20), null, "ambusher")
+	await ticks(3)
+	ambusher.brain.report_damage(add_player(Vector3(10, 0, 20)))
+	await until(func(): return ambusher.body.position.x > 24, 4)
 	await _set_budget(4)
 
 

@@ -68,6 +68,15 @@ func test_markers_may_be_moved_and_freed_and_so_may_the_route():
 	await until_at(guard, Vector3.ZERO, 3)
 
 
+func test_freeing_an_earlier_marker_skips_no_later_one():
+	add_ground()
+	var guard = add_walker()
+	var route = patrol(guard, [A, B, C, D])
+	await _next_stops(guard, 2)
+	route.get_child(0).free()
+	check_equal(await _next_stops(guard, 3), [C, D, B])
+
+
 func test_a_new_route_starts_at_once_from_its_first_marker():
 	add_ground()
 	var guard = add_walker()
@@ -154,6 +163,23 @@ func test_a_slow_walker_is_not_stuck():
 	mover_of(guard).walk_speed = 0.2
 	patrol(guard, [Vector3(0, 0, 2)])
 	await until_at(guard, Vector3(0, 0, 2), 9)
+	check_equal(guard.count("stuck"), 0)
+
+
+func test_a_game_can_move_a_guard_with_its_own_code():
+	add_wall(-4, 4)
+	add_ground()
+	var body = preload("res://fixtures/own_movement.gd").new()
+	var collider = CollisionShape3D.new()
+	collider.shape = CapsuleShape3D.new()
+	collider.shape.radius = 0.35
+	collider.position.y = 1
+	body.add_child(collider)
+	body.add_child(NavigationAgent3D.new(), true)
+	var guard = add_guard(Vector3.ZERO, body)
+	patrol(guard, [Vector3(0, 0, -8), C])
+	await until_at(guard, Vector3(0, 0, -8), 9, 1.0)
+	await until_at(guard, C, 9, 1.0)
 	check_equal(guard.count("stuck"), 0)
 
 

@@ -16,6 +16,10 @@ const GRUDGE: f32 = 3.0;
 /// A chase stops at this share of the striking range, and a target leaves that range at this many times it.
 const CLOSE_ENOUGH: f32 = 0.8;
 const OUT_OF_REACH: f32 = 1.1;
+/// A chaser that has fallen this many times the waiting distance behind gives up its attack slot.
+const LEFT_BEHIND: f32 = 1.5;
+/// How long a chaser that can get no nearer to a target in sight waits before it tries again.
+const RETRY_AFTER: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Hunt {
@@ -23,6 +27,7 @@ pub(super) struct Hunt {
     pub place: Vec3,
     /// The place that it last set out for.
     chased_to: Option<Vec3>,
+    thwarted_for: f32,
     unseen_for: f32,
     grudge: f32,
     until_call: f32,
@@ -80,6 +85,8 @@ impl Turn<'_> {
         self.call_allies(seen, dt, around);
 
         let reaction = self.tuning.target_reaction;
+        self.drop_plans_other_than(reaction);
+        self.retry_chase(seen, dt);
         if reaction == TargetReaction::Ambush {
             if self.lie_in_wait(dt, around) {
                 return self.start_searching(Reason::WaitOver, None);
@@ -99,6 +106,26 @@ impl Turn<'_> {
             self.mind.travel.is_some() && (!seen || reaction == TargetReaction::Ambush);
         self.mind.gaze =
             if eyes_on_the_way { Gaze::default() } else { Gaze::at(self.mind.hunt.place + CHEST) };
+    }
+
+    /// The game may change its reaction at any time.
+    fn drop_plans_other_than(&mut self, reaction: TargetReaction) {
+        if reaction != TargetReaction::Chase {
+            self.mind.travel.take_if(|travel| travel.errand == Errand::Chase);
+            self.mind.hunt.chased_to = None;
+        }
+        if reaction != TargetReaction::Ambush {
+            self.mind.travel.take_if(|travel| travel.errand == Errand::Ambush);
+            self.mind.hunt.ambush = None;
+        }
+    }
+
+    /// A door may have opened, or a crowd have thinned.
+    fn retry_chase(&mut self, seen: bool, dt: f32) {
+        let hunt = &mut self.mind.hunt;
+        let is_thwarted = seen && self.mind.travel.is_none() && hunt.until_strike.is_none();
+        hunt.thwarted_for = if is_thwarted { hunt.thwarted_for + dt } else { 0.0 };
+        hunt.chased_to.take_if(|_| hunt.thwarted_for >= RETRY_AFTER);
     }
 
     fn call_allies(&mut self, seen: bool, dt: f32, around: &mut impl Surroundings) {
@@ -126,8 +153,12 @@ impl Turn<'_> {
     fn close_in(&mut self, seen: bool, around: &mut impl Surroundings) {
         let place = self.mind.hunt.place;
         let (strike_range, wait_distance) = (self.tuning.strike_range, self.tuning.wait_distance);
-        let distance = self.distance_to_place(strike_range.max(wait_distance), around);
-        let may_attack = distance > wait_distance.max(strike_range) || self.take_slot();
+        let near = strike_range.max(wait_distance);
+        let distance = self.distance_to_place(near, around);
+        if distance > near * LEFT_BEHIND {
+            self.give_up_slot();
+        }
+        let may_attack = distance > near || self.take_slot();
         self.watch_reach(seen && may_attack, distance);
         if self.tuning.target_reaction != TargetReaction::Chase {
             return;
@@ -147,7 +178,7 @@ impl Turn<'_> {
             .and_then(|track| track.view)
             .map(|view| view.distance - eye_height - CHEST.y);
         let far = at_least.filter(|distance| *distance > of_interest * OUT_OF_REACH);
-        far.unwrap_or_else(|| self.locate_roughly(around).distance(self.mind.hunt.place))
+        far.unwrap_or_else(|| self.locate(around).position.distance(self.mind.hunt.place))
     }
 
     fn chase_to(&mut self, place: Vec3) {
@@ -180,6 +211,12 @@ impl Turn<'_> {
         }
         self.mind.hunt.waiting_for_slot = !has_slot;
         has_slot
+    }
+
+    fn give_up_slot(&mut self) {
+        if let Some(target) = self.mind.quarry.and_then(|target| self.targets.get_mut(target)) {
+            target.attackers.retain(|attacker| *attacker != self.id);
+        }
     }
 
     fn watch_reach(&mut self, may_strike: bool, distance: f32) {

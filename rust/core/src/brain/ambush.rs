@@ -6,7 +6,7 @@ use super::{Errand, Turn};
 use crate::Surroundings;
 use crate::log::Note;
 use crate::metronome::run_down;
-use crate::search::{Finding, SpotFinder, Wanted};
+use crate::search::{Finding, Purpose, SpotFinder, Wanted};
 
 /// Cover must be this high to hide someone who stands.
 const STANDING_COVER: f32 = 1.5;
@@ -49,11 +49,14 @@ impl Turn<'_> {
             height: STANDING_COVER,
             mask: self.senses().sight_mask,
             nearest_to: feet,
-            trusts_marks: false,
+            purpose: Purpose::Hide,
             claims: &self.shared.claims,
         };
         match finder.find(&wanted, &mut self.shared.paths, around) {
-            Finding::StillLooking => return Some(finder),
+            Finding::StillLooking => {
+                self.claim_next_paths();
+                return Some(finder);
+            }
             Finding::Nothing => self.note(Note::NoCover),
             Finding::Spot(spot) => {
                 self.shared.claims.add(self.id, self.stage, spot);

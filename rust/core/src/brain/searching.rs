@@ -8,11 +8,13 @@ use super::{CHEST, Errand, Gaze, Reason, State, Turn};
 use crate::Surroundings;
 use crate::log::Note;
 use crate::metronome::run_down;
-use crate::search::{CROUCHED_HEAD, Finding, SpotFinder, Wanted};
+use crate::search::{CROUCHED_HEAD, Finding, Purpose, SpotFinder, Wanted};
 use crate::tuning::TargetReaction;
 
 /// How long it looks about at each place before going on.
 const LOOK: f32 = 1.5;
+/// Longer than a tick at any usual rate.
+const RIGHT_OF_WAY: f64 = 0.11;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Search {
@@ -58,6 +60,13 @@ impl Turn<'_> {
         self.look_about(around);
     }
 
+    /// Guards think in a fixed order, so a milling crowd could otherwise take every path query for ever.
+    pub(super) fn claim_next_paths(&mut self) {
+        if self.shared.paths == 0 {
+            self.shared.strolls_wait_until = self.shared.time + RIGHT_OF_WAY;
+        }
+    }
+
     fn go_to_next_spot(&mut self, around: &mut impl Surroundings) {
         let (nearest_to, mask) = (self.locate(around).position, self.senses().sight_mask);
         let search = &mut self.mind.search;
@@ -69,11 +78,11 @@ impl Turn<'_> {
             height: CROUCHED_HEAD,
             mask,
             nearest_to,
-            trusts_marks: true,
+            purpose: Purpose::Search,
             claims: &self.shared.claims,
         };
         match search.finder.find(&wanted, &mut self.shared.paths, around) {
-            Finding::StillLooking => {}
+            Finding::StillLooking => self.claim_next_paths(),
             Finding::Nothing => {
                 search.spots_left = 0;
                 self.note(Note::NoCover);

@@ -31,6 +31,8 @@ pub(crate) struct Shared {
     pub claims: Claims,
     /// The path queries that are left in this tick.
     pub paths: u32,
+    /// Until this time, strolls leave them to a search or an ambush that has had to wait.
+    pub strolls_wait_until: f64,
 }
 
 pub(crate) struct Turn<'a> {

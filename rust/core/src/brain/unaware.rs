@@ -4,12 +4,13 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::gaze::Sweep;
+use super::route::Stop;
 use super::travel::has_reached;
 use super::{Errand, GAZE_DISTANCE, Gaze, State, Turn};
 use crate::Surroundings;
 use crate::metronome::run_down;
 use crate::search::{EYE_HEIGHT, spend};
-use crate::tuning::IdleBehavior;
+use crate::tuning::{IdleBehavior, NoiseReaction, TargetReaction};
 
 /// How often a guard at its post checks whether it has been given something else to do.
 const REST: f32 = 0.5;
@@ -21,8 +22,9 @@ const REPOSTED: f32 = 1.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Idle {
     step: Step,
-    /// How many legs of its route it has finished.
-    legs: u32,
+    /// The last stop on its route that it reached, and the last that it set out for.
+    reached: Option<Stop>,
+    bound_for: Option<Stop>,
     post: Option<Post>,
     /// Where it stands, while it is at its post.
     resting_at: Option<Vec3>,
@@ -65,7 +67,7 @@ impl Idle {
     }
 
     pub fn restart_route(&mut self) {
-        (self.legs, self.step) = (0, Step::Deciding);
+        (self.reached, self.step) = (None, Step::Deciding);
     }
 
     pub fn resume(&mut self) {
@@ -116,10 +118,19 @@ impl Turn<'_> {
 
     fn decide(&mut self, around: &mut impl Surroundings) {
         let Some(post) = self.mind.idle.post else { return };
-        if let Some((index, waypoint)) =
-            around.route(self.id).and_then(|route| route.end_of(self.mind.idle.legs))
-        {
-            return self.stroll(Errand::Waypoint(index as u16), waypoint.position, waypoint.facing);
+        // The hunt is over, so whom it hurt in it no longer matters.
+        self.mind.done_with = None;
+        let reached = self.mind.idle.reached;
+        self.mind.idle.bound_for =
+            around.route(self.id).and_then(|route| route.stop_after(reached));
+        if let Some(Stop { index, waypoint, .. }) = self.mind.idle.bound_for {
+            let errand = Errand::Waypoint(index as u16);
+            self.stroll(errand, waypoint.position, waypoint.facing);
+            // One that stands there already must not shuffle nearer after each pause.
+            if self.travel(0.0, around) {
+                self.pause_after(errand, waypoint.facing, around);
+            }
+            return;
         }
         match self.tuning.idle_behavior {
             IdleBehavior::Wander => {
@@ -129,7 +140,10 @@ impl Turn<'_> {
             }
             _ if self.mind.idle.resting_at.is_none() => {
                 let feet = self.locate(around).position;
-                if has_reached(feet, post.feet) {
+                // One that never leaves its post has been carried here, post and all.
+                let is_mounted = self.tuning.noise_reaction == NoiseReaction::Watch
+                    && self.tuning.target_reaction == TargetReaction::Stand;
+                if is_mounted || has_reached(feet, post.feet) {
                     self.pause_after(Errand::Post, None, around);
                 } else {
                     self.stroll(Errand::Post, post.feet, None);
@@ -175,7 +189,7 @@ impl Turn<'_> {
             return;
         }
         if let Errand::Waypoint(_) = errand {
-            self.mind.idle.legs = self.mind.idle.legs.wrapping_add(1);
+            self.mind.idle.reached = self.mind.idle.bound_for;
         }
         if let Some(facing) = facing {
             self.mind.heading = facing.with_y(0.0).normalize_or(self.mind.heading);
@@ -192,7 +206,8 @@ impl Turn<'_> {
         around: &mut impl Surroundings,
     ) -> Option<Vec3> {
         let has_paths = around.has_paths(self.stage);
-        if has_paths && !spend(&mut self.shared.paths) {
+        let gives_way = self.shared.time < self.shared.strolls_wait_until;
+        if has_paths && (gives_way || !spend(&mut self.shared.paths)) {
             return None;
         }
         let spot = self.dice().near(centre, radius);

@@ -52,7 +52,7 @@ impl Drawing {
             }
         }
         // One lap, as a guard walks it.
-        let mut ends = (0..).map_while(|leg| route.end_of(leg));
+        let mut ends = route.stops();
         let Some((_, mut from)) = ends.next() else { return };
         for (index, to) in ends {
             let (start, end) = (from.position + LIFT, to.position + LIFT);

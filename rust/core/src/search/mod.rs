@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use claims::Claims;
 
+use crate::brain::ARRIVAL_RADIUS;
 use crate::target::{CROUCHED_HEIGHT, SIGHT_POINTS};
 use crate::{Ray, Stage, Surroundings};
 
@@ -26,6 +27,9 @@ const FOUND_SPACING: f32 = 2.5;
 const MESH_LIFT: f32 = 0.6;
 /// A path that ends further than this from a marked spot does not reach it.
 const REACH: f32 = 1.5;
+/// Whoever hides wants this much cover to either side, which is measured in these steps.
+const SHELTER: f32 = ARRIVAL_RADIUS + 0.4;
+const SHELTER_STEP: f32 = 0.1;
 
 /// The length of a line through `corners`.
 pub fn length(corners: &[Vec3]) -> f32 {
@@ -45,9 +49,16 @@ pub(crate) struct Wanted<'a> {
     pub mask: u32,
     /// Of marked spots, the nearest to here comes first.
     pub nearest_to: Vec3,
-    /// A searcher tries marked spots even if none is hidden or can be reached. An ambusher does not.
-    pub trusts_marks: bool,
+    pub purpose: Purpose,
     pub claims: &'a Claims,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Marked spots are tried even if none is hidden or can be reached.
+    Search,
+    /// It must stay hidden although it stops a little short of the spot.
+    Hide,
 }
 
 pub(crate) enum Finding {
@@ -77,7 +88,7 @@ impl SpotFinder {
         marks.retain(|mark| mark.distance(wanted.centre) <= wanted.radius);
         if marks.iter().any(|mark| wanted.hides(*mark, CROUCHED_HEAD, around)) {
             marks.retain(|mark| wanted.hides(*mark, CROUCHED_HEAD, around));
-        } else if !wanted.trusts_marks {
+        } else if wanted.purpose == Purpose::Hide {
             marks.clear();
         }
         if marks.is_empty() {
@@ -99,7 +110,7 @@ impl SpotFinder {
             a.distance(wanted.nearest_to).total_cmp(&b.distance(wanted.nearest_to))
         });
         for mark in marks.into_iter().skip(self.next_mark.into()) {
-            if wanted.trusts_marks || !around.has_paths(wanted.stage) {
+            if wanted.purpose == Purpose::Search || !around.has_paths(wanted.stage) {
                 return Finding::Spot(mark);
             }
             if !spend(paths) {
@@ -127,14 +138,15 @@ impl SpotFinder {
                 return Finding::Nothing;
             }
             let candidate = wanted.candidate(self.next_candidate);
+            let (candidate, shelter) = wanted.deeper_in_cover(candidate, around);
             // A ray costs a two-hundredth of a path, so it goes first.
-            if wanted.suits(candidate, around) {
+            if wanted.suits(candidate, shelter, around) {
                 if !spend(paths) {
                     return Finding::StillLooking;
                 }
                 match wanted
                     .walk_towards(candidate, around)
-                    .filter(|end| wanted.suits(*end, around))
+                    .filter(|end| wanted.suits(*end, shelter, around))
                 {
                     Some(spot) => {
                         self.next_candidate += 1;
@@ -161,9 +173,37 @@ impl Wanted<'_> {
         self.centre + Quat::from_rotation_y(f32::from(index) * GOLDEN_ANGLE) * Vec3::X * distance
     }
 
-    fn suits(&self, spot: Vec3, around: &mut impl Surroundings) -> bool {
+    /// `shelter` is how far the cover must reach to either side.
+    fn suits(&self, spot: Vec3, shelter: f32, around: &mut impl Surroundings) -> bool {
+        let margin = self.sideways(spot) * shelter;
+        let sides = [spot - margin, spot + margin];
         !self.claims.covers(self.stage, spot, FOUND_SPACING)
             && self.hides(spot, self.height, around)
+            && (shelter == 0.0
+                || sides.into_iter().all(|side| self.hides(side, self.height, around)))
+    }
+
+    /// Across the line of sight to `spot`.
+    fn sideways(&self, spot: Vec3) -> Vec3 {
+        (spot - self.hidden_from).cross(Vec3::Y).normalize_or_zero()
+    }
+
+    /// For hiding, a spot at the edge of cover is moved in from that edge. Also the shelter to expect there.
+    fn deeper_in_cover(&self, spot: Vec3, around: &mut impl Surroundings) -> (Vec3, f32) {
+        if self.purpose == Purpose::Search || !self.hides(spot, self.height, around) {
+            return (spot, 0.0);
+        }
+        let sideways = self.sideways(spot);
+        let [left, right] = [-sideways, sideways].map(|way| {
+            let steps = (1..).map(|step| step as f32 * SHELTER_STEP);
+            let hidden = steps.take_while(|far| {
+                *far <= 2.0 * SHELTER && self.hides(spot + way * *far, self.height, around)
+            });
+            hidden.last().unwrap_or(0.0)
+        });
+        let shelter = SHELTER.min((left + right) / 2.0);
+        let shift = (shelter - left).max(0.0) - (shelter - right).max(0.0);
+        (spot + sideways * shift, (shelter - SHELTER_STEP / 2.0).max(ARRIVAL_RADIUS))
     }
 
     fn hides(&self, spot: Vec3, height: f32, around: &mut impl Surroundings) -> bool {

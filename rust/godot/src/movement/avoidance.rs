@@ -23,8 +23,8 @@ pub(super) struct Agent {
     map: Rid,
     answer: Arc<Mutex<Option<Vec3>>>,
     position: Option<Vec3>,
-    /// The velocity that it last asked for.
-    asked: Vec3,
+    /// The velocity that it wished for when it last asked.
+    wish: Vec3,
     speed: f32,
     is_hindered: bool,
 }
@@ -50,7 +50,7 @@ impl Agent {
         server.agent_set_max_neighbors(rid, 0);
         server.agent_set_avoidance_callback(rid, &callback);
         server.agent_set_avoidance_enabled(rid, true);
-        Self { rid, map, answer, position: None, asked: Vec3::ZERO, speed: 0.0, is_hindered: false }
+        Self { rid, map, answer, position: None, wish: Vec3::ZERO, speed: 0.0, is_hindered: false }
     }
 
     pub fn is_on(&self, map: Rid) -> bool {
@@ -69,18 +69,18 @@ impl Agent {
         }
         let answer = self.answer.lock().ok().and_then(|mut answer| answer.take());
         let safe = answer.filter(|safe| {
-            speed > 0.0 && safe.is_finite() && safe.distance(self.asked) > UNHINDERED * speed
+            speed > 0.0 && safe.is_finite() && safe.distance(self.wish) > UNHINDERED * speed
         });
         let hindrance = safe.map_or(0.0, |safe| (1.0 - safe.dot(wish) / (speed * speed)).max(0.0));
-        let was_unanswered = self.asked == Vec3::ZERO && speed > 0.0;
+        let was_unanswered = std::mem::replace(&mut self.wish, wish) == Vec3::ZERO && speed > 0.0;
         self.is_hindered = safe.is_some() && !was_unanswered;
         let is_straight_on = safe.is_some_and(|safe| safe.cross(wish).y > -0.05 * speed * speed);
         let bearing = if is_straight_on { -KEEP_RIGHT * hindrance.min(1.0) } else { 0.0 };
-        self.asked = Quat::from_rotation_y(bearing) * wish;
+        let asked = Quat::from_rotation_y(bearing) * wish;
 
         let mut server = NavigationServer3D::singleton();
         server.agent_set_position(self.rid, to_vector(feet));
-        server.agent_set_velocity(self.rid, to_vector(self.asked));
+        server.agent_set_velocity(self.rid, to_vector(asked));
         if (std::mem::replace(&mut self.speed, speed) - speed).abs() > 1e-4 {
             // One that stands still gives way to nobody, and so need not look for neighbours.
             server.agent_set_max_speed(self.rid, speed);

@@ -11,6 +11,8 @@ const SHORTEST_LIFE: f32 = 0.3;
 const AT_CORNER: f32 = 0.05;
 /// A guard that has been pushed this far from its path needs another.
 const ASTRAY: f32 = 2.0;
+/// A guard this far above or below its path has fallen, or was in the air when it was made.
+const OFF_LEVEL: f32 = 0.6;
 /// A guard further than this from the mesh is where there is no mesh.
 const OFF_MESH: f32 = 3.0;
 
@@ -23,6 +25,8 @@ pub(super) struct Course {
     /// The version of the navigation map for which it was made.
     iteration: u32,
     age: f32,
+    /// It no longer fits where the guard is, but will do until there is another.
+    pub is_doubtful: bool,
     /// How far the mesh is above the guard's feet. `None` for a straight line.
     pub lift: Option<f32>,
 }
@@ -64,6 +68,7 @@ impl Course {
         let Some(lift) = start.map(|start| start.y - feet.y) else { return false };
         self.restart(feet, goal, iteration, Some(lift));
         self.corners.extend(path.iter().map(|corner| *corner - Vec3::Y * lift));
+        self.advance(feet, 0.0, 0.0);
         true
     }
 
@@ -78,6 +83,7 @@ impl Course {
     fn restart(&mut self, feet: Vec3, goal: Vec3, iteration: u32, lift: Option<f32>) {
         self.corners.clear();
         self.corners.push(feet);
+        self.is_doubtful = false;
         (self.next, self.goal, self.iteration, self.age, self.lift) =
             (1, goal, iteration, 0.0, lift);
     }
@@ -91,6 +97,20 @@ impl Course {
         while self.leg().is_some_and(|leg| leg.is_done(feet, elbow_room)) {
             self.next += 1;
         }
+        self.is_doubtful |=
+            self.leg().is_some_and(|leg| (leg.beside(feet).y - feet.y).abs() > OFF_LEVEL);
+    }
+
+    /// Where a walk of `metres` from `feet` ends, passing any corner but the last on the way.
+    pub fn walk(&mut self, mut feet: Vec3, mut metres: f32) -> Vec3 {
+        while let Some(leg) = self.leg() {
+            let left = level(leg.to - feet);
+            if leg.is_last || left.length() >= metres {
+                return feet + left.clamp_length_max(metres);
+            }
+            (feet, metres, self.next) = (feet + left, metres - left.length(), self.next + 1);
+        }
+        feet
     }
 
     pub fn leg(&self) -> Option<Leg> {
@@ -113,8 +133,8 @@ impl Course {
     pub fn is_outdated(&self, feet: Vec3, goal: Vec3, iteration: u32) -> bool {
         let is_spent = self.leg().is_none() && !self.leads_to(goal);
         let has_drifted = self.goal.distance(goal) > DRIFT * feet.distance(goal);
-        self.is_empty()
-            || self.age >= SHORTEST_LIFE && (is_spent || has_drifted || self.iteration != iteration)
+        let is_wrong = is_spent || has_drifted || self.is_doubtful || self.iteration != iteration;
+        self.is_empty() || is_wrong && self.age >= SHORTEST_LIFE
     }
 }
 

@@ -71,7 +71,8 @@ impl Step {
         if driven.is_some() || self.last.driven.is_some() {
             body.set_linear_velocity(driven.unwrap_or(Vector3::UP * velocity.y));
         }
-        Outcome { velocity: from_vector(velocity), driven, ..Outcome::default() }
+        let settled_at = body.is_sleeping().then(|| body.get_global_position());
+        Outcome { velocity: from_vector(velocity), driven, settled_at, ..Outcome::default() }
     }
 
     fn slide(&self, mut body: Gd<CharacterBody3D>, dt: f32) -> Option<Outcome> {

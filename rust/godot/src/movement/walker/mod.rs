@@ -20,6 +20,8 @@ const GRACE: f32 = 1.0;
 /// A guard at rest looks at where it is, and feels for its floor, once in this many ticks.
 const TICKS_PER_GLANCE: usize = 6;
 const TICKS_PER_FOOTING: usize = 30;
+/// A guard that is this far from where it walked to has been put there.
+const TELEPORT: f32 = 0.5;
 /// In the queue for paths, each step of awareness counts as this many seconds of waiting, as does having no path.
 const HEAD_START: f32 = 0.5;
 
@@ -60,6 +62,7 @@ impl Walker {
 
     pub fn leave(&mut self) {
         self.stop();
+        self.course.clear();
         (self.home, self.agent, self.front) = (None, None, None);
     }
 
@@ -74,7 +77,7 @@ impl Walker {
         {
             self.agent = None;
         }
-        if old.navigation_layers != options.navigation_layers {
+        if old.navigation_layers != options.navigation_layers || !options.enabled {
             self.course.clear();
         }
         if old.turn_node != options.turn_node {
@@ -86,12 +89,12 @@ impl Walker {
         self.resting = None;
     }
 
+    /// It keeps its path, so that a crowd need not queue for paths after a pause.
     fn stop(&mut self) {
         let outcome = std::mem::take(&mut self.outcome);
         if let Some(body) = self.guard.take().and_then(|guard| alive(guard.body)) {
             outcome.let_go(body);
         }
-        self.course.clear();
         (self.resting, self.agent) = (None, None);
     }
 
@@ -101,11 +104,10 @@ impl Walker {
         let brain = self.guard.and_then(|guard| runtime.world.brain(guard.brain));
         let is_content =
             brain.is_some_and(|it| it.destination().is_none() && self.resting == Some(it.gaze()));
-        if is_content && !phase.is_multiple_of(TICKS_PER_GLANCE) {
-            return false;
-        }
         if phase.is_multiple_of(TICKS_PER_FOOTING) {
             self.outcome.settled_at = None;
+        } else if is_content && !(phase.is_multiple_of(TICKS_PER_GLANCE) && self.has_been_moved()) {
+            return false;
         }
         let Some(guard) = self.find_guard(runtime) else {
             self.age -= dt;
@@ -113,8 +115,11 @@ impl Walker {
             return false;
         };
         let errand = guard.goal.map(|(errand, _)| errand);
-        let has_moved_house = self.guard.replace(guard).is_some_and(|old| old.stage != guard.stage);
-        if std::mem::replace(&mut self.errand, errand) != errand || has_moved_house {
+        let reach = TELEPORT + self.outcome.velocity.length() * dt;
+        let is_elsewhere =
+            |old: Guard| old.stage != guard.stage || old.feet.distance(guard.feet) > reach;
+        let has_jumped = self.guard.replace(guard).is_some_and(is_elsewhere);
+        if std::mem::replace(&mut self.errand, errand) != errand || has_jumped {
             self.course.clear();
             (self.waited, self.groped) = (0.0, 0.0);
         }
@@ -122,6 +127,13 @@ impl Walker {
         let elbow_room = if is_jostled { self.options.avoidance_radius as f32 } else { 0.0 };
         self.course.advance(guard.feet, elbow_room, dt);
         true
+    }
+
+    fn has_been_moved(&self) -> bool {
+        let body = self.guard.and_then(|guard| alive::<Node3D>(guard.body));
+        self.outcome
+            .settled_at
+            .is_none_or(|at| body.is_none_or(|it| it.get_global_position() != at))
     }
 
     /// `None` unless there is a guard that it may move now.

@@ -20,7 +20,7 @@ use crate::runtime::Runtime;
 const TURNING_PACE: f32 = 0.25;
 /// For how many metres of an errand it feels its way along things that the mesh does not know.
 const LONGEST_GROPE: f32 = 4.0;
-/// A guard that makes less than this share of its speed through a crowd is held up by it.
+/// A guard that makes less than this share of its speed is held up.
 const HELD_UP: f32 = 0.3;
 /// A guard this near to its path is on it, and so on the mesh.
 const ON_PATH: f32 = 0.02;
@@ -44,15 +44,20 @@ impl Walker {
         let speed = if brain.is_running() { options.run_speed } else { options.walk_speed } as f32;
         let speed = speed * (2.0 - left_to_turn / FRAC_PI_3).clamp(TURNING_PACE, 1.0);
         let wish = onward.unwrap_or_default() * speed;
+        let is_between_corners =
+            leg.as_ref().is_some_and(|leg| level(leg.to - guard.feet).length() > speed * dt);
         let round_wall = leg.as_ref().and_then(|leg| self.grope(leg, speed, dt));
         let round_others = self.avoid(runtime, &guard, round_wall.unwrap_or(wish));
         let detour = round_others.or(round_wall);
-        let velocity =
-            leg.map_or(Vec3::ZERO, |leg| self.stride(runtime, &guard, &leg, wish, detour, dt));
+        let feet = guard.feet;
+        let stride = detour.map_or_else(|| self.course.walk(feet, speed * dt) - feet, |it| it * dt);
+        let velocity = self.grounded(runtime, &guard, stride).unwrap_or_default() / dt;
 
-        let is_held_up = self.agent.as_ref().is_some_and(Agent::is_hindered)
-            && velocity.dot(wish) < HELD_UP * speed * speed;
-        self.report(runtime, &guard, is_held_up);
+        let is_held_up = velocity.dot(wish) < HELD_UP * speed * speed;
+        let is_crowded = self.agent.as_ref().is_some_and(Agent::is_hindered);
+        // With nobody in its way, it is the mesh's edge that holds up one who was pushed off its path.
+        self.course.is_doubtful |= is_held_up && detour.is_none() && is_between_corners;
+        self.report(runtime, &guard, is_held_up && is_crowded);
         let is_idle = guard.goal.is_none() && turn.is_none() && self.outcome.settled_at.is_some();
         self.resting = is_idle.then_some(gaze);
         Some(Step { body: guard.body, velocity, turn, last: self.outcome })
@@ -103,22 +108,10 @@ impl Walker {
         self.agent.get_or_insert_with(|| Agent::new(map, radius)).steer(guard.feet, wish)
     }
 
-    /// The velocity for this tick, which neither overshoots a corner nor leaves the mesh.
-    fn stride(
-        &self,
-        runtime: &mut Runtime,
-        guard: &Guard,
-        leg: &Leg,
-        wish: Vec3,
-        detour: Option<Vec3>,
-        dt: f32,
-    ) -> Vec3 {
+    /// The level `stride`, kept on the mesh and with the rise of the floor.
+    fn grounded(&self, runtime: &mut Runtime, guard: &Guard, stride: Vec3) -> Option<Vec3> {
         let feet = guard.feet;
-        let straight = || (wish * dt).clamp_length_max(level(leg.to - feet).length());
-        let stride = detour.map_or_else(straight, |velocity| velocity * dt);
-        if stride == Vec3::ZERO {
-            return Vec3::ZERO;
-        }
+        let leg = self.course.leg().filter(|_| stride != Vec3::ZERO)?;
         let on_path = leg.beside(feet + stride);
         let mut to = (feet + stride).with_y(on_path.y);
         if let Some(lift) = self.course.lift.map(|lift| Vec3::Y * lift)
@@ -131,7 +124,7 @@ impl Walker {
         }
         let reach = stride.length();
         let across = level(to - feet).clamp_length_max(reach);
-        across.with_y((to.y - feet.y).clamp(-2.0 * reach, 2.0 * reach)) / dt
+        Some(across.with_y((to.y - feet.y).clamp(-2.0 * reach, 2.0 * reach)))
     }
 
     /// The node to turn with its new basis, and the radians that a turning body then has left.
