@@ -59,6 +59,11 @@ impl Evidence {
         if self.light_override < 0.0 { self.state.light.level() } else { self.light_override }
     }
 
+    /// Whether it is active stays the game's to say.
+    pub(crate) fn restore(&mut self, saved: EvidenceState) {
+        self.state = EvidenceState { active: self.state.active, ..saved };
+    }
+
     pub(crate) fn follow(&mut self, id: EvidenceId, dt: f32, around: &mut impl Surroundings) {
         let stage = self.place.stage.filter(|_| self.state.active);
         self.state.point =

@@ -33,15 +33,17 @@ pub struct Place {
     pub stage: Option<Stage>,
     /// Its timers stand still. A paused target can still be seen.
     pub paused: bool,
+    /// Another machine thinks for it.
+    pub replica: bool,
     pub body: Option<Body>,
 }
 
 impl Place {
-    pub const NOWHERE: Self = Self { stage: None, paused: false, body: None };
+    pub const NOWHERE: Self = Self { stage: None, paused: false, replica: false, body: None };
 
     /// The stage on which it is running now.
     pub fn running_on(&self) -> Option<Stage> {
-        self.stage.filter(|_| !self.paused)
+        self.stage.filter(|_| !self.paused && !self.replica)
     }
 
     pub(crate) fn owns(&self, body: Option<Body>) -> bool {

@@ -18,6 +18,7 @@ pub mod light;
 pub mod log;
 mod metronome;
 pub mod profile;
+pub mod save;
 pub mod search;
 pub mod sensor;
 pub mod sight;

@@ -5,7 +5,7 @@ mod track;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use slotmap::SlotMap;
+use slotmap::DenseSlotMap;
 use smallvec::SmallVec;
 
 pub use track::{Memory, Track, View};
@@ -84,7 +84,7 @@ impl Awareness {
     pub fn best_sighting<'a>(
         &self,
         target: TargetId,
-        sensors: &'a SlotMap<SensorId, Sensor>,
+        sensors: &'a DenseSlotMap<SensorId, Sensor>,
     ) -> Option<&'a Sighting> {
         let merit = |it: &Sighting| {
             if it.is_seen() { self.tuning.fill_rate(it) } else { -1.0 - it.distance }
@@ -115,7 +115,7 @@ impl Awareness {
     pub(crate) fn advance(
         &mut self,
         dt: f32,
-        sensors: &SlotMap<SensorId, Sensor>,
+        sensors: &DenseSlotMap<SensorId, Sensor>,
         events: &mut Vec<Event>,
     ) {
         self.just_looked = std::mem::take(&mut self.has_news);
@@ -141,7 +141,7 @@ impl Awareness {
         self.state.tracks.retain(|track| track.value > 0.0 || track.memory.is_some());
     }
 
-    fn read(&mut self, sensors: &SlotMap<SensorId, Sensor>) {
+    fn read(&mut self, sensors: &DenseSlotMap<SensorId, Sensor>) {
         for track in &mut self.state.tracks {
             track.view = None;
         }
@@ -201,6 +201,28 @@ impl Awareness {
             track.value = FULL;
         }
         track.remember(position);
+    }
+
+    pub(crate) fn mirror(&mut self, value: f32, target: Option<TargetId>, events: &mut Vec<Event>) {
+        if value >= FULL && self.highest() < FULL {
+            events.extend(target.map(|target| Event::TargetDetected(self.id, target)));
+        }
+        self.state.tracks.clear();
+        self.state.tracks.extend((value > 0.0).then(|| Track {
+            target,
+            value,
+            ..Track::default()
+        }));
+    }
+
+    /// The target whose meter is highest.
+    pub fn leading_target(&self) -> Option<TargetId> {
+        self.state
+            .tracks
+            .iter()
+            .filter(|track| track.value > 0.0)
+            .max_by(|a, b| a.value.total_cmp(&b.value))?
+            .target
     }
 
     pub(crate) fn forget_everything(&mut self, events: &mut Vec<Event>) {

@@ -58,6 +58,14 @@ impl Track {
         if self.is_full() { Some(0.0) } else { (rate > 0.0).then(|| (FULL - self.value) / rate) }
     }
 
+    /// Whether its numbers are such as play could have left.
+    pub(crate) fn is_sound(&self) -> bool {
+        let amounts = [self.rate, self.raised, self.raising_time];
+        (0.0..=FULL).contains(&self.value)
+            && amounts.iter().all(|amount| (0.0..f32::MAX).contains(amount))
+            && self.view.is_none_or(|view| view.fill_rate >= 0.0)
+    }
+
     pub(super) fn remember(&mut self, position: Vec3) {
         self.memory = Some(Memory { position, age: 0.0 });
     }

@@ -5,6 +5,7 @@ mod ambush;
 mod choice;
 mod dice;
 mod gaze;
+mod restoring;
 mod route;
 mod searching;
 mod state;
@@ -20,6 +21,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use gaze::Gaze;
+pub use restoring::Mirror;
 pub use route::{Route, Waypoint};
 pub use state::{BARKS, Reason, State, Transition};
 pub(crate) use stimulus::Call;
@@ -46,6 +48,8 @@ pub struct Brain {
     pub tuning: BrainTuning,
     pub place: Place,
     pub log: Log,
+    /// Shown at the next tick, if it is a replica.
+    pub mirror: Mirror,
     pub(crate) awareness: Option<AwarenessId>,
     pub(crate) mind: Mind,
     pub(crate) cause: Option<Cause>,

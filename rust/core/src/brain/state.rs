@@ -51,12 +51,50 @@ pub enum Reason {
     SearchOver,
     Calm,
     Reset,
+    /// A saved game was loaded, or a replica caught up with its authority.
+    Load,
 }
 
 impl Reason {
     /// The name that games see.
     pub fn word(self) -> &'static str {
         self.word_and_meaning().0
+    }
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        use Reason::*;
+        let all = [
+            Sight, Noise, Call, Order, Evidence, Detected, Reacquired, Damage, Startled, LostSight,
+            WaitOver, SearchOver, Calm, Reset, Load,
+        ];
+        all.into_iter().find(|reason| reason.word() == word)
+    }
+
+    pub(super) fn can_lead_to(self, state: State) -> bool {
+        match self {
+            Self::Sight | Self::Noise | Self::Call | Self::Order | Self::SearchOver => {
+                state == State::Suspicious
+            }
+            Self::Evidence => matches!(state, State::Suspicious | State::Alert),
+            Self::Detected | Self::Reacquired | Self::Damage | Self::Startled => {
+                state == State::Alert
+            }
+            Self::LostSight | Self::WaitOver => state == State::Searching,
+            Self::Calm | Self::Reset => state == State::Unaware,
+            Self::Load => true,
+        }
+    }
+
+    /// For a replica that is told the state but not the reason.
+    pub(super) fn usual(from: State, to: State) -> Self {
+        match (from, to) {
+            (_, State::Unaware) => Self::Calm,
+            (State::Unaware, State::Suspicious) => Self::Sight,
+            (_, State::Suspicious) => Self::SearchOver,
+            (State::Searching, State::Alert) => Self::Reacquired,
+            (_, State::Alert) => Self::Detected,
+            (_, State::Searching) => Self::LostSight,
+        }
     }
 
     fn word_and_meaning(self) -> (&'static str, &'static str) {
@@ -75,6 +113,7 @@ impl Reason {
             Self::SearchOver => ("search_over", "the search time is up"),
             Self::Calm => ("calm", "awareness stayed low"),
             Self::Reset => ("reset", "reset by the game"),
+            Self::Load => ("load", "restored"),
         }
     }
 }
@@ -91,10 +130,10 @@ pub struct Transition {
 }
 
 impl Transition {
-    /// Only a reset is silent: it is the game's doing, not the guard's.
+    /// Only a reset and a load are silent: they are the game's doing, not the guard's.
     pub fn bark(&self) -> Option<&'static str> {
         Some(match (self.to, self.reason) {
-            (_, Reason::Reset) => return None,
+            (_, Reason::Reset | Reason::Load) => return None,
             (State::Unaware, _) => "all_clear",
             (State::Suspicious, Reason::SearchOver) => "giving_up",
             (State::Suspicious, _) => "huh",

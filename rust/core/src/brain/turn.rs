@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use slotmap::SlotMap;
+use slotmap::DenseSlotMap;
 
 use super::dice::Dice;
 use super::{Brain, Call, Cause, GAZE_DISTANCE, Gaze, Mind, Reason, State, Transition};
@@ -45,8 +45,8 @@ pub(crate) struct Turn<'a> {
     log: &'a mut Log,
     cause: &'a mut Option<Cause>,
     pub(super) awareness: &'a mut Awareness,
-    sensors: &'a SlotMap<SensorId, Sensor>,
-    pub(super) targets: &'a mut SlotMap<TargetId, Target>,
+    sensors: &'a DenseSlotMap<SensorId, Sensor>,
+    pub(super) targets: &'a mut DenseSlotMap<TargetId, Target>,
     pub(super) shared: &'a mut Shared,
 }
 
@@ -55,8 +55,8 @@ impl<'a> Turn<'a> {
         id: BrainId,
         brain: &'a mut Brain,
         awareness: &'a mut Awareness,
-        sensors: &'a SlotMap<SensorId, Sensor>,
-        targets: &'a mut SlotMap<TargetId, Target>,
+        sensors: &'a DenseSlotMap<SensorId, Sensor>,
+        targets: &'a mut DenseSlotMap<TargetId, Target>,
         shared: &'a mut Shared,
     ) -> Self {
         let Brain { name, identity, tuning, place, log, mind, cause, .. } = brain;

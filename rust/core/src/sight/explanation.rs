@@ -17,6 +17,7 @@ pub enum Explanation {
         /// At the present rate. `None` when there is no meter or it is not rising.
         seconds_to_alert: Option<f32>,
     },
+    Replica,
     SensorOff,
     SightOff,
     SensorNowhere,
@@ -37,6 +38,7 @@ impl fmt::Display for Explanation {
             Self::Ally(faction) => {
                 return write!(f, "Not seen: it is of the sensor's own faction, {faction}.");
             }
+            Self::Replica => "this is a multiplayer replica, and only the authority looks",
             Self::SensorOff => "the sensor is disabled",
             Self::SightOff => "the sensor's sight is disabled",
             Self::SensorNowhere => "the sensor is not in the level, or its transform is not usable",

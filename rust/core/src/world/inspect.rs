@@ -26,6 +26,7 @@ impl World {
         let Some(target) = self.targets.get(id) else { return Explanation::TargetNowhere };
         let has_looked = sensor.looked_at_tick > 0;
         let obstacles = [
+            (sensor.place.replica, Explanation::Replica),
             (!sensor.tuning.enabled, Explanation::SensorOff),
             (!sensor.tuning.sight_enabled, Explanation::SightOff),
             (!target.tuning.enabled, Explanation::TargetOff),

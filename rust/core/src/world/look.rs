@@ -49,8 +49,8 @@ impl World {
         self.list_due(dt, &mut due);
         let budget = self.settings.rays_per_tick.max(1);
         if due.len() * self.looks.on_show.len() * 3 > budget as usize {
-            due.iter_mut().for_each(|(id, urgency)| *urgency += self.interest(*id));
-            due.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+            due.iter_mut().for_each(|(id, urgency)| *urgency *= self.interest(*id));
+            due.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
         }
         for (id, _) in due.drain(..) {
             if self.looks.rays >= budget {
@@ -87,7 +87,7 @@ impl World {
         self.looks.due = due;
     }
 
-    /// Lists the sensors whose time has come, each with how many of its intervals it has waited.
+    /// Lists the sensors whose time has come, each with the intervals since its last look.
     fn list_due(&mut self, dt: f32, due: &mut Vec<(SensorId, f32)>) {
         let mut working = 0;
         for (id, sensor) in &mut self.sensors {
@@ -98,10 +98,12 @@ impl World {
                     .looks
                     .get_or_insert_with(|| Metronome::staggered(working, interval));
                 if looks.is_due(dt, interval) {
-                    due.push((id, looks.overdue() / interval.max(dt)));
+                    due.push((id, 1.0 + looks.overdue() / interval.max(dt)));
                 }
                 working += 1;
-            } else if (sensor.place.stage.is_none() || !sensor.tuning.enabled)
+            } else if (sensor.place.stage.is_none()
+                || sensor.place.replica
+                || !sensor.tuning.enabled)
                 && sensor.state.looks.is_some()
             {
                 let lost = std::mem::take(&mut sensor.state).seen;
@@ -117,16 +119,13 @@ impl World {
         }
     }
 
-    /// From 0 to 2, so that a sensor that has waited two intervals goes before any that has not.
+    /// From 1 to 7. It multiplies the time waited, so the least interesting sensor still gets its turn.
     fn interest(&self, id: SensorId) -> f32 {
         let sensor = &self.sensors[id];
-        let nearness = |it: &crate::sight::Sighting| {
-            1.0 / (1.0 + it.distance / sensor.tuning.sight_range.max(1.0))
-        };
-        let nearest =
-            sensor.sightings().iter().map(|(_, sighting)| nearness(sighting)).fold(0.0, f32::max);
+        let nearest = sensor.sightings().iter().map(|(_, it)| it.distance).fold(f32::MAX, f32::min);
+        let nearness = (1.0 - nearest / (2.0 * sensor.tuning.sight_range)).max(0.0);
         let awareness = self.awarenesses.get(sensor.awareness.unwrap_or_default());
-        nearest + awareness.map_or(0.0, |it| it.highest() / crate::awareness::FULL)
+        1.0 + 3.0 * (nearness + awareness.map_or(0.0, |it| it.highest() / crate::awareness::FULL))
     }
 
     fn look_once(&mut self, id: SensorId, around: &mut impl Surroundings) {

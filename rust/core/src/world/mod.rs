@@ -6,10 +6,12 @@ mod inspect;
 mod look;
 mod members;
 mod orders;
+mod replicas;
+mod saving;
 
 use std::collections::VecDeque;
 
-use slotmap::SlotMap;
+use slotmap::DenseSlotMap;
 
 pub use blackboard::{FACTION_FACTS, Fact, GUARD_FACTS};
 pub use members::GuardIds;
@@ -42,11 +44,11 @@ impl Default for Settings {
 pub struct World {
     pub settings: Settings,
     pub echoes: crate::drawing::Echoes,
-    sensors: SlotMap<SensorId, Sensor>,
-    awarenesses: SlotMap<AwarenessId, Awareness>,
-    brains: SlotMap<BrainId, Brain>,
-    targets: SlotMap<TargetId, Target>,
-    evidence: SlotMap<EvidenceId, Evidence>,
+    sensors: DenseSlotMap<SensorId, Sensor>,
+    awarenesses: DenseSlotMap<AwarenessId, Awareness>,
+    brains: DenseSlotMap<BrainId, Brain>,
+    targets: DenseSlotMap<TargetId, Target>,
+    evidence: DenseSlotMap<EvidenceId, Evidence>,
     shared: Shared,
     ticks: u64,
     /// Path queries that the next tick keeps back for whatever moves the guards.
@@ -88,6 +90,7 @@ impl World {
         self.hear(steps_from, around);
         self.each_turn(|turn| turn.think(dt, around));
         self.deliver_calls(around);
+        self.follow_authority();
         self.shared.paths += reserved;
         for awareness in self.awarenesses.values_mut() {
             awareness.announce(&mut self.shared.events);
@@ -97,6 +100,14 @@ impl World {
     /// Takes one of the path queries that the last tick left over, for moving a guard.
     pub fn take_path_query(&mut self) -> bool {
         crate::search::spend(&mut self.shared.paths)
+    }
+
+    pub fn path_queries_made(&self) -> u32 {
+        if self.ticks == 0 {
+            0
+        } else {
+            self.settings.paths_per_tick.max(1).saturating_sub(self.shared.paths)
+        }
     }
 
     /// Asks the next tick to leave this many path queries over, as far as that is fair.

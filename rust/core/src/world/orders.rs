@@ -1,4 +1,5 @@
-//! What a game can tell a guard. Each takes effect at once; a disabled brain heeds only a reset.
+//! What a game can tell a guard. Each takes effect at once; a disabled brain heeds only a reset, and
+//! a replica nothing.
 
 use glam::Vec3;
 
@@ -34,6 +35,9 @@ impl World {
 
     /// Back to Unaware, with empty meters and no memory.
     pub fn reset(&mut self, id: BrainId) {
+        if self.brains.get(id).is_none_or(|brain| brain.place.replica) {
+            return;
+        }
         self.turn(id, |turn| turn.reset());
         // Whoever is still in sight must be noticed afresh.
         let awareness =
@@ -57,7 +61,7 @@ impl World {
     }
 
     fn order(&mut self, id: BrainId, act: impl FnOnce(&mut Turn)) {
-        if self.brains.get(id).is_some_and(|brain| brain.tuning.enabled) {
+        if self.brains.get(id).is_some_and(|brain| brain.tuning.enabled && !brain.place.replica) {
             self.turn(id, act);
         }
     }

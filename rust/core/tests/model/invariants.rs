@@ -92,6 +92,16 @@ proptest! {
     }
 
     #[test]
+    fn a_guard_always_has_somewhere_to_look_that_is_not_straight_up(play in plays()) {
+        Yard::new(&play).play(&play.acts, |yard| {
+            for (ids, feet) in &yard.ground.guards {
+                let look = yard.world.brain(ids.brain).unwrap().look_position(feet);
+                assert!((look - feet.position).with_y(0.0).length() > 0.01, "{look}");
+            }
+        });
+    }
+
+    #[test]
     fn one_seed_gives_one_run(play in plays()) {
         prop_assert_eq!(played(&play).events, played(&play).events);
     }
@@ -125,5 +135,5 @@ fn the_plays_reach_every_reason_for_a_transition() {
         let reason = |event| if let Event::StateChanged(_, transition) = event { Some(transition.reason.word()) } else { None };
         reasons.borrow_mut().extend(played(&play).events.into_iter().filter_map(reason));
     });
-    assert_eq!(reasons.borrow().len(), 13, "all but a reset: {reasons:?}");
+    assert_eq!(reasons.borrow().len(), 13, "all but a reset and a load: {reasons:?}");
 }

@@ -2,6 +2,7 @@
 
 mod bake_file;
 mod invariants;
+mod saves;
 mod yard;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -56,7 +56,7 @@ pub fn plays() -> impl Strategy<Value = Play> {
 /// Where everything stands. The wall, when it is up, runs along z = -6.
 #[derive(Clone, Default)]
 pub struct Ground {
-    guards: Vec<(GuardIds, Pose)>,
+    pub guards: Vec<(GuardIds, Pose)>,
     targets: SecondaryMap<TargetId, (Vec3, Vec3)>,
     evidence: Vec3,
     wall: bool,
@@ -149,8 +149,7 @@ impl Yard {
                 .position
                 .move_towards(brain.destination().unwrap_or(pose.position), speed * TICK);
             let facing = (brain.look_position(pose) - pose.position).with_y(0.0);
-            *pose =
-                Pose::new(position, facing, Vec3::Y).expect("a guard always has somewhere to look");
+            *pose = Pose::new(position, facing, Vec3::Y).unwrap_or(*pose);
         }
     }
 }

@@ -2,12 +2,13 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wary_core::AwarenessId;
 use wary_core::awareness::Awareness;
+use wary_core::tuning::{Limits, Scale};
 
-use super::{child_of, sensors_of, warnings};
+use super::{child_of, replica, sensors_of, warnings};
 use crate::arguments::{self, accepted};
 use crate::convert::to_vector;
-use crate::properties::tuned_node;
-use crate::runtime::Runtime;
+use crate::properties::{checked_number, tuned_node};
+use crate::runtime::{Runtime, is_replica};
 
 wary_core::awareness_tunables!(tuned_node! {
     /// An enemy's meter from 0 to 100 for each target, and its memory of where they were.
@@ -15,9 +16,14 @@ wary_core::awareness_tunables!(tuned_node! {
     /// It uses every [PerceptionSensor] below its parent. While a target is seen, its meter fills in
     /// `fill_time` + `distance_delay` × farness + `darkness_delay` × darkness seconds, and more slowly behind partial cover.
     pub struct AwarenessComponent(AwarenessTuning, AwarenessId): Node {
-        /// The highest meter, from 0 to 100. It is not saved with the scene.
-        #[var(get = get_awareness, no_set)]
-        awareness: PhantomVar<f32>,
+        /// What a replica has been told. It is kept here, since a spawned guard is told before it enters the tree.
+        told: Option<(f32, NodePath)>,
+        /// The highest meter, from 0 to 100. It is not saved with the scene, and can be set only on a multiplayer replica.
+        #[var(get = get_awareness, set = set_awareness, usage_flags = [EDITOR, READ_ONLY])]
+        awareness: PhantomVar<f64>,
+        /// The path from here to the target whose meter is highest. Synchronise it too, for replicas to know whom it is noticing.
+        #[var(get = get_target_path, set = set_target_path, usage_flags = [SCRIPT_VARIABLE])]
+        target_path: PhantomVar<NodePath>,
     }
 
     impl {
@@ -35,8 +41,26 @@ wary_core::awareness_tunables!(tuned_node! {
 
         /// The highest meter, from 0 to 100.
         #[func]
-        pub fn get_awareness(&self) -> f32 {
-            self.read(|awareness| Some(awareness.highest())).unwrap_or(0.0)
+        pub fn get_awareness(&self) -> f64 {
+            self.read(|awareness| Some(awareness.highest().into())).unwrap_or(0.0)
+        }
+
+        #[func]
+        fn set_awareness(&mut self, value: f64) {
+            if checked_number(&self.base(), "awareness", Limits::Number(Scale::POINTS), value).is_some() {
+                self.be_told("awareness", |told| told.0 = value as f32);
+            }
+        }
+
+        #[func]
+        fn get_target_path(&self) -> NodePath {
+            let target = self.member.ask(|runtime, id| runtime.scene.members.target_node(runtime.world.awareness(id)?.leading_target()?));
+            replica::path_to(&self.base(), target)
+        }
+
+        #[func]
+        fn set_target_path(&mut self, path: NodePath) {
+            self.be_told("target_path", |told| told.1 = path);
         }
     }
 });
@@ -104,6 +128,26 @@ impl AwarenessComponent {
     fn configure(&self, runtime: &mut Runtime, id: AwarenessId) {
         if let Some(awareness) = runtime.world.awareness_mut(id) {
             awareness.tuning = self.tuning.clone();
+        }
+        self.pass_on(runtime, id);
+    }
+
+    fn be_told(&mut self, property: &str, change: impl FnOnce(&mut (f32, NodePath))) {
+        if replica::may_be_told(&self.base(), property) {
+            change(self.told.get_or_insert_default());
+            self.member.with(|runtime, id| self.pass_on(runtime, id));
+        }
+    }
+
+    fn pass_on(&self, runtime: &mut Runtime, id: AwarenessId) {
+        if let Some((value, path)) =
+            self.told.as_ref().filter(|_| is_replica(&self.base()) == Some(true))
+        {
+            runtime.world.mirror_awareness(
+                id,
+                *value,
+                replica::target_at(&self.base(), path, runtime),
+            );
         }
     }
 

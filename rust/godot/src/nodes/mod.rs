@@ -9,6 +9,7 @@ mod light_probe;
 mod light_zone;
 mod noise;
 mod profile;
+mod replica;
 mod route;
 mod sensor;
 mod server;

@@ -1,6 +1,8 @@
 use godot::classes::Engine;
+use godot::global::Error;
 use godot::prelude::*;
 use wary_core::hearing::{LOUDEST, Noise};
+use wary_core::save::SaveError;
 use wary_core::tuning::{Limits, Value};
 
 use crate::arguments::{self, describe};
@@ -8,7 +10,10 @@ use crate::convert::{stage_of, to_body, to_key};
 use crate::runtime::{self, MemberId, Runtime};
 use crate::settings::noise_radius;
 
-/// What belongs to no node, such as making a noise. It is a singleton: call `StealthServer.make_noise(self, 8.0)` from anywhere.
+/// The warning about a load names at most this many of those that it skipped.
+const SKIPPED_NAMED: usize = 10;
+
+/// What belongs to no node: making noises, saving and loading. It is a singleton: call `StealthServer.make_noise(self, 8.0)` from anywhere.
 ///
 /// A noise made by a [StealthTarget]'s parent, or by a node below it, counts against that target. One made by a guard is not heard
 /// by its own faction. Any other is nobody's, and draws guards without giving anyone away.
@@ -16,6 +21,7 @@ use crate::settings::noise_radius;
 #[class(init, singleton)]
 pub struct StealthServer {
     base: Base<Object>,
+    skipped: PackedStringArray,
 }
 
 #[godot_api]
@@ -49,6 +55,47 @@ impl StealthServer {
             noise_radius(&kind.to_string()).map(f64::from),
             &kind,
         ));
+    }
+
+    /// Every guard's meters, memory, timers, plans and random stream, to store in your save file. Positions and tuning are
+    /// yours to save.
+    #[func]
+    fn save_state(&self) -> PackedByteArray {
+        let saved = runtime::with(Runtime::save).unwrap_or_else(|| Runtime::default().save());
+        report(saved).map(PackedByteArray::from).unwrap_or_default()
+    }
+
+    /// Resumes from what [method save_state] returned. Put your nodes back first. Guards are matched by `save_id` or node path,
+    /// and those that no longer exist are skipped with one warning. Bytes that are damaged, too large or from a newer Wary
+    /// give an error and change nothing.
+    #[func(gd_self)]
+    fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
+        let load = |runtime: &mut Runtime| runtime.load(bytes.as_slice());
+        let outcome = runtime::with(load).unwrap_or_else(|| load(&mut Runtime::default()));
+        report(outcome.as_ref());
+        match outcome {
+            Ok(skipped) => {
+                if !skipped.is_empty() {
+                    let examples = skipped[..skipped.len().min(SKIPPED_NAMED)].join(", ");
+                    godot_warn!(
+                        "StealthServer: skipped {} in the save that are not in the game: {examples}.",
+                        skipped.len()
+                    );
+                }
+                this.bind_mut().skipped =
+                    skipped.iter().map(|name| GString::from(name.as_str())).collect();
+                Error::OK
+            }
+            Err(SaveError::Damaged) => Error::ERR_FILE_CORRUPT,
+            Err(SaveError::TooLarge) => Error::ERR_INVALID_DATA,
+            Err(SaveError::NotASave | SaveError::Newer(_)) => Error::ERR_FILE_UNRECOGNIZED,
+        }
+    }
+
+    /// The `save_id`s and paths that the last successful [method load_state] found nothing for.
+    #[func]
+    fn get_skipped_on_load(&self) -> PackedStringArray {
+        self.skipped.clone()
     }
 
     /// The radius of a kind of noise, in metres, from the project settings.

@@ -8,14 +8,19 @@ use wary_core::tuning::GaitSetting;
 use super::warnings;
 use crate::light::meshes_in;
 use crate::properties::tuned_node;
-use crate::runtime::Runtime;
+use crate::runtime::{MemberId, Runtime};
 
 wary_core::target_tunables!(tuned_node! {
     /// Marks its parent as something that guards notice.
     ///
     /// It takes its height from the parent's collision shapes, measures its gait from the parent's movement and its light
     /// level from the scene's lights, and makes footsteps. The game only has to set `crouching`.
-    pub struct StealthTarget(TargetTuning, TargetId): Node3D {}
+    pub struct StealthTarget(TargetTuning, TargetId): Node3D {
+        /// What its parent is called in a saved game. Give one to each target that you spawn; without it, it goes by its node path.
+        #[export]
+        #[var(set = set_save_id)]
+        save_id: GString,
+    }
 
     impl {
         /// Measured from its speed across the floor.
@@ -30,6 +35,12 @@ wary_core::target_tunables!(tuned_node! {
         /// From `running_speed`.
         #[constant]
         const GAIT_RUN: i64 = GaitSetting::Run as i64;
+
+        #[func]
+        fn set_save_id(&mut self, save_id: GString) {
+            self.save_id = save_id;
+            self.member.with(|runtime, id| self.configure(runtime, id));
+        }
     }
 });
 
@@ -87,6 +98,9 @@ impl StealthTarget {
     fn configure(&self, runtime: &mut Runtime, id: TargetId) {
         if let Some(target) = runtime.world.target_mut(id) {
             target.tuning = self.tuning.clone();
+        }
+        if let Some(link) = runtime.scene.members.link_mut(MemberId::Target(id)) {
+            link.save_id = self.save_id.to_string().into();
         }
     }
 

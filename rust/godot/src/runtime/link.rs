@@ -3,23 +3,20 @@
 use godot::prelude::*;
 use wary_core::{AwarenessId, BrainId, Name, Place, SensorId};
 
-use super::{MemberId, Runtime};
+use super::{MemberId, Runtime, is_replica};
 use crate::convert::{name_of, stage_of, to_body};
 use crate::scene::{Role, body_of, feet_of, lone_body_of};
 
 impl Runtime {
     pub(super) fn link(&mut self, mut moved: Vec<MemberId>) {
-        let awarenesses = moved
-            .iter()
-            .filter_map(|it| if let MemberId::Awareness(id) = it { Some(*id) } else { None });
-        let mut awarenesses: Vec<_> = awarenesses.collect();
-        awarenesses.sort_unstable();
-        awarenesses.dedup();
-        for id in awarenesses {
-            self.link_awareness(id, &mut moved);
+        // Awarenesses go first, since the other parts of a guard find them.
+        self.put_in_order(&mut moved);
+        for member in moved.clone() {
+            if let MemberId::Awareness(id) = member {
+                self.link_awareness(id, &mut moved);
+            }
         }
-        moved.sort_unstable();
-        moved.dedup();
+        self.put_in_order(&mut moved);
         for member in moved {
             match member {
                 MemberId::Awareness(_) => {}
@@ -42,6 +39,12 @@ impl Runtime {
         }
     }
 
+    fn put_in_order(&self, members: &mut Vec<MemberId>) {
+        members
+            .sort_by_cached_key(|member| self.scene.members.link(*member).map(|link| link.arrival));
+        members.dedup();
+    }
+
     /// Works out where a member is, which body it is part of, and its parent's name.
     fn settle(
         &mut self,
@@ -53,11 +56,18 @@ impl Runtime {
         let parent = node.as_ref().and_then(|node| node.get_parent());
         let body = parent.as_ref().map(find_body);
         self.scene.settle(member, parent.as_ref(), body.as_ref(), role);
-        let Some(node) = node else { return (Place::NOWHERE, None) };
+        let was_replica = self.was_replica(member);
+        let Some(node) = node else {
+            return (Place { replica: was_replica, ..Place::NOWHERE }, None);
+        };
+        let replica = is_replica(&node).unwrap_or(was_replica);
         let stage = stage_of(&node);
         self.scene.expect_stage(stage, &node);
         let body = body.map(|body| to_body(body.instance_id()));
-        (Place { stage, paused: !node.can_process(), body }, parent.map(|parent| name_of(&parent)))
+        (
+            Place { stage, paused: !node.can_process(), replica, body },
+            parent.map(|parent| name_of(&parent)),
+        )
     }
 
     fn link_awareness(&mut self, id: AwarenessId, moved: &mut Vec<MemberId>) {
@@ -119,6 +129,7 @@ impl Runtime {
     fn link_brain(&mut self, id: BrainId) {
         let member = MemberId::Brain(id);
         let (place, name) = self.settle(member, Role::Character, body_of);
+        self.world.hand_over(id, place.replica);
         let (Some(brain), Some(link)) =
             (self.world.brain_mut(id), self.scene.members.link_mut(member))
         else {
@@ -126,7 +137,9 @@ impl Runtime {
         };
         brain.place = place;
         let (Some(name), Some(parent)) = (name, link.parent) else { return };
-        (brain.name, brain.identity) = (name, link.node.get_path().to_string().into());
+        let path = || link.node.get_path().to_string().into();
+        (brain.name, brain.identity) =
+            (name, Some(link.save_id.clone()).filter(|id| !id.is_empty()).unwrap_or_else(path));
         let below = link.body.as_ref().map(|body| body.get_global_position().y - feet_of(body).y);
         link.feet_below_origin = below.filter(|below| below.is_finite()).unwrap_or(0.0);
         self.world.connect_brain(id, self.scene.members.awareness_below(parent));

@@ -7,7 +7,6 @@ use wary_core::{AwarenessId, BrainId, EvidenceId, SensorId, TargetId, World};
 use super::Runtime;
 use super::inbox::{self, Change};
 
-/// Sorted in the order in which they must be linked: a guard's parts find its awareness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum MemberId {
     Awareness(AwarenessId),
@@ -99,6 +98,11 @@ impl<Id: Part> Member<Id> {
             | Notification::PATH_RENAMED => {}
             _ => return,
         }
+        self.relink();
+    }
+
+    /// Has its place, its names and its neighbours worked out again.
+    pub fn relink(&self) {
         if let Some(id) = self.id {
             inbox::post(Change::Moved { member: id.member_id(), inside: self.inside });
         }

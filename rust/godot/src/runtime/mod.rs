@@ -3,9 +3,12 @@
 //! No game code runs while the runtime is borrowed: nodes post their changes to an inbox, and
 //! signals are emitted after the tick. That is what lets a handler free or call anything.
 
+mod authority;
 mod inbox;
 mod link;
 mod member;
+mod monitors;
+mod saving;
 mod signals;
 mod tick;
 
@@ -15,6 +18,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use wary_core::World;
 
+pub use authority::is_replica;
 pub use member::{Member, MemberId};
 
 use crate::scene::Scene;
@@ -23,6 +27,7 @@ use crate::scene::Scene;
 pub struct Runtime {
     pub world: World,
     pub scene: Scene,
+    authority: authority::Authority,
     pub movers: crate::movement::Movers,
 }
 
@@ -55,12 +60,15 @@ pub fn start(node: &Node) {
         RUNTIME.set(Some(Runtime::default()));
         inbox::watch(node.get_tree());
         tick::drive(node.get_tree());
+        monitors::add();
     }
 }
 
 /// Lets go of everything of Godot's while Godot is still there to take it back.
 pub fn shut_down() {
-    RUNTIME.take();
+    if RUNTIME.take().is_some() {
+        monitors::remove();
+    }
     crate::nodes::forget_factions();
     signals::forget_names();
 }

@@ -2,14 +2,16 @@
 
 use godot::prelude::*;
 
-use super::{signals, with};
+use super::{monitors, signals, with};
 use crate::convert::alive;
 use crate::scene::StageScene;
 
 pub fn drive(mut tree: Gd<SceneTree>) {
     let tree_id = tree.instance_id();
     // A deferred call still runs inside the physics tick, where rays may be cast, with no node bound.
-    let tick = Callable::from_fn("wary_tick", move |_| alive(tree_id).into_iter().for_each(run));
+    let tick = Callable::from_fn("wary_tick", move |_| {
+        monitors::timed(|| alive(tree_id).into_iter().for_each(run))
+    });
     tree.connect(
         "physics_frame",
         &Callable::from_fn("wary_schedule_tick", move |_| tick.call_deferred(&[])),
@@ -25,6 +27,7 @@ fn run(tree: Gd<SceneTree>) {
         }
     }
     let emissions = with(|runtime| {
+        runtime.check_authority(&tree);
         runtime.scene.begin_tick(dt);
         runtime.world.tick(dt, &mut runtime.scene);
         runtime.scene.measure_probes();

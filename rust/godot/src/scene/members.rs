@@ -16,6 +16,10 @@ pub struct Link {
     /// The same node, if it is a 3D one.
     pub spatial: Option<Gd<Node3D>>,
     inside: bool,
+    /// Its place in the order of joining, which unlike its id is the same in every run.
+    pub arrival: u64,
+    /// For a brain or a target: what its parent is called in a save, unless it is empty.
+    pub save_id: wary_core::Name,
     /// Its parent when it was last in the tree.
     pub parent: Option<InstanceId>,
     /// The character or prop that it is part of, while it is in the tree.
@@ -33,6 +37,7 @@ pub struct Link {
 #[derive(Default)]
 pub struct Members {
     links: FxHashMap<MemberId, Link>,
+    arrivals: u64,
     by_node: FxHashMap<InstanceId, MemberId>,
     /// The members in the tree, under their parents.
     by_parent: FxHashMap<InstanceId, SmallVec<[MemberId; 4]>>,
@@ -42,11 +47,14 @@ impl Members {
     pub fn add(&mut self, member: MemberId, node: Gd<Node>) {
         let id = node.instance_id();
         self.by_node.insert(id, member);
+        self.arrivals += 1;
         let link = Link {
             id,
             spatial: node.clone().try_cast().ok(),
             node,
             inside: false,
+            arrival: self.arrivals,
+            save_id: Default::default(),
             parent: None,
             body: None,
             is_settled: false,
@@ -93,7 +101,8 @@ impl Members {
             let siblings = self.by_parent.entry(parent).or_default();
             siblings.push(member);
             // So that which of two comes first does not depend on which was last paused or renamed.
-            siblings.sort_unstable();
+            siblings
+                .sort_unstable_by_key(|sibling| self.links.get(sibling).map(|link| link.arrival));
         }
     }
 

@@ -36,6 +36,8 @@ pub struct Scene {
     /// Seconds of physics ticks, paused or not.
     clock: f64,
     dt: f32,
+    /// Cast in this tick, for sight, sound, shadows and cover.
+    pub rays: u32,
 }
 
 impl Scene {
@@ -87,6 +89,7 @@ impl Scene {
     }
 
     pub fn begin_tick(&mut self, dt: f32) {
+        self.rays = 0;
         (self.dt, self.clock) = (dt, self.clock + f64::from(dt));
         self.stages.iter_mut().for_each(|(_, stage)| stage.navigation.refresh(dt));
     }

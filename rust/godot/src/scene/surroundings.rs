@@ -59,6 +59,7 @@ impl Surroundings for Scene {
         };
         let caster =
             if ray.blocked_by_characters { &mut stage.strict_sight } else { &mut stage.sight };
+        self.rays += 1;
         caster.obstacle(ray, &mut self.solids)
     }
 
@@ -104,6 +105,7 @@ impl Scene {
         self.scenery.read_light(&query, |from, to| {
             let ray =
                 Ray { ends: [None, body], ..Ray::new(stage, from, to, self.settings.shadow_mask) };
+            self.rays += 1;
             built.shadows.obstacle(&ray.short_of_surface(), &mut self.solids).is_some()
         })
     }

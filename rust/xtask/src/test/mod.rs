@@ -1,5 +1,6 @@
 //! `cargo xtask test`: a list of steps, all of which must pass.
 
+mod coop;
 mod editor;
 mod engine;
 mod export;
@@ -40,6 +41,7 @@ const STEPS: &[Step] = &[
     Step { name: "physics", about: "lifetime tests, threaded and interpolated", run: physics::run },
     Step { name: "export", about: "tests/cases, in an exported release", run: export::run },
     Step { name: "demo", about: "godot_project/tests, likewise", run: engine::playthroughs },
+    Step { name: "coop", about: "a server and two clients agree", run: coop::check },
     Step { name: "editor", about: "tests/editor, in the real editor", run: editor::run },
     Step {
         name: "install",

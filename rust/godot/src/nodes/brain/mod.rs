@@ -1,9 +1,10 @@
 mod log;
 mod orders;
+mod replica;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::brain::{Brain, State};
+use wary_core::brain::{Brain, Reason, State};
 use wary_core::tuning::{IdleBehavior, NoiseReaction, TargetChoice, TargetReaction};
 use wary_core::{BrainId, Surroundings};
 
@@ -21,9 +22,21 @@ wary_core::brain_tunables!(tuned_node! {
         route_id: Option<InstanceId>,
         /// What the game has put on its blackboard.
         entries: VarDictionary,
-        /// `UNAWARE`, `SUSPICIOUS`, `ALERT` or `SEARCHING`. It is not saved with the scene.
-        #[var(get = get_state, no_set)]
+        told: replica::Told,
+        /// `UNAWARE`, `SUSPICIOUS`, `ALERT` or `SEARCHING`. It is not saved with the scene, and can be set only on a
+        /// multiplayer replica, which shows it at the next tick.
+        #[var(get = get_state, set = set_state, hint = ENUM, hint_string = "Unaware,Suspicious,Alert,Searching", usage_flags = [EDITOR, READ_ONLY])]
         state: PhantomVar<i64>,
+        /// Why the state last changed, as `state_changed` gives it. Synchronise it too, for replicas to have the same barks.
+        #[var(get = get_state_reason, set = set_state_reason, usage_flags = [SCRIPT_VARIABLE])]
+        state_reason: PhantomVar<StringName>,
+        /// The path from here to its target. Synchronise it too, for replicas to know whom it is after.
+        #[var(get = get_target_path, set = set_target_path, usage_flags = [SCRIPT_VARIABLE])]
+        target_path: PhantomVar<NodePath>,
+        /// What the guard is called in a saved game. Give one to each guard that you spawn; without it, it goes by its node path.
+        #[export]
+        #[var(set = set_save_id)]
+        save_id: GString,
         /// The patrol that it walks while Unaware. Without one it follows `idle_behavior`.
         #[export]
         #[var(get = get_route, set = set_route)]
@@ -85,7 +98,7 @@ wary_core::brain_tunables!(tuned_node! {
         const CHOOSE_PERSISTENT: i64 = TargetChoice::Persistent as i64;
 
         /// The state has changed. The reason is `sight`, `noise`, `call`, `order`, `evidence`, `detected`, `reacquired`,
-        /// `damage`, `startled`, `lost_sight`, `wait_over`, `search_over`, `calm` or `reset`.
+        /// `damage`, `startled`, `lost_sight`, `wait_over`, `search_over`, `calm`, `reset` or `load`.
         #[signal]
         fn state_changed(from: i64, to: i64, reason: StringName);
 
@@ -137,6 +150,47 @@ wary_core::brain_tunables!(tuned_node! {
         #[func]
         fn get_state(&self) -> i64 {
             self.current_state() as i64
+        }
+
+        #[func]
+        fn set_state(&mut self, state: i64) {
+            self.be_told("state", |told| {
+                told.state = Some(State::from_number(state).ok_or(format!("state cannot be {state}: use 0 to 3"))?);
+                Ok(())
+            });
+        }
+
+        #[func]
+        fn get_state_reason(&self) -> StringName {
+            self.read(|brain| Some(brain.cause()?.transition.reason.word())).unwrap_or_default().into()
+        }
+
+        #[func]
+        fn set_state_reason(&mut self, reason: StringName) {
+            self.be_told("state_reason", |told| {
+                told.reason = Reason::from_word(&reason.to_string());
+                Ok(())
+            });
+        }
+
+        #[func]
+        fn get_target_path(&self) -> NodePath {
+            super::replica::path_to(&self.base(), self.get_target())
+        }
+
+        #[func]
+        fn set_target_path(&mut self, path: NodePath) {
+            self.be_told("target_path", |told| {
+                told.target = path;
+                Ok(())
+            });
+        }
+
+        #[func]
+        fn set_save_id(&mut self, save_id: GString) {
+            self.save_id = save_id;
+            self.member.with(|runtime, id| self.configure(runtime, id));
+            self.member.relink();
         }
 
         #[func]
@@ -282,7 +336,9 @@ impl StealthBrain {
             (runtime.world.brain_mut(id), runtime.scene.members.link_mut(MemberId::Brain(id)))
         {
             (brain.tuning, link.route) = (self.tuning.clone(), self.route_id);
+            link.save_id = self.save_id.to_string().into();
         }
+        self.pass_on(runtime, id);
     }
 
     fn read<R>(&self, question: impl FnOnce(&Brain) -> Option<R>) -> Option<R> {
