@@ -1,0 +1,137 @@
+extends "res://support/level_case.gd"
+## Every signal, with a handler that does the worst that a game could.
+
+const CLASSES = ["PerceptionSensor", "AwarenessComponent", "StealthBrain", "StealthEvidence"]
+## Godot's own complaint about any node that is freed by a handler of its signal.
+const FREED_WHILE_EMITTING = "was freed or unreferenced while a signal is being emitted"
+
+var level
+var guard
+var player
+var evidence
+
+
+func test_a_handler_frees_the_emitter():
+	await _with_every_signal(_free_even_if_locked, true)
+
+
+func test_a_handler_frees_the_emitters_parent():
+	await _with_every_signal(func(emitter): emitter.get_parent().free(), true)
+
+
+func test_a_handler_frees_the_whole_level():
+	await _with_every_signal(func(_emitter): level.free(), true)
+
+
+func test_a_handler_frees_the_target():
+	await _with_every_signal(func(_emitter): player.free())
+
+
+func test_a_handler_queues_everything_for_freeing():
+	await _with_every_signal(func(_emitter): level.queue_free())
+
+
+func test_a_handler_changes_the_scene():
+	var next = PackedScene.new()
+	var root = Node3D.new()
+	next.pack(root)
+	root.free()
+	await _with_every_signal(func(_emitter): get_tree().change_scene_to_packed(next))
+
+
+func test_a_handler_calls_back_in():
+	await _with_every_signal(_call_everything)
+
+
+## A debug engine refuses free() on any node that is emitting, but not on its parent.
+func _free_even_if_locked(node):
+	if OS.is_debug_build():
+		var holder = Node.new()
+		node.get_parent().remove_child(node)
+		holder.add_child(node)
+		node = holder
+	node.free()
+
+
+func _call_everything(_emitter):
+	var saved = StealthServer.save_state()
+	guard.sensor.explain(player)
+	guard.sensor.get_visible_targets()
+	guard.sensor.sight_range += 1
+	guard.awareness.get_awareness_of(player)
+	guard.brain.get_blackboard().to_dictionary()
+	guard.brain.get_faction_blackboard().to_dictionary()
+	guard.brain.get_decision_log()
+	guard.brain.get_look_position()
+	guard.brain.log_event("in a handler")
+	guard.brain.report_damage(player)
+	guard.brain.reset()
+	guard.brain.investigate(Vector3.ONE)
+	StealthServer.make_noise(player, 40)
+	StealthProfile.preset("horde").apply_to(guard.body)
+	StealthServer.load_state(saved)
+	evidence.active = false
+	guard.body.reparent(level)
+	add_guard(Vector3.ONE, null, level)
+
+
+func _with_every_signal(handler, frees_emitter = false):
+	for type in CLASSES:
+		for declared in ClassDB.class_get_signal_list(type, true):
+			_build()
+			var emitter = level.find_children("*", type, true, false)[0]
+			var calls = []
+			var once = func():
+				calls.append(true)
+				handler.call(emitter)
+			if frees_emitter:
+				expect_error(FREED_WHILE_EMITTING)
+			emitter.connect(
+				declared.name,
+				once.unbind(declared.args.size()) if declared.args else once,
+				CONNECT_ONE_SHOT
+			)
+			await _provoke_everything(calls)
+			check_equal(calls.size(), 1, declared.name)
+			await seconds(0.3)
+			get_tree().unload_current_scene()
+			await ticks(1)
+
+
+## A second guard is left to have its own signals delivered after the handler.
+func _build():
+	level = Node3D.new()
+	get_tree().root.add_child(level)
+	get_tree().current_scene = level
+	guard = add_guard(Vector3.ZERO, null, level)
+	for each in [guard, add_guard(Vector3(1, 0, 0), null, level)]:
+		each.sensor.sense_interval = 0
+		each.awareness.fill_time = 0.1
+		each.awareness.distance_delay = 0
+		each.awareness.memory_time = 0.2
+		each.brain.strike_range = 5
+		each.brain.lose_sight_time = 0.1
+		each.brain.calm_time = 0.1
+		each.brain.search_time = Vector2(2.2, 2.2)
+		each.brain.suspicious_hold = Vector2(0.1, 0.1)
+		each.brain.alert_radius = 0.5
+	player = add_player(Vector3(0, 0, -4.5), level)
+	var corpse = Node3D.new()
+	level.add_child(corpse)
+	evidence = StealthEvidence.new()
+	evidence.position.z = 50
+	corpse.add_child(evidence)
+
+
+func _provoke_everything(calls):
+	var script = {
+		1: func(): StealthServer.make_noise(player, 10),
+		20: func(): player.position.z = 50,
+		200: func(): evidence.position.z = -5,
+	}
+	for tick in 210:
+		if not calls.is_empty():
+			return
+		if tick in script:
+			script[tick].call()
+		await ticks(1)
