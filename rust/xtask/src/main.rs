@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, tests and runs Wary on Linux, Windows and macOS.
 
 mod addon;
+mod bench;
 mod demo;
 mod files;
 mod godot;
@@ -42,6 +43,8 @@ enum Task {
     Editor,
     /// Write the zip that users install, in target/dist/
     Package(package::Options),
+    /// Measure Wary against hand-written GDScript, on both physics engines
+    Bench(bench::Options),
 }
 
 fn run(task: Task) -> Result<()> {
@@ -51,6 +54,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test(selection) => test::run(&workspace, &selection),
         Task::Build { release: true } => addon::build(&workspace, Profile::Release),
         Task::Build { release: false } => addon::build(&workspace, Profile::Debug),
+        Task::Bench(options) => bench::run(&workspace, &options),
         Task::Editor => demo::edit(&workspace),
         Task::Package(options) => package::run(&workspace, &options),
     }

@@ -1,0 +1,208 @@
+extends SceneTree
+## Prints Wary's benchmarks as Markdown tables. Run it with `cargo xtask bench`.
+
+const Field = preload("res://bench/field.gd")
+const Stopwatch = preload("res://bench/stopwatch.gd")
+const WARM_UP = 8
+## Four seconds: long enough for the crowd's meters to fill and for all of it to become Alert.
+const TICKS = 240
+
+var _counts = [100, 1000, 10000]
+
+
+func _initialize():
+	await physics_frame
+	# So that no look is put off, however many guards there are.
+	ProjectSettings.set_setting("wary/budget/rays_per_tick", 1_000_000)
+	var parts = ["memory", "crowd", "gunshot", "lights", "horde"]
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with("--guards="):
+			_counts = Array(argument.get_slice("=", 1).split_floats(",")).map(
+				func(it): return int(it)
+			)
+		elif argument.begins_with("--only="):
+			parts = parts.filter(func(part): return part in argument.get_slice("=", 1).split(","))
+	for part in parts:
+		await call("_" + part)
+	quit()
+
+
+func _crowd():
+	print("\nCPU ms a tick over the same level with no sensors; 4 targets\n")
+	print(
+		"| Layout | Guards | plain_10hz | Wary | Ratio | Wary's worst tick | Rays a tick | In sight |"
+	)
+	print("|---|---|---|---|---|---|---|---|")
+	for crowded in [false, true]:
+		for count in _counts:
+			var runs = {"nothing": [], "plain_10hz": [], "wary": []}
+			for repeat in 1 if count > 1000 else 5:
+				for contender in runs:
+					runs[contender].append(await _run(Field.new(contender, crowded, count)))
+			var plain = _median(runs.plain_10hz, "cpu") - _median(runs.nothing, "cpu")
+			var wary = _median(runs.wary, "cpu") - _median(runs.nothing, "cpu")
+			var row = ["crowded" if crowded else "spread", count, plain, wary, plain / wary]
+			row += [_median(runs.wary, "worst"), _median(runs.wary, "rays")]
+			row += [runs.plain_10hz[0].sightings, runs.wary[0].sightings]
+			print("| %s | %d | %.3f | %.3f | %.1f× | %.2f | %d | %d / %d |" % row)
+
+
+func _gunshot():
+	print("\nOne gunshot among 1,000 guards: the worst tick of Wary's in the next 4 s, in ms\n")
+	print("| Layout | Worst tick | Heard by |\n|---|---|---|")
+	for crowded in [false, true]:
+		var runs = []
+		var hearers = []
+		for repeat in 5:
+			var field = Field.new("wary", crowded, 1000)
+			hearers.clear()
+			for target in field.targets:
+				target.get_child(1).enabled = false
+			for sensor in field.sensors:
+				sensor.noise_heard.connect(func(_noise): hearers.append(true))
+			var fire = func():
+				await _add_navigation(field)
+				StealthServer.make_noise_at(
+					null, Vector3.UP, StealthServer.get_noise_radius(&"gunshot")
+				)
+			runs.append(await _run(field, fire))
+		print(
+			(
+				"| %s | %.2f | %d |"
+				% ["crowded" if crowded else "spread", _median(runs, "worst"), hearers.size()]
+			)
+		)
+
+
+func _lights():
+	print("\nCPU ms a tick of the whole level, with 4 targets that each have 3 lamps near\n")
+	print("| Lamps | Light measured | Light overridden | Cost of light |\n|---|---|---|---|")
+	for count in [50, 500]:
+		var runs = {-1.0: [], 1.0: []}
+		for repeat in 7:
+			for light_override in runs:
+				var field = Field.new("wary", false, 0)
+				for target in field.targets:
+					target.get_child(1).light_override = light_override
+				for index in count:
+					var lamp = OmniLight3D.new()
+					lamp.shadow_enabled = true
+					var is_near = index < 3 * field.targets.size()
+					lamp.position = (
+						Vector3(index % 3 - 1, 3, 0) if is_near else Vector3(index, 3, 300)
+					)
+					(field.targets[index / 3] if is_near else field).add_child(lamp)
+				runs[light_override].append(await _run(field))
+		var costs = runs.values().map(func(it): return _median(it, "cpu"))
+		print("| %d | %.3f | %.3f | %.3f |" % [count, costs[0], costs[1], costs[0] - costs[1]])
+
+
+func _horde():
+	print(
+		"\n300 wandering and chasing horde enemies with StealthMover, CPU ms a tick of the whole level\n"
+	)
+	print("| Body | Standing | Walking | Walkers |\n|---|---|---|---|")
+	for type in ["Node3D", "CharacterBody3D"]:
+		var costs = []
+		var walkers = 0
+		for walking in [false, true]:
+			var field = Field.new("wary", false, 0)
+			var movers = range(300).map(func(_index): return _add_horde_enemy(field, type, walking))
+			var settle = func():
+				await _add_navigation(field)
+				await _ticks(TICKS)
+			var count = func():
+				return movers.filter(func(it): return it.get_velocity().length() > 0.1).size()
+			var run = await _run(field, settle, count)
+			costs.append(run.cpu)
+			walkers = run.sightings
+		print("| %s | %.2f | %.2f | %d |" % [type, costs[0], costs[1], walkers])
+
+
+## First, since memory that an earlier part has freed would be reused and not counted.
+func _memory():
+	var field = Field.new("nothing", false, 1000)
+	root.add_child(field)
+	for target in field.targets:
+		target.add_child(StealthTarget.new())
+	await _ticks(WARM_UP)
+	var before = Stopwatch.resident_kb()
+	for guard in field.guards:
+		var brain = StealthBrain.new()
+		guard.get_child(0).add_child(PerceptionSensor.new())
+		guard.add_child(AwarenessComponent.new())
+		guard.add_child(brain)
+	await _ticks(WARM_UP)
+	for guard in field.guards:
+		for line in 300:
+			guard.get_child(2).log_decision("decision number %d" % line)
+	await _ticks(TICKS)
+	var each = (Stopwatch.resident_kb() - before) / 1000.0
+	print(
+		"\nMemory for a guard's three nodes with a full log: ",
+		"%.1f KB" % each if before else "unknown here"
+	)
+	field.free()
+
+
+func _run(field, prepare = null, count = field.count_sightings):
+	root.add_child(field)
+	await _ticks(WARM_UP)
+	if prepare:
+		await prepare.call()
+	var monitored = Performance.has_custom_monitor(&"Wary/Tick (ms)")
+	var run = {"worst": 0.0, "rays": 0.0, "cpu": -Stopwatch.cpu_ms()}
+	for tick in TICKS:
+		await physics_frame
+		if monitored:
+			run.worst = maxf(run.worst, Performance.get_custom_monitor(&"Wary/Tick (ms)"))
+			run.rays += Performance.get_custom_monitor(&"Wary/Rays") / float(TICKS)
+	run.cpu = (run.cpu + Stopwatch.cpu_ms()) / TICKS
+	run.sightings = count.call()
+	field.free()
+	await physics_frame
+	return run
+
+
+func _add_horde_enemy(field, type, walking):
+	var enemy = ClassDB.instantiate(type)
+	enemy.position = field.free_spot(45)
+	if enemy is CharacterBody3D:
+		var collider = CollisionShape3D.new()
+		collider.shape = CapsuleShape3D.new()
+		collider.shape.radius = 0.35
+		collider.position.y = 1.0
+		enemy.add_child(collider)
+	var parts = [
+		PerceptionSensor.new(), AwarenessComponent.new(), StealthBrain.new(), StealthMover.new()
+	]
+	parts.map(enemy.add_child)
+	StealthProfile.preset("horde").apply_to(enemy)
+	parts[0].position.y = 1.6
+	parts[2].waypoint_pause = Vector2.ZERO
+	parts[2].enabled = walking
+	field.add_child(enemy)
+	return parts[3]
+
+
+func _add_navigation(field):
+	if not has_meta("mesh"):
+		var mesh = NavigationMesh.new()
+		mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+		var geometry = NavigationMeshSourceGeometryData3D.new()
+		NavigationServer3D.parse_source_geometry_data(mesh, geometry, field)
+		NavigationServer3D.bake_from_source_geometry_data(mesh, geometry)
+		set_meta("mesh", mesh)
+	var region = NavigationRegion3D.new()
+	region.navigation_mesh = get_meta("mesh")
+	field.add_child(region)
+	await _ticks(WARM_UP)
+
+
+func _ticks(count):
+	for tick in count:
+		await physics_frame
+
+
+func _median(runs, key):
+	return Stopwatch.median(runs.map(func(run): return run[key]))
