@@ -13,8 +13,8 @@ var states_reached = {}
 
 func test_an_hour_leaves_no_error_no_leak_and_flat_memory():
 	random.seed = 1
-	# Ten ticks to the game's second, to keep the hour short.
-	Engine.time_scale = 6
+	# Long ticks keep the hour short, the more so with the unoptimised library.
+	Engine.time_scale = 20 if OS.is_debug_build() else 3
 	add_floor(Vector3.ZERO, 50)
 	add_wall(-4)
 	add_navigation()
@@ -23,7 +23,7 @@ func test_an_hour_leaves_no_error_no_leak_and_flat_memory():
 		for second in 900:
 			for act in 2:
 				_act()
-			await ticks(10)
+			await seconds(1)
 		for node in guards.map(func(it): return it.body) + players + props:
 			node.free()
 		guards = []
