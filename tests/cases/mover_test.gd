@@ -254,3 +254,14 @@ func test_setup_warnings_name_the_fix():
 	check_contains(mover_of(guard).get_setup_warnings()[1], "Move the PerceptionSensor")
 	lone.reparent(guard.body)
 	check_contains(lone.get_setup_warnings()[0], "Remove this one")
+
+
+func test_guards_at_rest_are_put_through_physics_only_now_and_then():
+	add_floor()
+	var guards = range(60).map(func(at): return add_walker(Vector3(at * 2 - 60, 0, 0)))
+	await seconds(1)
+	# The mover overwrites this whenever it calls move_and_slide().
+	for guard in guards:
+		guard.body.velocity.x = 1
+	await ticks(5)
+	check_between(guards.filter(func(it): return it.body.velocity.x != 1).size(), 10, 20)
