@@ -4,10 +4,30 @@ extends Node3D
 
 signal ended(won: bool)
 
+## What to do about the most dangerous state that any guard is in, most dangerous first.
+const TIPS: Dictionary[int, String] = {
+	StealthBrain.ALERT: "Run! You are faster. Get out of sight, then go quiet.",
+	StealthBrain.SEARCHING: "They are checking hiding places. Creep away, or wait in a locker.",
+	StealthBrain.SUSPICIOUS: "They are not sure yet. Crouch, freeze or get behind something.",
+}
+## Shown in turn while all is calm.
+const CALM_TIPS: Array[String] = [
+	"Their cones shrink when you crouch, stand still or keep to the dark.",
+	"Guards hear your steps unless you crouch. Hedges and crates hide you when you do.",
+	"Throw a stone, and whoever hears it will go and look.",
+	"Creep up behind a guard to take him down, somewhere that nobody will find him.",
+	"Wall switches put out the lamps. The vault's is in the study, to its west.",
+]
+const TIP_SECONDS: float = 10.0
+
+var brains: Array[StealthBrain] = []
+## How many times the house has gone from calm to a hunt.
+var alarms: int = 0
 var has_loot: bool = false
 var is_over: bool = false
 
 var _seconds: float = 0.0
+var _is_hunt_on: bool = false
 
 @onready var thief: Thief = $Thief
 @onready var hud: Hud = $Hud
@@ -17,16 +37,40 @@ var _seconds: float = 0.0
 
 func _ready() -> void:
 	hud.set_objective("Steal the ruby from the vault", $Interactive/Loot)
+	brains.assign($Guards.find_children("*", "StealthBrain"))
+	for brain: StealthBrain in brains:
+		if brain.get_parent() is Guard:
+			brain.strike_ready.connect(catch_thief.unbind(1))
 
 
 func _physics_process(delta: float) -> void:
 	_seconds += delta
+	hud.set_tip(_choose_tip())
+	var is_hunt_on: bool = is_anyone(StealthBrain.ALERT) or is_anyone(StealthBrain.SEARCHING)
+	if is_hunt_on and not _is_hunt_on:
+		alarms += 1
+	_is_hunt_on = is_hunt_on
 	if has_loot and _exit.overlaps_body(thief):
-		_end(true, "Clean away", "The ruby is yours.")
+		if alarms == 0:
+			_end(true, "Like a ghost", "The ruby is yours, and nobody raised the alarm.")
+		else:
+			_end(true, "Got away", "The ruby is yours. Could you do it with no alarm?")
+
+
+## Whether any guard or camera that is still working is in this state.
+func is_anyone(state: int) -> bool:
+	return brains.any(func(it: StealthBrain) -> bool: return it.enabled and it.state == state)
 
 
 func catch_thief() -> void:
 	_end(false, "Caught", "Keep to the shadows, and freeze when they notice you.")
+
+
+func _choose_tip() -> String:
+	for state: int in TIPS:
+		if is_anyone(state):
+			return TIPS[state]
+	return CALM_TIPS[floori(_seconds / TIP_SECONDS) % CALM_TIPS.size()]
 
 
 func _on_loot_taken() -> void:
@@ -44,5 +88,6 @@ func _end(won: bool, title: String, verdict: String) -> void:
 		if guard is Guard and (guard as Guard).is_down:
 			down += 1
 	var time: String = "%d:%02d" % [floori(_seconds / 60.0), int(_seconds) % 60]
-	hud.show_ending(won, title, "%s\nTime %s    Guards taken down %d" % [verdict, time, down])
+	var score: String = "Time %s    Alarms %d    Guards taken down %d" % [time, alarms, down]
+	hud.show_ending(won, title, verdict + "\n" + score)
 	ended.emit(won)

@@ -2,10 +2,6 @@ class_name Hud
 extends CanvasLayer
 ## The light gem, objective, prompts and subtitles, and the menu for pausing and endings.
 
-## Nodes in [constant HINTS_GROUP] are shown and hidden without listening to this.
-signal hints_changed(shown: bool)
-
-const HINTS_GROUP: StringName = &"hints"
 const KEYBOARD_CONTROLS: String = (
 	"WASD  Sneak\nShift  Run\nC  Crouch\nE  Interact\n" + "Hold click or Q  Throw\nEsc  Pause"
 )
@@ -14,9 +10,9 @@ const GAMEPAD_CONTROLS: String = (
 	+ "Hold RT, right stick  Throw\nStart  Pause"
 )
 
-## The difficulty switch. Static, so that it outlives a restart.
-static var hints_shown: bool = true
-
+@export var thief: Thief
+## Every StealthCues below this node has its subtitles shown.
+@export var enemies: Node
 @export_file("*.tscn") var other_scene: String
 @export var other_scene_label: String
 
@@ -26,6 +22,8 @@ var _has_ended: bool = false
 
 @onready var light_gem: LightGem = %LightGem
 @onready var _objective: Label = %Objective
+@onready var _tip: Label = %Tip
+@onready var _indicator: StealthIndicator = %StealthIndicator
 @onready var _goal_marker: GoalMarker = %GoalMarker
 @onready var _controls: Label = %Controls
 @onready var _prompt: Label = %Prompt
@@ -45,7 +43,18 @@ var _has_ended: bool = false
 func _ready() -> void:
 	_other_scene.text = other_scene_label
 	_refresh_labels()
-	set_hints_shown.call_deferred(hints_shown)
+	_hints.set_pressed_no_signal(StealthServer.are_hints_visible())
+	_indicator.target = thief
+	for cues: StealthCues in enemies.find_children("*", "StealthCues"):
+		cues.subtitle_shown.connect(show_subtitle)
+
+
+func _process(_delta: float) -> void:
+	light_gem.set_level(thief.target.get_light_level())
+	# The camera leads the thief, so the ring of arcs follows him instead of the screen's middle.
+	var chest: Vector3 = thief.get_global_transform_interpolated().origin + Vector3.UP
+	var on_screen: Vector2 = get_viewport().get_camera_3d().unproject_position(chest)
+	_indicator.position = on_screen - _indicator.size / 2.0
 
 
 func _input(event: InputEvent) -> void:
@@ -63,22 +72,23 @@ func set_objective(text: String, goal: Node3D = null) -> void:
 	_goal_marker.goal = goal
 
 
+func set_tip(text: String) -> void:
+	_tip.text = text
+
+
 func set_prompt(action: String) -> void:
 	_action = action
 	_refresh_labels()
 
 
-func show_subtitle(text: String) -> void:
+func show_subtitle(text: String, seconds: float) -> void:
 	_subtitle.text = text
 	_subtitle.show()
-	_subtitle_timer.start()
+	_subtitle_timer.start(seconds)
 
 
 func set_hints_shown(shown: bool) -> void:
-	hints_shown = shown
-	_hints.set_pressed_no_signal(shown)
-	get_tree().set_group(HINTS_GROUP, "visible", shown)
-	hints_changed.emit(shown)
+	StealthServer.set_hints_visible(shown)
 
 
 func set_paused(paused: bool) -> void:

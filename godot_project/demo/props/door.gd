@@ -1,6 +1,8 @@
 class_name Door
 extends Node3D
 ## Swings away from whoever opens it. Guards let themselves through and shut it behind them.
+##
+## When the thief uses it, guards may hear it, and will wonder why it has been left open.
 
 signal opened(by: Node3D)
 signal closed(by: Node3D)
@@ -16,6 +18,7 @@ var _opened_by_guard: bool = false
 @onready var _leaf: AnimatableBody3D = $Leaf
 @onready var _doorway: Area3D = $Doorway
 @onready var _handle: Interactable = $Handle
+@onready var _evidence: StealthEvidence = $StealthEvidence
 @onready var _sound: AudioStreamPlayer3D = $Sound
 
 
@@ -33,6 +36,9 @@ func toggle(by: Node3D) -> void:
 	_opened_by_guard = is_open and by is Guard
 	_handle.prompt = "Close the door" if is_open else "Open the door"
 	_sound.play()
+	_evidence.active = is_open and by is Thief
+	if by is Thief:
+		StealthServer.make_noise_of_kind(self, &"door")
 	if is_open:
 		_angle = SWING if to_local(by.global_position).z > 0.0 else -SWING
 		opened.emit(by)

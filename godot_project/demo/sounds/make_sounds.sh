@@ -63,6 +63,19 @@ part breath 1.5 pinknoise bandpass 2400 1q
 mix scream "throat rasp breath" equalizer 1100 2q 9 equalizer 2900 2q 9 tremolo 31 45 \
 	overdrive 12 fade q 0.08 1.5 0.5 pad 0 0.5 reverb 60
 
+# beast NAME SECONDS PITCHES FLUTTER
+beast() {
+	part chest "$2" sawtooth "$3" tremolo "$4" 70
+	part wheeze "$2" pinknoise bandpass 900 1q
+	mix "$1" "chest wheeze" equalizer 520 2q 10 overdrive 14 lowpass 2600 fade q 0.08 "$2" 0.3 \
+		pad 0 0.3 reverb 40
+}
+beast growl_1 0.7 70-105 24
+beast growl_2 0.8 85-120 19
+beast snarl_1 0.9 210-110 34
+beast snarl_2 0.8 170-240 41
+beast moan 1.3 120-68 6
+
 # A hummed tune, as FREQUENCY:SECONDS. It ends in a rest, which hides the loop's seam.
 notes=()
 for note in 110:.5 131:.25 147:.5 165:.75 147:.25 131:.5 147:.9 131:.5 110:.25 98:.5 110:1.1; do

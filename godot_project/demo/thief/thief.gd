@@ -15,9 +15,9 @@ const ACCELERATION: float = 28.0
 const STRIDE: float = 0.6
 const GESTURE_TIME: float = 0.3
 
-@export var sneak_speed: float = 2.0
-@export var crouch_speed: float = 1.5
-@export var run_speed: float = 4.5
+@export var sneak_speed: float = 2.5
+@export var crouch_speed: float = 1.7
+@export var run_speed: float = 4.8
 
 ## Where to go, as world X and Z, up to length 1.
 var move_input: Vector2 = Vector2.ZERO
@@ -35,6 +35,7 @@ var _gesture_left: float = 0.0
 var _walked: float = 0.0
 
 @onready var figure: Figure = $Figure
+@onready var target: StealthTarget = $StealthTarget
 @onready var _collider: CollisionShape3D = $CollisionShape3D
 @onready var _thrower: Thrower = $Thrower
 @onready var _footsteps: AudioStreamPlayer3D = $Footsteps
@@ -158,4 +159,6 @@ func _set_hidden(value: bool, point: Vector3) -> void:
 
 
 func _on_stone_landed(point: Vector3) -> void:
+	# With no source it is nobody's noise, which draws guards without giving him away.
+	StealthServer.make_noise_at(null, point, StealthServer.get_noise_radius(&"stone"), &"stone")
 	landed.emit(point)

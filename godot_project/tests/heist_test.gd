@@ -1,0 +1,150 @@
+extends "res://support/test_case.gd"
+## The heist, played through the thief's controls.
+
+const UNAWARE = StealthBrain.UNAWARE
+const SUSPICIOUS = StealthBrain.SUSPICIOUS
+const ALERT = StealthBrain.ALERT
+const SEARCHING = StealthBrain.SEARCHING
+const POSES = ["relaxed", "wary", "combat", "searching"]
+
+var heist: Heist
+var burglar: Burglar
+## [guard's name, new state, reason] for each transition.
+var changes = []
+var endings = []
+var stuck = []
+
+
+func test_a_ghost_gets_the_ruby_out_unnoticed():
+	_start()
+	await burglar.steal_the_ruby()
+	check_equal(burglar.problem, "")
+	check_equal([endings, changes, stuck, heist.alarms], [[true], [], [], 0])
+
+
+func test_a_blunderer_is_spotted_and_hunted_and_escapes():
+	_start()
+	var guard = _guard("CourtyardGuard")
+	var shown = []
+	guard.brain.state_changed.connect(_record_cues.bind(guard, shown))
+	await burglar.blunder_and_hide()
+	check_equal(_states_of(guard).slice(-5), [SUSPICIOUS, ALERT, SEARCHING, SUSPICIOUS, UNAWARE])
+	await burglar.wait(0.5)
+	check_equal(shown, _states_of(guard).map(func(it): return [POSES[it], it == SEARCHING]))
+	await burglar.steal_the_ruby()
+	check_equal(burglar.problem, "")
+	check_equal([endings, heist.alarms], [[true], 1])
+
+
+func test_a_thief_who_stands_his_ground_is_caught():
+	_start()
+	await burglar.go(1.2, 3.0, Pilot.Pace.WALK)
+	await burglar.wait(20.0)
+	check_equal(endings, [false])
+
+
+func test_a_switch_darkens_the_thief_and_shortens_sight():
+	_start(["Sentry"])
+	var sensor = _guard("Sentry").sensor
+	await burglar.go(-15.0, 10.9)
+	await burglar.go(-13.0, -7.9)
+	await burglar.wait(1.0)
+	var lit_range = sensor.get_detection_range(heist.thief)
+	check_between(heist.hud.light_gem.get_level(), 0.7, 1.0)
+	burglar.use("Flip the light switch")
+	await burglar.wait(1.0)
+	check_between(heist.hud.light_gem.get_level(), 0.0, 0.4)
+	check_between(sensor.get_detection_range(heist.thief), 1.5, lit_range * 0.75)
+	check_equal(burglar.problem, "")
+
+
+func test_a_stone_draws_the_sentry_from_his_post_without_giving_the_thief_away():
+	_start(["Sentry"])
+	var sentry = _guard("Sentry")
+	var post = sentry.position
+	var spot = Vector3(8.0, 0.0, 5.5)
+	await burglar.go(3.5, 11.2)
+	check(heist.thief.throw_stone(spot))
+	await until(func(): return sentry.position.distance_to(spot) < 1.5, 15.0)
+	check_equal(changes, [["Sentry", SUSPICIOUS, "noise"]])
+	check_equal(sentry.brain.get_target(), null)
+	await burglar.go(-7.0, 16.0)
+	await until(func(): return sentry.position.distance_to(post) < 0.6, 45.0)
+
+
+func test_a_guard_taken_down_is_silent_and_his_body_raises_the_alarm():
+	_start(["Sentry", "CourtyardGuard"])
+	var sentry = _guard("Sentry")
+	# The other guard is let in afterwards, so that he does not witness it.
+	var finder = _guard("CourtyardGuard")
+	finder.process_mode = Node.PROCESS_MODE_DISABLED
+	for point in [Vector2(-15.5, 11.0), Vector2(-9.8, 0.0), Vector2(0.4, -1.5)]:
+		await burglar.go(point.x, point.y)
+	await burglar.take_down(sentry)
+	await burglar.go(-9.8, -0.8)
+	check_equal([burglar.problem, sentry.figure.get_pose()], ["", &"down"])
+	check(not sentry.get_node("Hum").playing)
+	finder.process_mode = Node.PROCESS_MODE_INHERIT
+	await until(func(): return finder.brain.state == ALERT, 30.0)
+	check_equal(changes[-1], ["CourtyardGuard", ALERT, "evidence"])
+	check(not finder.back.enabled, "an Alert guard cannot be taken down")
+	check_equal(sentry.figure.get_pose(), &"down")
+
+
+func test_the_camera_notices_the_open_door_and_sounds_the_alarm_but_catches_nobody():
+	_start(["VaultCamera"])
+	await burglar.go(0.0, -8.0, Pilot.Pace.RUN)
+	burglar.use("Open the door")
+	await burglar.go(3.0, -6.0)
+	await until(func(): return ["VaultCamera", SUSPICIOUS, "evidence"] in changes, 15.0)
+	await burglar.go(-0.8, -14.6, Pilot.Pace.WALK)
+	await burglar.go(-1.2, -11.0, Pilot.Pace.WALK)
+	await until(heist.is_anyone.bind(ALERT), 20.0)
+	await ticks(2)
+	check(_guard("VaultCamera").get_node("Voice").playing)
+	check_equal([burglar.problem, endings], ["", []])
+
+
+func test_nothing_is_set_up_wrongly_and_the_menu_hides_the_hints():
+	_start()
+	for node in heist.find_children("*"):
+		if node.has_method("get_setup_warnings"):
+			check_equal(Array(node.get_setup_warnings()), [], str(node.get_path()))
+	var cone = _guard("Sentry").get_node("StealthCone")
+	StealthServer.set_hints_visible(true)
+	await ticks(5)
+	check(cone.is_showing())
+	heist.hud.set_paused(true)
+	heist.hud.get_node("%Hints").toggled.emit(false)
+	await ticks(2)
+	check(not cone.is_showing())
+
+
+## Keeps only the guards that are named, if any are.
+func _start(guards = []):
+	# Nobody is watching, and it saves time.
+	StealthServer.set_hints_visible(false)
+	heist = load("res://demo/heist/heist.tscn").instantiate()
+	for guard in heist.get_node("Guards").get_children():
+		if guards and String(guard.name) not in guards:
+			guard.free()
+	add_child(heist)
+	burglar = Burglar.new(heist)
+	heist.ended.connect(func(won): endings.append(won))
+	for brain in heist.brains:
+		var who = String(brain.get_parent().name)
+		brain.state_changed.connect(func(_from, to, why): changes.append([who, to, String(why)]))
+		brain.stuck.connect(func(): stuck.append(who))
+
+
+func _guard(guard_name):
+	return heist.get_node("Guards/" + guard_name)
+
+
+func _states_of(guard):
+	return changes.filter(func(it): return it[0] == guard.name).map(func(it): return it[1])
+
+
+func _record_cues(_from, _to, _reason, guard, shown):
+	await ticks(3)
+	shown.append([String(guard.figure.get_pose()), guard.figure.get_node("%Torch").visible])
