@@ -90,6 +90,25 @@ func screenshot(title, control = null):
 	image.save_png(OS.get_environment("WARY_SCREENSHOTS").path_join(title + ".png"))
 
 
+## The 3D editor's first viewport.
+func viewport_3d():
+	return EditorInterface.get_editor_viewport_3d(0)
+
+
+func look(from, at):
+	viewport_3d().get_camera_3d().look_at_from_position(from, at)
+	await frames()
+
+
+## Answers the file dialog that Wary has opened.
+func choose_file(path):
+	await frames()
+	var dialog = find_in_editor("EditorFileDialog", "WaryFileDialog")
+	dialog.hide()
+	dialog.file_selected.emit(path)
+	await frames()
+
+
 func _press_z(with_shift):
 	for pressed in [true, false]:
 		var key = InputEventKey.new()

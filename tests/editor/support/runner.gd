@@ -17,6 +17,7 @@ func run_in_editor() -> void:
 	var settings: EditorSettings = EditorInterface.get_editor_settings()
 	settings.set_setting("interface/editor/unfocused_low_processor_mode_sleep_usec", 6900)
 	settings.set_setting("network/debug/remote_host", "127.0.0.1")
+	settings.set_setting("network/debug/remote_port", _free_port())
 	settings.set_setting("run/auto_save/save_before_running", false)
 	settings.set_setting("run/window_placement/game_embed_mode", -1)
 	for frame: int in 5:
@@ -33,3 +34,10 @@ func _run_test(script: GDScript, method: String) -> void:
 	EditorInterface.stop_playing_scene()
 	EditorInterface.get_selection().clear()
 	await process_frame
+
+
+# So that no game of the tests can reach another editor on this machine.
+func _free_port() -> int:
+	var server: TCPServer = TCPServer.new()
+	server.listen(0, "127.0.0.1")
+	return server.get_local_port()

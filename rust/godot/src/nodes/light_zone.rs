@@ -21,7 +21,7 @@ pub struct StealthLightZone {
     /// When off, the zone changes nothing.
     #[export]
     #[init(val = true)]
-    enabled: bool,
+    pub enabled: bool,
     /// The box's size, centred on the node. It turns and scales with the node.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
@@ -97,11 +97,16 @@ impl StealthLightZone {
     }
 
     pub fn to_zone(&self) -> Option<Zone> {
-        self.enabled.then(|| Zone {
+        self.enabled.then(|| self.as_placed())
+    }
+
+    /// Its box and effect, even while it is switched off.
+    pub fn as_placed(&self) -> Zone {
+        Zone {
             name: name_of(&self.base()),
             to_local: from_transform(self.base().get_global_transform()).inverse(),
             size: from_vector(self.size),
             effect: self.effect(),
-        })
+        }
     }
 }

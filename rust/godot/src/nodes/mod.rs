@@ -26,10 +26,12 @@ pub use cover::StealthCover;
 pub use light_probe::StealthLightProbe;
 pub use light_zone::StealthLightZone;
 pub use noise::StealthNoise;
+pub use profile::Parts;
 pub use route::StealthRoute;
 pub use sensor::PerceptionSensor;
 pub use server::StealthServer;
 pub use sky_light::StealthSkyLight;
+pub use target::StealthTarget;
 
 /// In the editor, brings a node's warnings and gizmo up to date with its properties.
 pub fn show_change(node: &Gd<Node>) {

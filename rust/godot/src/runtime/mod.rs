@@ -61,6 +61,7 @@ pub fn start(node: &Node) {
         inbox::watch(node.get_tree());
         tick::drive(node.get_tree());
         monitors::add();
+        crate::debugging::reporter::start(&node.get_tree());
     }
 }
 

@@ -1,0 +1,55 @@
+//! What Wary adds to the inspector: presets for an edited guard, and the log of a running one.
+
+use godot::classes::{EditorInspectorPlugin, IEditorInspectorPlugin};
+use godot::prelude::*;
+
+use super::debugger::StealthDebuggerPlugin;
+use super::presets::StealthPresets;
+use super::remote_guard::StealthRemoteGuard;
+
+const TUNED_CLASSES: [&str; 3] = ["PerceptionSensor", "AwarenessComponent", "StealthBrain"];
+/// What the inspector is given for a node of the remote tree. Godot 4.5 made the name plural.
+const REMOTE_CLASS: &str = "EditorDebuggerRemoteObject";
+
+#[derive(GodotClass)]
+#[class(tool, internal, no_init, base = EditorInspectorPlugin)]
+pub struct StealthInspectorPlugin {
+    base: Base<EditorInspectorPlugin>,
+    debugger: Gd<StealthDebuggerPlugin>,
+    presets: Gd<StealthPresets>,
+}
+
+#[godot_api]
+impl IEditorInspectorPlugin for StealthInspectorPlugin {
+    fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
+        object.is_some_and(|object| {
+            TUNED_CLASSES.iter().any(|class| object.is_class(*class))
+                || object.get_class().begins_with(REMOTE_CLASS)
+        })
+    }
+
+    fn parse_begin(&mut self, object: Option<Gd<Object>>) {
+        let Some(object) = object else { return };
+        match object.try_cast::<Node>() {
+            Ok(part) => {
+                let bar = self.presets.bind().bar(part.instance_id());
+                self.base_mut().add_custom_control(&bar);
+            }
+            Err(remote) => {
+                let path = remote.get("Node/path");
+                let tab = self.debugger.bind().current_tab();
+                if let Some(mut tab) = tab.filter(|_| !path.is_nil()) {
+                    let view = StealthRemoteGuard::create(path.to_string());
+                    tab.bind_mut().inspector = Some(view.instance_id());
+                    self.base_mut().add_custom_control(&view);
+                }
+            }
+        }
+    }
+}
+
+impl StealthInspectorPlugin {
+    pub fn create(debugger: Gd<StealthDebuggerPlugin>) -> Gd<Self> {
+        Gd::from_init_fn(|base| Self { base, debugger, presets: StealthPresets::new_gd() })
+    }
+}

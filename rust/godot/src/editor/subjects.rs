@@ -1,0 +1,159 @@
+//! Reads the nodes of an edited scene into what the core draws.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::classes::{CharacterBody3D, EditorInterface, PhysicsRayQueryParameters3D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use wary_core::drawing::{Label, SensorPlan, Subject};
+use wary_core::hearing::Step;
+use wary_core::light::LightReading;
+use wary_core::target::{Appearance, Gait};
+use wary_core::{Name, Ray};
+
+use crate::convert::{from_vector, pose_of, stage_of, to_vector};
+use crate::light::{LightQuery, RenderLayers};
+use crate::nodes::{
+    AwarenessComponent, PerceptionSensor, StealthBrain, StealthCover, StealthLightProbe,
+    StealthLightZone, StealthRoute, StealthTarget, child_of,
+};
+use crate::properties::Tuned;
+use crate::scene::{Scenery, body_of, bounds_of, feet_of};
+use crate::settings::{Settings, noise_radius};
+
+pub const DRAWN_CLASSES: [&str; 7] = [
+    "PerceptionSensor",
+    "StealthTarget",
+    "StealthRoute",
+    "StealthCover",
+    "StealthEvidence",
+    "StealthLightZone",
+    "StealthLightProbe",
+];
+const TARGET_NOISES: [&str; 3] = ["walk", "run", "gunshot"];
+/// A shadow ray that has passed through this many characters is taken to be clear.
+const MOST_PASSES: usize = 8;
+
+pub type SharedSurvey = Rc<RefCell<Survey>>;
+
+/// What all the gizmos share.
+#[derive(Default)]
+pub struct Survey {
+    pub settings: Settings,
+    /// Those of each node's last drawing.
+    pub labels: FxHashMap<InstanceId, Vec<Label>>,
+    /// From the last reading, for its parsed bakes. Its nodes may have been freed since.
+    scenery: Scenery,
+}
+
+impl Survey {
+    pub fn subject_of(&mut self, node: &Gd<Node3D>) -> Option<Subject> {
+        let at = from_vector(node.is_inside_tree().then(|| node.get_global_position())?);
+        match_class! { node.clone(),
+            sensor @ PerceptionSensor => self.sensor(&sensor),
+            target @ StealthTarget => figure(&target),
+            route @ StealthRoute => route.bind().to_route().map(Subject::Route),
+            cover @ StealthCover => Some(Subject::Cover { at, enabled: cover.bind().enabled }),
+            zone @ StealthLightZone => {
+                Some(Subject::Zone { zone: zone.bind().as_placed(), enabled: zone.bind().enabled })
+            },
+            probe @ StealthLightProbe => Some(Subject::Probe(at, self.read_light(&probe, at)?)),
+            evidence => Some(Subject::Evidence { at, active: evidence.get("active").booleanize() }),
+        }
+    }
+
+    fn sensor(&self, sensor: &Gd<PerceptionSensor>) -> Option<Subject> {
+        let tuning = sensor.bind().tuning().clone();
+        let call = brain_of(&sensor.clone().upcast()).and_then(|brain| {
+            let body = body_of(&brain.get_parent()?).try_cast::<Node3D>().ok()?;
+            Some((from_vector(feet_of(&body)), brain.bind().tuning().alert_radius))
+        });
+        let eye = pose_of(sensor.get_global_transform(), tuning.use_model_front)?;
+        let step_radius = self.settings.core.steps.of(Step::Walk);
+        Some(Subject::Sensor(Box::new(SensorPlan { tuning, eye, step_radius, call })))
+    }
+
+    fn read_light(&mut self, probe: &Gd<StealthLightProbe>, at: Vec3) -> Option<LightReading> {
+        let (root, stage) =
+            (EditorInterface::singleton().get_edited_scene_root()?, stage_of(probe)?);
+        let old = std::mem::take(&mut self.scenery);
+        (self.scenery.bakes, self.scenery.unknown_skies) = (old.bakes, old.unknown_skies);
+        Scenery::all_below(&root).iter().for_each(|node| self.scenery.add(node.instance_id()));
+
+        let mut space = probe.get_world_3d()?.get_direct_space_state()?;
+        let mask = self.settings.shadow_mask;
+        let is_blocked = |from, to| {
+            let ray = Ray::new(stage, from, to, mask).short_of_surface();
+            let mut query = PhysicsRayQueryParameters3D::new_gd();
+            query.set_from(to_vector(ray.from));
+            query.set_to(to_vector(ray.to));
+            query.set_collision_mask(mask);
+            // As in a game, characters cast no shadow.
+            let mut passed = Array::new();
+            while let Some(body) = space.intersect_ray(&query).get("collider") {
+                let Ok(character) = body.try_to::<Gd<CharacterBody3D>>() else {
+                    return true;
+                };
+                passed.push(character.get_rid());
+                query.set_exclude(&passed);
+                if passed.len() == MOST_PASSES {
+                    break;
+                }
+            }
+            false
+        };
+        let layers = RenderLayers::These(probe.bind().render_layers);
+        let query =
+            LightQuery { stage, points: &[at], layers, scale: self.settings.light, clock: 0.0 };
+        at.is_finite().then(|| self.scenery.read_light(&query, is_blocked))
+    }
+}
+
+fn figure(target: &Gd<StealthTarget>) -> Option<Subject> {
+    let body = body_of(&target.get_parent()?).try_cast::<Node3D>().ok();
+    let bounds = body.as_ref().and_then(bounds_of);
+    let feet =
+        body.filter(|_| bounds.is_some()).map_or(target.get_global_position(), |it| feet_of(&it));
+    let height = target.bind().tuning().height_with(bounds.map(|bounds| bounds.size.y));
+    let figure =
+        Appearance { height, ..Appearance::person(from_vector(feet), false, Gait::Walk, 1.0) };
+    let noises =
+        TARGET_NOISES.iter().filter_map(|it| Some((Name::from(*it), noise_radius(it).ok()?)));
+    Some(Subject::Target(figure, noises.collect()))
+}
+
+/// The node that holds the awareness which `part` feeds or acts on, or else the parent of `part`.
+pub fn guard_of(part: &Gd<Node>) -> Option<Gd<Node>> {
+    let mut above = std::iter::successors(part.get_parent(), |it| it.get_parent());
+    let fed = part
+        .is_class("PerceptionSensor")
+        .then(|| above.find(|it| child_of::<AwarenessComponent>(it).is_some()));
+    fed.flatten().or_else(|| part.get_parent())
+}
+
+pub fn brain_of(sensor: &Gd<Node>) -> Option<Gd<StealthBrain>> {
+    child_of(&guard_of(sensor)?)
+}
+
+/// Whether `node` is selected, or something that stands for it is: a sensor's guard or the guard's
+/// brain, a target's body, a route's marker or the guard who walks it.
+pub fn is_in_focus(node: &Gd<Node>) -> bool {
+    let selection = EditorInterface::singleton().get_selection();
+    let selected = selection.map(|it| it.get_selected_nodes()).unwrap_or_default();
+    let holder = ["PerceptionSensor", "StealthTarget"].iter().any(|it| node.is_class(*it));
+    let holder = holder.then(|| guard_of(node)).flatten();
+    selected.iter_shared().any(|it| {
+        let is_mind = it.is_class("StealthBrain") || it.is_class("AwarenessComponent");
+        let whole = if is_mind { it.get_parent() } else { Some(it.clone()) };
+        let walks = || {
+            let route = child_of::<StealthBrain>(whole.as_ref()?)?.bind().get_route()?;
+            Some(route.instance_id())
+        };
+        it == *node
+            || holder.is_some() && holder == whole
+            || node.is_class("StealthRoute")
+                && (it.get_parent().as_ref() == Some(node) || walks() == Some(node.instance_id()))
+    })
+}

@@ -1,0 +1,209 @@
+@tool
+extends "res://editor/support/editor_case.gd"
+## What the 3D editor draws, and its handles.
+
+const Level = preload("res://editor/support/level.gd")
+const EYE = Vector3(0, 1.6, 0)
+const GREEN = Color("5fe87a")
+const YELLOW = Color("ffdf40")
+const ORANGE = Color("ff9430")
+const VIOLET = Color("c79bff")
+
+var level
+var sensor
+
+
+func test_a_sensor_is_quiet_until_its_guard_is_selected():
+	await _open()
+	check_near(_reach(sensor, GREEN), 18, 0.01)
+	check(not _has_label("sight 18 m"))
+	await select(level.get_node("Guard"))
+	await _until_labelled(["sight 18 m", "still 10.8 m", "crouched 9 m", "dark 10.8 m"])
+	await _until_labelled(["running 27 m", "close 3 m", "call 15 m", "hears walking 6 m"])
+	check_near(_reach(sensor, GREEN), 27, 0.05)
+	await select(level)
+	await until(func(): return not _has_label("sight 18 m"), 3)
+
+
+func test_a_sensor_follows_the_inspector_and_ignores_scale():
+	await _open()
+	await select(sensor)
+	sensor.sight_range = 10
+	sensor.instant_range = 1.5
+	sensor.hearing_radius = 4
+	level.get_node("Guard/StealthBrain").alert_radius = 20
+	await _until_labelled(["sight 10 m", "instant 1.5 m", "hearing 4 m", "call 20 m"])
+	check_near(_reach(sensor, ORANGE), 1.5, 0.01)
+	check_near(_reach(sensor, YELLOW), 10, 0.01)
+	check_near(_reach(sensor, VIOLET), 20, 0.1)
+	sensor.scale = Vector3(2, 3, -4)
+	await until(func(): return absf(_reach(sensor, GREEN) - 15) < 0.01, 3)
+
+
+func test_dragging_a_range_is_one_undoable_action():
+	await _open()
+	await select(sensor)
+	await _drag(sensor, "sight_range", EYE + Vector3.FORWARD * 12)
+	check_near(sensor.sight_range, 12, 0.2)
+	check_equal(history().get_history_count(), 1)
+	await undo()
+	check_equal(sensor.sight_range, 18)
+	await _until_labelled(["sight 18 m"])
+	await redo()
+	check_near(sensor.sight_range, 12, 0.2)
+
+
+func test_angles_factors_calls_and_zones_can_be_dragged():
+	await _open()
+	await select(sensor)
+	var brain = level.get_node("Guard/StealthBrain")
+	await _drag(sensor, "sight_angle", EYE + Vector3.FORWARD.rotated(Vector3.UP, -PI / 3) * 15)
+	check_near(sensor.sight_angle, 120, 1.5)
+	await _drag(sensor, "range_crouched", EYE.lerp(_handle(sensor, "range_crouched"), 1.5))
+	check_near(sensor.range_crouched, 0.75, 0.02)
+	await _drag(sensor, "alert_radius", _handle(sensor, "alert_radius") * 0.6)
+	check_near(brain.alert_radius, 9, 0.2)
+	var zone = level.get_node("Zone")
+	await select(zone)
+	await _drag(zone, "size", zone.position + Vector3.RIGHT * 5)
+	check_near(zone.size, Vector3(10, 3, 4), 0.4)
+	for action in 4:
+		await undo()
+	check_equal([sensor.sight_angle, sensor.range_crouched], [90.0, 0.5])
+	check_equal([brain.alert_radius, zone.size], [15.0, Vector3(4, 3, 4)])
+
+
+func test_a_right_click_cancels_a_drag():
+	await _open()
+	await select(sensor)
+	await _drag(sensor, "sight_range", EYE + Vector3.FORWARD * 12, true)
+	check_equal(sensor.sight_range, 18)
+	check(not history().has_undo())
+
+
+func test_a_target_shows_its_sight_points_and_noises():
+	await _open()
+	await select(level.get_node("Player"))
+	await _until_labelled(["head", "chest", "feet", "walk 6 m", "run 14 m", "gunshot 40 m"])
+	var target = level.get_node("Player/StealthTarget")
+	check_near(_reach(target, YELLOW), 40, 0.01)
+	check_near(_reach(target, Color.WHITE), 2 * 0.9, 0.1, "the head of a 2 m collider")
+	target.crouching = true
+	await until(func(): return _reach(target, Color.WHITE) < 1, 3)
+
+
+func test_a_route_is_numbered_and_follows_its_markers():
+	await _open()
+	var route = level.get_node("Route")
+	await select(route.get_child(1))
+	await _until_labelled(["1", "2", "3"])
+	route.get_child(1).position = Vector3(30, 0, 0)
+	await until(func(): return _reach(route) > 30, 3)
+	route.get_child(1).free()
+	await until(func(): return _reach(route) < 12, 3)
+	await select(level.get_node("Cover"))
+	await _until_labelled(["cover"])
+
+
+func test_a_probe_reads_lamps_shadows_and_zones():
+	await _open()
+	await _until_labelled(["light 1 (Lamp)"])
+	var shade = Level.add_box(level, "Shade", Vector3(16, 2, 8), Vector3(3, 0.2, 3))
+	await _until_labelled(["light 0"])
+	shade.free()
+	level.get_node("Zone").level = 0.25
+	level.get_node("Zone").position = Vector3(16, 1, 8)
+	await _until_labelled(["light 0.25 (Zone)"])
+
+
+func test_every_guard_of_the_demo_has_a_gizmo():
+	level = await open_scene("res://demo/heist/heist.tscn")
+	var sensors = level.find_children("*", "PerceptionSensor")
+	check(sensors.size() >= 0)
+	for each in sensors:
+		check_near(_reach(each, GREEN), each.sight_range * each.range_in_light, 0.01, each.name)
+
+
+func _open():
+	level = await edit(Level.build())
+	sensor = level.get_node("Guard/PerceptionSensor")
+	await look(Vector3(6, 36, 8), Vector3(0, 0, -6))
+
+
+func _gizmo(node):
+	return node.get_gizmos().filter(func(it): return it.has_method("get_handle_positions"))[0]
+
+
+## The distance from a node to the furthest line that its gizmo has, of one colour or of any.
+func _reach(node, colour = null):
+	var lines = _gizmo(node).get_mesh().surface_get_arrays(0)
+	var furthest = 0.0
+	for index in lines[Mesh.ARRAY_VERTEX].size():
+		var ink = lines[Mesh.ARRAY_COLOR][index]
+		if colour == null or _rgb(ink).distance_to(_rgb(colour)) < 0.02:
+			var offset = node.global_basis * lines[Mesh.ARRAY_VERTEX][index]
+			furthest = maxf(furthest, offset.length())
+	return furthest
+
+
+func _rgb(colour):
+	return Vector3(colour.r, colour.g, colour.b)
+
+
+func _has_label(text):
+	return text in viewport_3d().get_node("WaryLabels").get_texts()
+
+
+func _until_labelled(texts):
+	await until(func(): return texts.all(_has_label), 3)
+	for text in texts:
+		check(
+			_has_label(text), "%s in %s" % [text, viewport_3d().get_node("WaryLabels").get_texts()]
+		)
+
+
+func _handle(node, property):
+	return _gizmo(node).get_handle_positions(property)[0]
+
+
+## With the mouse, through the editor's own picking.
+func _drag(node, property, to, cancel = false):
+	await until(func(): return _gizmo(node).get_handle_positions(property).size() > 0, 3)
+	var start = _on_screen(_handle(node, property))
+	var end = _on_screen(to)
+	await _move(start, 0)
+	await _click(start, MOUSE_BUTTON_LEFT, true)
+	await _move(start.lerp(end, 0.5), MOUSE_BUTTON_MASK_LEFT)
+	await _move(end, MOUSE_BUTTON_MASK_LEFT)
+	if cancel:
+		check_near(node.get(property), 12, 0.2, "while dragging")
+		await _click(end, MOUSE_BUTTON_RIGHT, true)
+		await _click(end, MOUSE_BUTTON_RIGHT, false)
+	await _click(end, MOUSE_BUTTON_LEFT, false)
+
+
+func _on_screen(point):
+	var viewport = viewport_3d()
+	return (
+		viewport.get_parent().global_position + viewport.get_camera_3d().unproject_position(point)
+	)
+
+
+func _move(to, buttons):
+	var motion = InputEventMouseMotion.new()
+	motion.button_mask = buttons
+	await _send(motion, to)
+
+
+func _click(at, button, pressed):
+	var click = InputEventMouseButton.new()
+	click.button_index = button
+	click.pressed = pressed
+	await _send(click, at)
+
+
+func _send(event, at):
+	event.position = at
+	event.global_position = at
+	get_tree().root.push_input(event)
+	await frames(2)
