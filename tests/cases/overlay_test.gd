@@ -10,6 +10,19 @@ var overlay := StealthOverlay.new()
 func _ready():
 	add_child(Camera3D.new())
 	add_child(overlay)
+	overlay.allow_in_release = true
+
+
+func test_a_release_ignores_it_unless_asked():
+	overlay.allow_in_release = false
+	await _press(KEY_F3)
+	check_equal(overlay.open, OS.is_debug_build())
+	overlay.open = true
+	await ticks(2)
+	check_equal([overlay.is_showing(), _is_working()], [OS.is_debug_build(), OS.is_debug_build()])
+	overlay.allow_in_release = true
+	await ticks(2)
+	check(overlay.is_showing() and _is_working())
 
 
 func test_its_key_opens_it_and_closing_leaves_nothing_running():

@@ -48,6 +48,7 @@ func test_the_tab_explains_a_guard_and_survives_its_death_and_a_restart():
 	var samples = Array(_part("Timeline").get_samples())
 	check_equal([samples[0].z, samples[-1].z], [0.0, 2.0])
 	check(samples.any(func(it): return it.z == StealthBrain.SUSPICIOUS and it.y < 100))
+	await screenshot("debugger_tab")
 	await _check_filter_and_save()
 
 	_part("Guards").get_root().get_child(1).select(0)
@@ -79,6 +80,7 @@ func test_a_closed_tab_is_sent_nothing_but_the_remote_inspector_is_live():
 	await until(func(): return _text("Log", inspector) != first, PATIENCE)
 	check(_part("WaryRemoteGuard", inspector).visible)
 	check("spoke" not in _text("Log"))
+	await screenshot("remote_inspector")
 
 	await _select_remote("Player")
 	await until(func(): return _text("Log", inspector) == "", PATIENCE)

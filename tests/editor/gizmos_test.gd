@@ -21,6 +21,8 @@ func test_a_sensor_is_quiet_until_its_guard_is_selected():
 	await _until_labelled(["sight 18 m", "still 10.8 m", "crouched 9 m", "dark 10.8 m"])
 	await _until_labelled(["running 27 m", "close 3 m", "call 15 m", "hears walking 6 m"])
 	check_near(_reach(sensor, GREEN), 27, 0.05)
+	await look(Vector3(24, 20, 10), Vector3(0, 0, -8))
+	await screenshot("guard_selected")
 	await select(level)
 	await until(func(): return not _has_label("sight 18 m"), 3)
 
@@ -88,6 +90,7 @@ func test_a_target_shows_its_sight_points_and_noises():
 	var target = level.get_node("Player/StealthTarget")
 	check_near(_reach(target, YELLOW), 40, 0.01)
 	check_near(_reach(target, Color.WHITE), 2 * 0.9, 0.1, "the head of a 2 m collider")
+	await screenshot("target")
 	target.crouching = true
 	await until(func(): return _reach(target, Color.WHITE) < 1, 3)
 
@@ -97,6 +100,8 @@ func test_a_route_is_numbered_and_follows_its_markers():
 	var route = level.get_node("Route")
 	await select(route.get_child(1))
 	await _until_labelled(["1", "2", "3"])
+	await look(Vector3(2, 16, 22), Vector3(2, 0, 2))
+	await screenshot("route")
 	route.get_child(1).position = Vector3(30, 0, 0)
 	await until(func(): return _reach(route) > 30, 3)
 	route.get_child(1).free()

@@ -26,10 +26,13 @@ func test_every_class_and_member_has_help_and_every_class_an_icon():
 	for type in ["PerceptionSensor", "StealthBrain", "StealthProfile", "StealthOverlay"]:
 		check(type in public, type)
 	check("StealthLogView" not in public)
+	await _page_of("StealthBrain")
+	await screenshot("help")
 
 
 func test_what_is_undocumented_is_found():
 	var members = ["silent_signal", "described_signal", "SILENT_CONSTANT", "silent_property"]
+	EditorInterface.get_script_editor().update_docs_from_script(Canary)
 	var page = await _page_of("UndocumentedCanary")
 	var faults = "\n".join(_faults(page, members + ["silent_method", "unlisted"]))
 	for fault in ["the class", "silent_signal", "SILENT_CONSTANT", "silent_property"]:
@@ -56,7 +59,7 @@ func _members_of(type):
 
 ## A page is an introduction and then entries: a bullet, a heading and an indented description.
 func _faults(page, members):
-	var entries = Array(page.split("●"))
+	var entries = Array(page.replace("\u00a0", " ").split("●"))
 	var introduction = entries.pop_front()
 	var faults = []
 	var summary = introduction.get_slice("\nProperties", 0).get_slice("\nMethods", 0)

@@ -19,6 +19,7 @@ func test_a_preset_is_applied_to_the_whole_guard_and_undone_at_once():
 	check_equal(sensor.faction, &"bandits")
 	check_equal(guard.get_node("StealthBrain").idle_behavior, StealthBrain.IDLE_WANDER)
 	check_equal(history().get_history_count(), 1)
+	await screenshot("presets")
 	await undo()
 	check_equal(StealthProfile.capture(guard).to_ron(), before)
 	await redo()
