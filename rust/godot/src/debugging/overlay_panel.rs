@@ -13,8 +13,7 @@ use wary_core::BrainId;
 
 use super::recorder::Recorder;
 use super::{
-    Paints, StealthLabels, StealthLogView, StealthTimeline, show_blackboard, show_why,
-    text_box,
+    Paints, StealthLabels, StealthLogView, StealthTimeline, show_blackboard, show_why, text_box,
 };
 use crate::convert::{from_vector, stage_of};
 use crate::runtime;
