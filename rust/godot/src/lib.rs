@@ -5,6 +5,8 @@ mod convert;
 mod debugging;
 mod editor;
 mod first_import;
+#[cfg(debug_assertions)]
+mod help_export;
 mod lab;
 mod light;
 mod movement;
@@ -26,6 +28,8 @@ unsafe impl ExtensionLibrary for Wary {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             settings::register();
+            #[cfg(debug_assertions)]
+            help_export::write_if_asked();
             readability::register_settings();
         }
         if stage == InitStage::Editor && godot::classes::Engine::singleton().is_editor_hint() {

@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, tests and runs Wary on Linux, Windows and macOS.
 
 mod addon;
+mod api;
 mod bench;
 mod demo;
 mod files;
@@ -45,6 +46,8 @@ enum Task {
     Package(package::Options),
     /// Measure Wary against hand-written GDScript, on both physics engines
     Bench(bench::Options),
+    /// Record additions to the public API, and write docs/reference.md
+    Api,
 }
 
 fn run(task: Task) -> Result<()> {
@@ -57,6 +60,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bench(options) => bench::run(&workspace, &options),
         Task::Editor => demo::edit(&workspace),
         Task::Package(options) => package::run(&workspace, &options),
+        Task::Api => api::refresh(&workspace),
     }
 }
 

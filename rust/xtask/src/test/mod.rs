@@ -1,5 +1,6 @@
 //! `cargo xtask test`: a list of steps, all of which must pass.
 
+mod api;
 mod coop;
 mod editor;
 mod engine;
@@ -36,6 +37,7 @@ const STEPS: &[Step] = &[
     Step { name: "gdformat", about: "GDScript is formatted", run: gdtoolkit::format },
     Step { name: "rust", about: "Rust tests", run: rust::test },
     Step { name: "types", about: "GDScript is fully and correctly typed", run: types::check },
+    Step { name: "api", about: "the API and its reference are as recorded", run: api::run },
     Step { name: "runner", about: "faulty tests in Godot do fail", run: runner::check },
     Step { name: "engine", about: "tests/cases, on both physics engines", run: engine::cases },
     Step { name: "physics", about: "lifetime tests, threaded and interpolated", run: physics::run },
