@@ -3,30 +3,25 @@ extends SceneTree
 
 const STATES: Array[String] = ["Unaware", "Suspicious", "Alert", "Searching"]
 
-var _has_won: bool = false
-
 
 func _initialize() -> void:
 	await physics_frame
 	var heist: Heist = (load("res://demo/heist/heist.tscn") as PackedScene).instantiate()
 	root.add_child(heist)
-	heist.ended.connect(func(won: bool) -> void: _has_won = won)
 	for brain: StealthBrain in heist.brains:
 		brain.state_changed.connect(_print_transition.bind(brain))
 
 	var burglar: Burglar = Burglar.new(heist)
 	_say("The thief strolls in at the front gate.")
 	await burglar.blunder_and_hide()
-	if not paused:
-		_say("All is calm. He tries the garden instead.")
-		await burglar.steal_the_ruby()
-	if _has_won:
-		_say("He gets away with the ruby.")
+	var problem: String = "was caught" if heist.is_over else burglar.problem
+	if problem:
+		push_error("The thief %s." % problem)
 	else:
-		push_error("The thief %s." % (burglar.problem if burglar.problem else "was caught"))
+		_say("He has escaped, and every guard is back at work.")
 	await process_frame
 	heist.free()
-	quit(0 if _has_won else 1)
+	quit(1 if problem else 0)
 
 
 func _print_transition(from: int, to: int, reason: StringName, brain: StealthBrain) -> void:

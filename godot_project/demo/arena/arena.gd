@@ -4,7 +4,7 @@ extends Node3D
 
 const TIP: String = (
 	"The horde rushes to any noise. The ambusher hides and pounces. "
-	+ "The screamer calls them all. The stalker never switches prey."
+	+ "The screamer calls them all. The stalker sticks to its prey."
 )
 
 @onready var thief: Thief = $Thief

@@ -27,7 +27,6 @@ func blunder_and_hide() -> void:
 
 ## Through the garden and the library to the vault, and back to the cart, unnoticed.
 func steal_the_ruby() -> void:
-	await _until_heading("Garden", 3)
 	await go(-15.5, 10.9)
 	await _until_heading("Garden", 7)
 	await go(-12.6, 9.5)

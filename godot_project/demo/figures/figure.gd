@@ -24,7 +24,10 @@ const IDLE_PACE: float = 0.6
 var speed: float = 0.0
 
 var _last_position: Vector3
-var _moving_poses: Array[StringName] = []
+var _animated_speed: float = INF
+## The two parameters of each pose that moves.
+var _gaits: Array[StringName] = []
+var _paces: Array[StringName] = []
 
 @onready var _tree: AnimationTree = $AnimationTree
 @onready var _head: Node3D = $Head
@@ -38,7 +41,8 @@ func _ready() -> void:
 	for property: Dictionary in _tree.get_property_list():
 		var path: String = property.name
 		if path.ends_with("/gait/blend_position"):
-			_moving_poses.append(path.get_slice("/", 1))
+			_gaits.append(path)
+			_paces.append(path.replace("/gait/blend_position", "/pace/scale"))
 
 
 func _physics_process(delta: float) -> void:
@@ -46,9 +50,11 @@ func _physics_process(delta: float) -> void:
 	_last_position = global_position
 	if measured < MAX_SPEED:
 		speed = lerpf(speed, measured, 1.0 - exp(-12.0 * delta))
-	for pose: StringName in _moving_poses:
-		_tree.set("parameters/%s/gait/blend_position" % pose, speed)
-		_tree.set("parameters/%s/pace/scale" % pose, IDLE_PACE + speed * PACE_PER_SPEED)
+	if absf(speed - _animated_speed) > 0.02:
+		_animated_speed = speed
+		for index: int in _gaits.size():
+			_tree.set(_gaits[index], speed)
+			_tree.set(_paces[index], IDLE_PACE + speed * PACE_PER_SPEED)
 	_face.rotation.y = _head.rotation.y
 
 

@@ -3,10 +3,10 @@ extends CanvasLayer
 ## The light gem, objective, prompts and subtitles, and the menu for pausing and endings.
 
 const KEYBOARD_CONTROLS: String = (
-	"WASD  Sneak\nShift  Run\nC  Crouch\nE  Interact\n" + "Hold click or Q  Throw\nEsc  Pause"
+	"WASD  Move\nShift  Run\nC  Crouch\nE  Interact\n" + "Hold click or Q  Throw\nEsc  Pause"
 )
 const GAMEPAD_CONTROLS: String = (
-	"Left stick  Sneak\nLT  Run\nB  Crouch\nA  Interact\n"
+	"Left stick  Move\nLT  Run\nB  Crouch\nA  Interact\n"
 	+ "Hold RT, right stick  Throw\nStart  Pause"
 )
 
