@@ -34,6 +34,7 @@ func _enter_tree():
 
 
 func _exit_tree():
+	plugin.hide_bottom_panel()
 	plugin.remove_debugger_plugin(link)
 
 
@@ -56,6 +57,7 @@ func test_the_tab_explains_a_guard_and_survives_its_death_and_a_restart():
 	link.order("free_sleeper")
 	await until(func(): return _part("Status").text == "The chosen guard has gone.", PATIENCE)
 	check_equal(_column(0), ["Guard"])
+	check_equal(_game_errors(), [])
 	await _stop()
 	check_contains(_text("Log"), "dozing")
 
@@ -105,6 +107,22 @@ func test_two_games_have_a_tab_each():
 	await until(func(): return _part("Status").text == "The game has stopped.", PATIENCE)
 	tab = first
 	check_equal([_column(0), _part("Status").text == "The game has stopped."], [["Guard"], false])
+
+
+func test_the_demo_sends_its_guards_and_a_log():
+	scene = "res://demo/heist/heist.tscn"
+	await _play()
+	await _until_text("Log", "DECISION: ")
+	check(_column(0).size() >= 4)
+	check_contains(_text("Log"), "QUESTION: Can I see")
+	check_contains(_text("Why"), "Not seen: ")
+	check_equal(_game_errors(), [])
+
+
+func _game_errors():
+	var errors = find_in_editor("Tree", "*", find_in_editor("", "Errors*", tab.get_parent()))
+	var rows = errors.get_root().get_children() if errors.get_root() else []
+	return rows.map(func(row): return row.get_text(1))
 
 
 func _check_filter_and_save():

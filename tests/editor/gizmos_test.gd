@@ -35,6 +35,7 @@ func test_a_sensor_follows_the_inspector_and_ignores_scale():
 	sensor.hearing_radius = 4
 	level.get_node("Guard/StealthBrain").alert_radius = 20
 	await _until_labelled(["sight 10 m", "instant 1.5 m", "hearing 4 m", "call 20 m"])
+	await _until_labelled(["hears walking 10 m"])
 	check_near(_reach(sensor, ORANGE), 1.5, 0.01)
 	check_near(_reach(sensor, YELLOW), 10, 0.01)
 	check_near(_reach(sensor, VIOLET), 20, 0.1)
@@ -121,15 +122,38 @@ func test_a_probe_reads_lamps_shadows_and_zones():
 	await _until_labelled(["light 0.25 (Zone)"])
 
 
-func test_every_guard_of_the_demo_has_a_gizmo():
+func test_every_guard_of_the_demo_has_a_gizmo_and_only_the_selected_one_has_labels():
 	level = await open_scene("res://demo/heist/heist.tscn")
 	var sensors = level.find_children("*", "PerceptionSensor")
-	check(sensors.size() >= 0)
+	check(sensors.size() >= 4)
+	await select(level)
+	await until(func(): return not _has_label(_width_of(sensors[0])), 3)
 	for each in sensors:
-		check_near(_reach(each, GREEN), each.sight_range * each.range_in_light, 0.01, each.name)
+		var usual = each.sight_range * each.range_in_light
+		await until(func(): return absf(_reach(each, GREEN) - usual) < 0.01, 3)
+	await select(sensors[0].owner)
+	await _until_labelled([_width_of(sensors[0]), "1", "2"])
+	check_equal(viewport_3d().get_node("WaryLabels").get_texts().count(_width_of(sensors[0])), 1)
+	check(_gizmo(sensors[0]).get_handle_positions("sight_range").is_empty(), "it is an instance")
+
+
+func test_the_demos_guard_can_be_tuned_by_dragging():
+	level = await open_scene("res://demo/heist/guard.tscn")
+	sensor = level.find_child("PerceptionSensor")
+	var usual = sensor.sight_range
+	await look(Vector3(6, 36, 8), Vector3.ZERO)
+	await select(sensor)
+	await _until_labelled([_width_of(sensor)])
+	var eye = sensor.global_position
+	await _drag(sensor, "sight_range", eye.lerp(_handle(sensor, "sight_range"), 0.75))
+	check_near(sensor.sight_range, usual * 0.75, 0.3)
+	await undo()
+	check_equal(sensor.sight_range, usual)
 
 
 func _open():
+	ProjectSettings.set_setting("wary/noise/walk", 6.0)
+	ProjectSettings.set_setting("wary/noise/run", 14.0)
 	level = await edit(Level.build())
 	sensor = level.get_node("Guard/PerceptionSensor")
 	await look(Vector3(6, 36, 8), Vector3(0, 0, -6))
@@ -149,6 +173,10 @@ func _reach(node, colour = null):
 			var offset = node.global_basis * lines[Mesh.ARRAY_VERTEX][index]
 			furthest = maxf(furthest, offset.length())
 	return furthest
+
+
+func _width_of(node):
+	return "%d° wide" % node.sight_angle
 
 
 func _rgb(colour):

@@ -82,8 +82,9 @@ func takes_screenshots():
 func screenshot(title, control = null):
 	if not takes_screenshots():
 		return
-	await frames()
-	RenderingServer.force_draw()
+	for pass_number in 2:
+		await frames()
+		RenderingServer.force_draw()
 	var image = get_tree().root.get_texture().get_image()
 	if control:
 		image = image.get_region(control.get_global_rect())

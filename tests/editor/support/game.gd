@@ -1,10 +1,10 @@
 extends Node3D
 ## The game that the debugger's tests play. It obeys "test:call" messages, which name a method.
 
-const Guard = preload("res://support/guard.gd")
+const TestGuard = preload("res://support/guard.gd")
 const Player = preload("res://support/player.gd")
 
-var guards = [Guard.new(), Guard.new()]
+var guards = [TestGuard.new(), TestGuard.new()]
 
 
 func _ready():

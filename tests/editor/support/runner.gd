@@ -13,6 +13,8 @@ func run_in_editor() -> void:
 	await files.sources_changed
 	while files.is_scanning():
 		await process_frame
+	# Only screenshots are drawn, since drawing in software would slow every frame.
+	RenderingServer.render_loop_enabled = false
 	root.size = WINDOW_SIZE
 	var settings: EditorSettings = EditorInterface.get_editor_settings()
 	settings.set_setting("interface/editor/unfocused_low_processor_mode_sleep_usec", 6900)

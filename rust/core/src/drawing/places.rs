@@ -19,7 +19,8 @@ fn opacity(selected: bool) -> f32 {
 
 impl Drawing {
     pub(super) fn target(&mut self, figure: &Appearance, noises: &[(Name, f32)], selected: bool) {
-        for (point, name) in figure.points().into_iter().zip(SIGHT_POINT_NAMES) {
+        // Feet first, since labels that collide are moved upwards.
+        for (point, name) in figure.points().into_iter().zip(SIGHT_POINT_NAMES).rev() {
             self.diamond(point, 0.08, Ink::Target.pen(opacity(selected)));
             if selected {
                 self.label(point, name, Ink::Target);

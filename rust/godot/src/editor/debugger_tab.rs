@@ -136,6 +136,7 @@ impl StealthDebuggerTab {
 
         let mut right = HSplitContainer::new_alloc();
         right.set_h_size_flags(SizeFlags::EXPAND_FILL);
+        self.log.set_stretch_ratio(1.25);
         right.add_child(&middle);
         right.add_child(&self.log);
         self.base_mut().add_child(&left);

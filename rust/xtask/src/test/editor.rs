@@ -18,6 +18,8 @@ use crate::{files, process};
 const TIMEOUT: Duration = Duration::from_secs(400);
 /// Names a folder for pictures. With it, the editor opens a window, and so needs a display.
 const SCREENSHOTS: &str = "WARY_SCREENSHOTS";
+/// Every virtual display gets this warning.
+const NO_VSYNC: &str = "Could not set V-Sync mode";
 
 /// Added to `project.godot`, since the editor ignores `override.cfg`. With no main scene, the
 /// editor starts empty.
@@ -45,7 +47,9 @@ pub fn run(session: &mut Session) -> Result<()> {
 
     let progress = Progress::start("Running in the editor");
     let show = |line: &str| line.strip_prefix(BEGIN).into_iter().for_each(|t| progress.status(t));
-    let verdict = Verdict::of(&process::capture(command, TIMEOUT, show)?);
+    let mut transcript = process::capture(command, TIMEOUT, show)?;
+    transcript.lines.retain(|line| !line.contains(NO_VSYNC));
+    let verdict = Verdict::of(&transcript);
     drop(progress);
 
     verdict.print("editor", filter.is_some());
