@@ -30,6 +30,7 @@ unsafe impl ExtensionLibrary for Wary {
             settings::register();
             #[cfg(debug_assertions)]
             help_export::write_if_asked();
+            lab::register_profile_files();
             readability::register_settings();
         }
         if stage == InitStage::Editor && godot::classes::Engine::singleton().is_editor_hint() {
@@ -40,6 +41,7 @@ unsafe impl ExtensionLibrary for Wary {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             runtime::shut_down();
+            lab::unregister_profile_files();
         }
     }
 }

@@ -6,13 +6,15 @@ use svg::{Document, Node};
 use wary_core::awareness::FULL;
 use wary_core::profile::Profile;
 
-use crate::detection::Approach;
+use crate::detection::{Approach, WAYS};
 use crate::report::{number, one_line};
 
 /// Standing and crouched, each walking and running. Told apart with any kind of colour vision.
 pub const SERIES_COLOURS: [&str; 4] = ["#2b8fd6", "#e07b00", "#12a67a", "#cc6fb0"];
 const SVG_SIZE: Vec2 = vec2(920.0, 380.0);
 const SVG_TITLE_HEIGHT: f32 = 40.0;
+/// Room for the labels in a viewer whose font is wide.
+const SVG_MARGIN: f32 = 28.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ink {
@@ -82,12 +84,11 @@ pub fn marks(profile: &Profile, approaches: &[Approach; 8], size: Vec2) -> Vec<M
             }));
         }
     }
-    let spacing = ((size.x - 20.0) / 4.0).min(170.0);
-    for (at, approach) in approaches[..4].iter().enumerate() {
-        let start = vec2(size.x / 2.0 + (at as f32 - 2.0) * spacing + 10.0, size.y - 14.0);
+    let spacing = ((size.x - 80.0) / 4.0).min(100.0);
+    for (at, way) in WAYS.into_iter().enumerate() {
+        let start = vec2(size.x / 2.0 + (at as f32 - 2.0) * spacing + 40.0, size.y - 14.0);
         marks.push(Mark::Dot { at: start, radius: 5.0, ink: Ink::Series(at) });
-        let text = format!("{}, {}", approach.posture, approach.gait);
-        marks.push(label(start + vec2(10.0, 4.0), text, Anchor::Start, Ink::Text));
+        marks.push(label(start + vec2(10.0, 4.0), way, Anchor::Start, Ink::Text));
     }
     marks
 }
@@ -146,9 +147,10 @@ pub fn to_svg(name: &str, profile: &Profile, approaches: &[Approach; 8]) -> Stri
         Ink::Series(at) => SERIES_COLOURS[at],
     };
     let title = format!("{}: the meter as a target comes closer", one_line(name));
-    let (top, width, height) = (-SVG_TITLE_HEIGHT, SVG_SIZE.x, SVG_SIZE.y + SVG_TITLE_HEIGHT + 8.0);
+    let (top, width, height) =
+        (-SVG_TITLE_HEIGHT, SVG_SIZE.x + SVG_MARGIN, SVG_SIZE.y + SVG_TITLE_HEIGHT + 8.0);
     let mut document = Document::new()
-        .set("viewBox", (0, top, width, height))
+        .set("viewBox", (-SVG_MARGIN, top, width, height))
         .set("width", width)
         .set("height", height)
         .set("font-family", "sans-serif")
@@ -156,6 +158,7 @@ pub fn to_svg(name: &str, profile: &Profile, approaches: &[Approach; 8]) -> Stri
         .add(Title::new(&title))
         .add(
             Rectangle::new()
+                .set("x", -SVG_MARGIN)
                 .set("y", top)
                 .set("width", width)
                 .set("height", height)
@@ -163,7 +166,7 @@ pub fn to_svg(name: &str, profile: &Profile, approaches: &[Approach; 8]) -> Stri
         )
         .add(
             Text::new(&title)
-                .set("x", 16)
+                .set("x", -8)
                 .set("y", -12)
                 .set("font-size", 17)
                 .set("font-weight", "bold"),

@@ -17,6 +17,9 @@ const STRIDE: f32 = 0.002;
 const MOST_TICKS: f32 = 20_000.0;
 const TICKS_TO_A_CURVE_POINT: u32 = 40;
 
+/// Short names for the four approaches in each light.
+pub const WAYS: [&str; 4] = ["Walk", "Run", "Crouch", "Crouch-run"];
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Approach {
     pub light: &'static str,

@@ -14,6 +14,7 @@ fn audit_of(profile: &Profile, steps: StepRadii, spoil: impl FnOnce(&mut SceneCu
         poses: State::ALL.map(|state| Some(state.pose().into())),
         transitions: audit::transitions(profile).into_iter().map(|it| (it, everything)).collect(),
         noises_drawn_by: Some("Overlay".into()),
+        has_level: true,
     };
     spoil(&mut scene);
     audit::judge(profile, &conditions, &escape::measure(profile, &conditions), Some(&scene))

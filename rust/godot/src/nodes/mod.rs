@@ -26,7 +26,7 @@ pub use cover::StealthCover;
 pub use light_probe::StealthLightProbe;
 pub use light_zone::StealthLightZone;
 pub use noise::StealthNoise;
-pub use profile::Parts;
+pub use profile::{Parts, StealthProfile};
 pub use route::StealthRoute;
 pub use sensor::PerceptionSensor;
 pub use server::StealthServer;

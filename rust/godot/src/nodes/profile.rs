@@ -1,14 +1,20 @@
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use wary_core::profile::{Profile, applied};
+use wary_core::tuning::Tuning;
 
 use super::{AwarenessComponent, PerceptionSensor, StealthBrain, child_of, sensors_of};
 use crate::arguments::{self, describe};
+use crate::lab::{profile_values, reload};
 use crate::properties::Tuned;
 
 /// All the numbers of one kind of enemy, which can be written as RON and applied to any guard.
 ///
 /// The presets are `guard`, `horde`, `ambusher`, `screamer`, `stalker` and `camera`. A profile is copied into a guard's
 /// properties, which remain the only home of its tuning.
+///
+/// A `.ron` file loads as one with `load()`. While a debug build runs, saving the file updates the guards that it was
+/// applied to. Each value is also a property, such as `sensor/sight_range`.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct StealthProfile {
@@ -20,6 +26,25 @@ pub struct StealthProfile {
     /// Why the numbers are what they are.
     #[var(get, set, hint = MULTILINE_TEXT, usage_flags = [EDITOR])]
     notes: PhantomVar<GString>,
+}
+
+#[godot_api]
+impl IResource for StealthProfile {
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        profile_values::list()
+    }
+
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        profile_values::get(&self.profile, &property.to_string())
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        profile_values::set(&mut self.profile, &property.to_string(), &value).map(report).is_some()
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        profile_values::get(&Profile::default(), &property.to_string())
+    }
 }
 
 #[godot_api]
@@ -52,9 +77,23 @@ impl StealthProfile {
     /// `enabled` are left alone, unless the profile gives them other than their defaults.
     #[func]
     fn apply_to(&self, guard: Variant) {
-        report(Parts::of(&guard, "apply_to"))
-            .into_iter()
-            .for_each(|parts| parts.apply(&self.profile));
+        if let Some(parts) = report(Parts::of(&guard, "apply_to")) {
+            parts.apply(&self.profile);
+            guard
+                .object_id()
+                .into_iter()
+                .for_each(|it| reload::follow(self.base().instance_id(), it));
+        }
+    }
+
+    /// The audit's checks that it breaks on purpose: each check's name, with the reason.
+    #[func]
+    fn get_exemptions(&self) -> VarDictionary {
+        self.profile
+            .exempt
+            .iter()
+            .map(|(check, reason)| (check.word().to_variant(), reason.to_variant()))
+            .collect()
     }
 
     /// The profile as RON: whatever differs from the `guard` preset.
@@ -90,6 +129,14 @@ impl StealthProfile {
             notes: PhantomVar::default(),
         })
     }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    pub fn replace(&mut self, profile: Profile) {
+        self.profile = profile;
+    }
 }
 
 fn report<T>(outcome: Result<T, impl std::fmt::Display>) -> Option<T> {
@@ -108,7 +155,7 @@ impl Parts {
         Self { sensors: sensors_of(guard), awareness: child_of(guard), brain: child_of(guard) }
     }
 
-    fn of(guard: &Variant, method: &str) -> Result<Self, String> {
+    pub fn of(guard: &Variant, method: &str) -> Result<Self, String> {
         let guard = arguments::node(guard, method)?
             .ok_or_else(|| format!("{method}() was given no guard: pass the enemy's node"))?;
         let parts = Self::below(&guard);
@@ -134,6 +181,13 @@ impl Parts {
         self.awareness.into_iter().for_each(|awareness| retune(awareness, &profile.awareness));
         self.brain.into_iter().for_each(|brain| retune(brain, &profile.brain));
     }
+
+    /// Sets only the values that differ between the two, so that the game's own changes to others stay.
+    pub fn apply_edit(self, old: &Profile, new: &Profile) {
+        self.sensors.into_iter().for_each(|it| edit(it, &old.sensor, &new.sensor));
+        self.awareness.into_iter().for_each(|it| edit(it, &old.awareness, &new.awareness));
+        self.brain.into_iter().for_each(|it| edit(it, &old.brain, &new.brain));
+    }
 }
 
 trait TunedClass:
@@ -152,5 +206,12 @@ fn tuning_of<T: TunedClass>(node: Option<&Gd<T>>) -> T::Tuning {
 
 fn retune<T: TunedClass>(mut node: Gd<T>, profile: &T::Tuning) {
     let tuning = applied(profile, node.bind().tuning());
+    node.bind_mut().retune(tuning);
+}
+
+fn edit<T: TunedClass>(mut node: Gd<T>, old: &T::Tuning, new: &T::Tuning) {
+    let mut tuning = node.bind().tuning().clone();
+    let edited = T::Tuning::FIELDS.iter().filter(|field| field.get(old) != field.get(new));
+    edited.for_each(|field| field.copy(new, &mut tuning));
     node.bind_mut().retune(tuning);
 }

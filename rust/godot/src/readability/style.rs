@@ -44,7 +44,7 @@ impl StealthServer {
 
     /// Whether meters, indicators and cones are shown.
     #[func]
-    fn are_hints_visible(&self) -> bool {
+    pub fn are_hints_visible(&self) -> bool {
         setting(VISIBLE).unwrap_or(true)
     }
 }

@@ -13,6 +13,8 @@ pub struct SceneCues {
     pub transitions: Vec<(Transition, Channels)>,
     /// The node that draws how far noises carry.
     pub noises_drawn_by: Option<String>,
+    /// The guard stands in a level. In a scene of its own, nothing can be said of what levels draw.
+    pub has_level: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -93,7 +95,7 @@ pub(super) fn calming(scene: &SceneCues) -> Result<String, Fault> {
 pub(super) fn sound(scene: &SceneCues) -> Result<String, Fault> {
     scene.noises_drawn_by.as_ref().map(|node| format!("{node} draws them.")).ok_or_else(|| Fault {
         detail: "Nothing in the scene draws how far a noise carries.".into(),
-        fix: "Add a StealthOverlay to the level.".into(),
+        fix: "Add a StealthOverlay to the level, or make one an autoload.".into(),
     })
 }
 

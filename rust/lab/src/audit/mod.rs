@@ -71,7 +71,12 @@ pub fn judge(
             Check::Search => vec![run(behaviour::search_is_capped), Some(fair_escape(escape))],
             Check::Fill => vec![run(behaviour::fill_varies)],
             Check::Sound => {
-                vec![Some(step_radii(conditions)), run(behaviour::hears_steps), shown(cues::sound)]
+                let level = scene.filter(|it| it.has_level || it.noises_drawn_by.is_some());
+                vec![
+                    Some(step_radii(conditions)),
+                    run(behaviour::hears_steps),
+                    level.map(cues::sound),
+                ]
             }
             Check::Calls => vec![run(behaviour::calls_go_one_step)],
         };
@@ -138,8 +143,10 @@ impl Finding {
     ) -> Self {
         let status =
             if parts.iter().all(Option::is_some) { Status::Passed } else { Status::NotChecked };
-        let unchecked =
-            || Ok("Its cues are checked in the editor, or by StealthLab.audit().".into());
+        let unchecked = || {
+            Ok("Cues are checked on a guard in a level, in the editor or by StealthLab.audit()."
+                .into())
+        };
         let details: Result<Vec<_>, _> =
             parts.into_iter().map(|it| it.unwrap_or_else(unchecked)).collect();
         let (status, detail, fix) = match details {

@@ -22,10 +22,10 @@ const DROP: f32 = 3.0;
 /// Floors nearer in height than this are the same floor.
 const SAME_FLOOR: f32 = 1.0;
 
-/// A level whose floor can be felt for.
-pub trait Level: Surroundings {
+/// A level's floors, which are found by feeling for them.
+pub trait Floor {
     /// The first surface within `depth` below `point`, if it can be stood on.
-    fn floor_below(&mut self, point: Vec3, depth: f32) -> Option<Vec3>;
+    fn below(&mut self, point: Vec3, depth: f32) -> Option<Vec3>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,11 +88,11 @@ impl HeatMap {
     }
 
     /// Does a few rays' worth of work. Returns whether there was any left.
-    pub fn step(&mut self, level: &mut impl Level) -> bool {
+    pub fn step(&mut self, level: &mut impl Surroundings, floor: &mut impl Floor) -> bool {
         if let Some(start) = self.starts.pop() {
-            self.add_floor_below(self.middle_of(start), 2.0 * DROP, level);
+            self.add_floor_below(self.middle_of(start), 2.0 * DROP, floor);
         } else if let Some(patch) = self.patches.get(self.explored) {
-            self.explore_from(patch.middle, level);
+            self.explore_from(patch.middle, level, floor);
             self.explored += 1;
         } else if let Some(patch) = self.patches.get_mut(self.timed) {
             let mut figure = Appearance { feet: patch.middle, ..self.figure.clone() };
@@ -123,12 +123,37 @@ impl HeatMap {
         &self.patches[..self.timed]
     }
 
+    /// Timed or not. It is final once any has been timed.
+    pub fn patch_count(&self) -> usize {
+        self.patches.len()
+    }
+
+    pub fn summary(&self) -> String {
+        if self.patches.is_empty() {
+            return "No floor was found under the guards. Give the floor a collision shape.".into();
+        }
+        let seen: Vec<_> =
+            self.patches().iter().map(|it| it.seconds).filter(|it| it.is_finite()).collect();
+        let area = self.patches.len() as f32 * self.patch_size.powi(2);
+        let share = 100.0 * seen.len() as f32 / self.patches.len() as f32;
+        let mut summary = format!("Guards see {share:.0}% of {area:.0} m² of floor.");
+        summary.extend(
+            seen.into_iter()
+                .reduce(f32::min)
+                .map(|it| format!(" The worst place gives {it:.1} s.")),
+        );
+        summary.extend(
+            self.is_cut_short().then_some(" The level has more floor than one map can hold."),
+        );
+        summary
+    }
+
     pub fn patch_size(&self) -> f32 {
         self.patch_size
     }
 
     /// Whether there was more floor than one map can hold.
-    pub fn is_cut_short(&self) -> bool {
+    fn is_cut_short(&self) -> bool {
         self.patches.len() >= 2 * MOST_PATCHES
     }
 
@@ -150,23 +175,23 @@ impl HeatMap {
         Vec3::new(middle.x, point.y, middle.y)
     }
 
-    fn explore_from(&mut self, floor: Vec3, level: &mut impl Level) {
+    fn explore_from(&mut self, from: Vec3, level: &mut impl Surroundings, floor: &mut impl Floor) {
         let lift = Vec3::Y * (STEP_UP * self.patch_size / SMALLEST_PATCH).min(SAME_FLOOR);
         for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
-            let next = self.middle_of(floor + way * self.patch_size);
-            let stride = Ray::new(self.stage, floor + lift, next + lift, u32::MAX);
+            let next = self.middle_of(from + way * self.patch_size);
+            let stride = Ray::new(self.stage, from + lift, next + lift, u32::MAX);
             if self.index_at(next).is_none() && level.obstacle(&stride).is_none() {
-                self.add_floor_below(next + lift, lift.y + DROP, level);
+                self.add_floor_below(next + lift, lift.y + DROP, floor);
             }
         }
     }
 
-    fn add_floor_below(&mut self, point: Vec3, depth: f32, level: &mut impl Level) {
+    fn add_floor_below(&mut self, point: Vec3, depth: f32, floor: &mut impl Floor) {
         let [min, max] = self.bounds;
         if point.xz().cmpge(min).all()
             && point.xz().cmple(max).all()
             && !self.is_cut_short()
-            && let Some(middle) = level.floor_below(point, depth)
+            && let Some(middle) = floor.below(point, depth)
             && self.index_at(middle).is_none()
         {
             self.by_square.entry(self.square_of(middle)).or_default().push(self.patches.len());

@@ -1,0 +1,71 @@
+//! What the lab is asked about, as plain data: a profile, or a guard with its scene.
+
+use godot::prelude::*;
+use wary_core::profile::Profile;
+use wary_lab::Conditions;
+use wary_lab::audit::{self, Audit};
+use wary_lab::escape::Escape;
+use wary_lab::values::nearest_preset;
+
+use super::profile_files;
+use super::shown::Shown;
+use crate::movement::StealthMover;
+use crate::nodes::{AwarenessComponent, Parts, StealthProfile, child_of};
+use crate::settings::Settings;
+
+#[derive(Clone, PartialEq)]
+pub struct Subject {
+    pub name: String,
+    pub profile: Profile,
+    pub conditions: Conditions,
+    pub shown: Option<Shown>,
+}
+
+impl Subject {
+    /// From a `StealthProfile`, a preset's name, a profile's path or a guard.
+    pub fn of(given: &Variant, method: &str, settings: &Settings) -> Result<Self, String> {
+        let conditions = Conditions { steps: settings.core.steps, ..Conditions::default() };
+        let bare = |name, profile| Self { name, profile, conditions, shown: None };
+        if matches!(given.get_type(), VariantType::STRING | VariantType::STRING_NAME) {
+            profile_files::named(&given.stringify()).map(|(name, profile)| bare(name, profile))
+        } else if let Ok(resource) = given.try_to::<Gd<StealthProfile>>() {
+            let file = resource.get_path().get_file().get_basename();
+            let name = if file.is_empty() { "profile".into() } else { file.to_string() };
+            Ok(bare(name, resource.bind().profile().clone()))
+        } else {
+            Parts::of(given, method)?;
+            Ok(Self::of_guard(&given.to(), settings))
+        }
+    }
+
+    /// One that is tuned exactly as a preset has that preset's exemptions.
+    pub fn of_guard(guard: &Gd<Node>, settings: &Settings) -> Self {
+        let mut profile = Parts::below(guard).capture();
+        if let (name, true) = nearest_preset(&profile) {
+            profile.exempt = Profile::preset(name).map(|it| it.exempt.clone()).unwrap_or_default();
+        }
+        let mut conditions = Conditions { steps: settings.core.steps, ..Conditions::default() };
+        if let Some(mover) = child_of::<StealthMover>(guard) {
+            let speed = |name: &str| mover.get(name).try_to().unwrap_or_default();
+            (conditions.walk_speed, conditions.run_speed) =
+                (speed("walk_speed"), speed("run_speed"));
+        }
+        Self {
+            name: guard.get_name().to_string(),
+            profile,
+            conditions,
+            shown: Some(Shown::of(guard)),
+        }
+    }
+
+    pub fn audit(&self, escape: &Escape) -> Audit {
+        let cues = self.shown.as_ref().map(|shown| shown.cues(&self.profile));
+        audit::judge(&self.profile, &self.conditions, escape, cues.as_ref())
+    }
+}
+
+/// The guard that `node` is, or is a part of.
+pub fn guard_around(node: Gd<Node>) -> Option<Gd<Node>> {
+    std::iter::successors(Some(node), |it| it.get_parent())
+        .find(|it| child_of::<AwarenessComponent>(it).is_some())
+}
