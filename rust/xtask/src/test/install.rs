@@ -15,7 +15,7 @@ use crate::{addon, files, package, process};
 
 const TIMEOUT: Duration = Duration::from_secs(120);
 /// What `fixtures/game/game.gd` prints, in order, when all is well.
-const EXPECTED: [&str; 2] = ["bounced light 0.226", "alert"];
+const EXPECTED: [&str; 3] = ["sight range 21.0", "bounced light 0.226", "alert"];
 
 pub fn run(session: &mut Session) -> Result<()> {
     let (godot, workspace) = (Godot::find()?, session.workspace);
