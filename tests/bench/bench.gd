@@ -133,10 +133,17 @@ func _memory():
 		guard.add_child(AwarenessComponent.new())
 		guard.add_child(brain)
 	await _ticks(WARM_UP)
+	# Every guard sees every target come and go, which makes the largest kind of log.
 	for guard in field.guards:
-		for line in 300:
-			guard.get_child(2).log_decision("decision number %d" % line)
-	await _ticks(TICKS)
+		var sensor = guard.get_child(0).get_child(0)
+		sensor.close_range = 1000
+		sensor.sight_mask = 0
+		guard.get_child(1).fill_time = 1000
+	for blink in 60:
+		for target in field.targets:
+			target.get_child(1).concealed = blink % 2 == 0
+		await _ticks(7)
+	assert(field.guards[0].get_child(2).get_decision_log().size() == 300)
 	var each = (Stopwatch.resident_kb() - before) / 1000.0
 	print(
 		"\nMemory for a guard's three nodes with a full log: ",

@@ -23,6 +23,11 @@ pub struct Sensor {
 pub(crate) struct SensorState {
     /// `None` until it starts work, when it takes its turn among the others.
     pub looks: Option<Metronome>,
+    /// It is known to be working, at the same interval, so a tick need read nothing else of it.
+    #[serde(skip)]
+    pub is_steady: bool,
+    /// Nothing was in range at its last look, and nothing about it has changed since.
+    pub is_alone: bool,
     /// Where it was when last asked.
     pub eye: Option<Pose>,
     pub seen: SmallVec<[TargetId; 4]>,
@@ -62,6 +67,10 @@ impl Sensor {
 
     pub fn sighting(&self, target: TargetId) -> Option<&Sighting> {
         self.state.sightings.iter().find(|(id, _)| *id == target).map(|(_, sighting)| sighting)
+    }
+
+    pub(crate) fn unsettle(&mut self) {
+        (self.state.is_steady, self.state.is_alone) = (false, false);
     }
 
     /// The stage on which it is switched on and not paused.

@@ -93,6 +93,10 @@ impl Awareness {
         sightings.max_by(|a, b| merit(a).total_cmp(&merit(b)))
     }
 
+    pub(crate) fn is_busy(&self) -> bool {
+        self.has_news || self.just_looked || !self.state.tracks.is_empty()
+    }
+
     pub(crate) fn is_suspicious(&self, track: &Track) -> bool {
         track.value > 0.0 && track.value >= self.tuning.suspicious_threshold
     }

@@ -72,7 +72,7 @@ impl Turn<'_> {
 
     pub(super) fn be_alert(&mut self, dt: f32, around: &mut impl Surroundings) {
         let free_to_choose = run_down(&mut self.mind.hunt.grudge, dt);
-        if free_to_choose && self.awareness.just_looked {
+        if free_to_choose && (self.awareness.just_looked || dt == 0.0) {
             self.reconsider_target();
         }
         let track = self.own_track();

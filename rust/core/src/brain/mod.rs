@@ -5,6 +5,7 @@ mod ambush;
 mod choice;
 mod dice;
 mod gaze;
+mod nap;
 mod restoring;
 mod route;
 mod searching;
@@ -99,6 +100,7 @@ pub(crate) struct Mind {
     /// Where it was when last asked, and how long ago that was.
     feet: Option<Pose>,
     feet_age: f32,
+    nap: nap::Nap,
     dice: Option<dice::Dice>,
     idle: unaware::Idle,
     suspicion: suspicious::Suspicion,

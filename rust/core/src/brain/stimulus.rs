@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::suspicious::Urge;
 use super::{CHEST, Mind, Reason, State, Turn};
 use crate::hearing::HeardNoise;
-use crate::log::Note;
+use crate::log::{NoiseNote, Note};
 use crate::tuning::TargetReaction;
 use crate::{BrainId, Name, Stage, Surroundings, TargetId};
 
@@ -50,8 +50,12 @@ impl Turn<'_> {
             return self.note(Note::IgnoredNoise(spot));
         }
         let maker = self.name_of(noise.target);
-        let note =
-            Note::Heard { kind: noise.kind.clone(), maker, radius: noise.radius, at: noise.origin };
+        let note = Note::Heard(Box::new(NoiseNote {
+            kind: noise.kind.clone(),
+            maker,
+            radius: noise.radius,
+            at: noise.origin,
+        }));
         if self.tuning.startles && self.mind.state != State::Alert {
             let ambushed =
                 noise.target.filter(|_| self.tuning.target_reaction == TargetReaction::Ambush);
@@ -127,6 +131,7 @@ impl Turn<'_> {
     }
 
     fn take_hint(&mut self, hint: Hint) {
+        self.mind.wake();
         let evidence = self.noted(hint.note);
         self.awareness.suspect(hint.target, hint.place);
         match self.mind.state {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Turn;
 use crate::log::Note;
 use crate::metronome::run_down;
+use crate::world::TOP_SPEED;
 use crate::{Event, Surroundings};
 
 /// A guard this near to its destination, across the floor, has arrived.
@@ -18,8 +19,7 @@ const STUCK_AFTER: f32 = 2.0;
 /// Progress is getting this much nearer than ever before, or going a whole stride on a way round.
 const GAIN: f32 = 0.1;
 const STRIDE: f32 = 0.75;
-/// Positions cost an engine call, so they are read only as often as this speed could matter.
-const TOP_SPEED: f32 = 12.0;
+/// Positions cost an engine call, so they are read only as often as arriving is possible.
 const LONGEST_BETWEEN_CHECKS: f32 = 0.2;
 
 /// What a walk is for.

@@ -78,6 +78,7 @@ impl<'a> Turn<'a> {
     }
 
     pub fn think(&mut self, dt: f32, around: &mut impl Surroundings) {
+        let dt = self.mind.catch_up(dt);
         self.mind.feet_age += dt;
         self.mind.gaze.advance(dt);
         if self.mind.dismissed.as_mut().is_some_and(|(_, seconds)| run_down(seconds, dt)) {
@@ -104,6 +105,7 @@ impl<'a> Turn<'a> {
             }
         }
         self.announce_target();
+        self.mind.nap_if_idle();
     }
 
     /// Leaves the old state's plans behind. The caller makes the new state's.
@@ -171,7 +173,7 @@ impl<'a> Turn<'a> {
                 continue;
             }
             let best =
-                self.awareness.best_sighting(*target, self.sensors).unwrap_or(sighting).clone();
+                self.awareness.best_sighting(*target, self.sensors).unwrap_or(sighting).into();
             let name = self.name_of(Some(*target)).unwrap_or_default();
             self.log.write_sight_answer(self.shared.time, *target, name, seen);
             self.note(Note::Look(Box::new(best)));
@@ -200,14 +202,15 @@ impl<'a> Turn<'a> {
 
     /// Asks where it is now. One that is nowhere usable is taken to be where it last was.
     pub(super) fn locate(&mut self, around: &mut impl Surroundings) -> Pose {
-        (self.mind.feet, self.mind.feet_age) = (around.feet(self.id).or(self.mind.feet), 0.0);
+        (self.mind.feet, self.mind.feet_age) =
+            (around.feet(self.id).or(self.mind.feet), -self.mind.slept());
         self.mind.feet.unwrap_or(Pose { position: Vec3::ZERO, forward: Vec3::NEG_Z, up: Vec3::Y })
     }
 
     pub(super) fn locate_roughly(&mut self, around: &mut impl Surroundings) -> Vec3 {
         self.mind
             .feet
-            .filter(|_| self.mind.feet_age <= RECENT)
+            .filter(|_| self.mind.feet_age + self.mind.slept() <= RECENT)
             .unwrap_or_else(|| self.locate(around))
             .position
     }

@@ -66,6 +66,10 @@ impl Idle {
         (direction * forward.with_y(0.0).length().max(0.01)).with_y(forward.y)
     }
 
+    pub fn pause_left(&self) -> f32 {
+        if let Step::Pausing(seconds) = self.step { seconds } else { 0.0 }
+    }
+
     pub fn restart_route(&mut self) {
         (self.reached, self.step) = (None, Step::Deciding);
     }

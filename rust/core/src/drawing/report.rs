@@ -123,7 +123,7 @@ impl World {
             cause: brain.cause().map(ToString::to_string),
             suspicious_threshold: awareness.map_or(0.0, |it| it.tuning.suspicious_threshold),
             time: self.time(),
-            log: brain.log.entries().into_iter().map(line).collect(),
+            log: brain.log.entries().iter().map(line).collect(),
             ..Detail::default()
         })
     }

@@ -5,7 +5,9 @@ mod note;
 use std::collections::VecDeque;
 use std::fmt;
 
-pub use note::{Kind, Note};
+use smallvec::SmallVec;
+
+pub use note::{Kind, LookNote, NoiseNote, Note};
 
 use crate::TargetId;
 
@@ -18,8 +20,8 @@ const STEP: usize = 20;
 /// One line of the log.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
-    /// The game time at which it was first written.
-    pub time: f64,
+    /// The game time at which it was first written, in hundredths of a second.
+    pub centiseconds: u32,
     pub note: Note,
     /// How many times it has been written.
     pub count: u32,
@@ -28,7 +30,13 @@ pub struct Entry {
 
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "[{:.2}] {}: {}", self.time, self.note.kind().word(), self.note)?;
+        write!(
+            f,
+            "[{:.2}] {}: {}",
+            f64::from(self.centiseconds) / 100.0,
+            self.note.kind().word(),
+            self.note
+        )?;
         if self.count > 1 { write!(f, " ×{}", self.count) } else { Ok(()) }
     }
 }
@@ -43,7 +51,7 @@ pub struct Log {
     /// How many checks have been dropped from the front.
     checks_dropped: u64,
     /// The last answer about each target, so that a look need not search the log.
-    sight_answers: Vec<SightAnswer>,
+    sight_answers: SmallVec<[SightAnswer; 4]>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,12 +60,17 @@ struct SightAnswer {
     seen: bool,
     /// Its place among all the checks ever written.
     check: u64,
+    /// Counted here, since reaching into the log at every look would cost more than the look.
+    repeats: u32,
 }
 
 impl Log {
     /// Oldest first.
-    pub fn entries(&self) -> Vec<&Entry> {
-        let mut entries: Vec<_> = self.checks.iter().chain(&self.outcomes).collect();
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries: Vec<_> = self.checks.iter().chain(&self.outcomes).cloned().collect();
+        for answer in &self.sight_answers {
+            entries[(answer.check - self.checks_dropped) as usize].count += answer.repeats;
+        }
         entries.sort_by_key(|entry| entry.order);
         entries
     }
@@ -83,12 +96,8 @@ impl Log {
 
     /// Counts the answer to "can I see this target?" if it is the same as last time.
     pub(crate) fn repeat_sight_answer(&mut self, target: TargetId, seen: bool) -> bool {
-        let same =
-            self.sight_answers.iter().find(|answer| answer.target == target && answer.seen == seen);
-        let entry = same.and_then(|answer| {
-            self.checks.get_mut(answer.check.checked_sub(self.checks_dropped)? as usize)
-        });
-        entry.map(|entry| entry.count = entry.count.saturating_add(1)).is_some()
+        let same = self.sight_answers.iter_mut().find(|it| it.target == target && it.seen == seen);
+        same.map(|answer| answer.repeats = (answer.repeats + 1).min(u32::MAX - 1)).is_some()
     }
 
     pub(crate) fn has_asked_about(&self, target: TargetId) -> bool {
@@ -103,13 +112,12 @@ impl Log {
         seen: bool,
     ) {
         self.push(time, Note::CanSee { target: name, answer: seen });
-        let dropped = self.checks_dropped;
-        self.sight_answers.retain(|answer| answer.target != target && answer.check >= dropped);
-        self.sight_answers.push(SightAnswer {
-            target,
-            seen,
-            check: dropped + self.checks.len() as u64 - 1,
-        });
+        if let Some(at) = self.sight_answers.iter().position(|answer| answer.target == target) {
+            let old = self.sight_answers.remove(at);
+            self.checks[(old.check - self.checks_dropped) as usize].count += old.repeats;
+        }
+        let check = self.checks_dropped + self.checks.len() as u64 - 1;
+        self.sight_answers.push(SightAnswer { target, seen, check, repeats: 0 });
     }
 
     fn push(&mut self, time: f64, note: Note) {
@@ -123,7 +131,12 @@ impl Log {
         if lines.len() == lines.capacity() {
             lines.reserve_exact(STEP);
         }
-        lines.push_back(Entry { time, note, count: 1, order: self.written });
+        lines.push_back(Entry {
+            centiseconds: (time * 100.0).round() as u32,
+            note,
+            count: 1,
+            order: self.written,
+        });
         self.written += 1;
     }
 
@@ -132,6 +145,7 @@ impl Log {
         let lines =
             if self.checks.len() > CHECKS_KEPT || oldest(&self.checks) < oldest(&self.outcomes) {
                 self.checks_dropped += 1;
+                self.sight_answers.retain(|answer| answer.check >= self.checks_dropped);
                 &mut self.checks
             } else {
                 &mut self.outcomes

@@ -46,7 +46,7 @@ pub enum Note {
         target: Name,
         answer: bool,
     },
-    Look(Box<Sighting>),
+    Look(Box<LookNote>),
     /// Why sight changed the state.
     Cause(Name, Arc<Explanation>),
     Transition(Transition),
@@ -56,12 +56,7 @@ pub enum Note {
     WaitingForSlot(Name),
     InReach(Name),
     Calling(Vec3),
-    Heard {
-        kind: Name,
-        maker: Option<Name>,
-        radius: f32,
-        at: Vec3,
-    },
+    Heard(Box<NoiseNote>),
     IgnoredNoise(Vec3),
     CalledBy(Name, Vec3),
     Found(Name),
@@ -72,6 +67,40 @@ pub enum Note {
         at: Vec3,
         metres_left: f32,
     },
+}
+
+/// Boxed, like a look, to keep every other line of a log small.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NoiseNote {
+    pub kind: Name,
+    pub maker: Option<Name>,
+    pub radius: f32,
+    pub at: Vec3,
+}
+
+/// What the log keeps of a [`Sighting`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct LookNote {
+    verdict: Verdict,
+    distance: f32,
+    range: f32,
+    /// What blocked each ray, of those that were cast.
+    blockers: [Option<Name>; 3],
+    cast: u8,
+}
+
+impl From<&Sighting> for LookNote {
+    fn from(it: &Sighting) -> Self {
+        Self {
+            verdict: it.verdict,
+            distance: it.distance,
+            range: it.range.metres(),
+            blockers: it.rays.each_ref().map(|ray| {
+                if let RayResult::Blocked(name) = ray { Some(name.clone()) } else { None }
+            }),
+            cast: it.rays.iter().filter(|ray| **ray != RayResult::NotCast).count() as u8,
+        }
+    }
 }
 
 impl Note {
@@ -99,7 +128,7 @@ impl Note {
             | Self::InReach(_)
             | Self::Calling(_) => Kind::Decision,
             Self::Cause(..)
-            | Self::Heard { .. }
+            | Self::Heard(_)
             | Self::CalledBy(..)
             | Self::Found(_)
             | Self::Ordered(_)
@@ -136,7 +165,8 @@ impl fmt::Display for Note {
             Self::WaitingForSlot(target) => write!(f, "waiting: {target} has no free attack slot"),
             Self::InReach(target) => write!(f, "{target} is within striking range"),
             Self::Calling(at) => write!(f, "calling allies to {}", Point(*at)),
-            Self::Heard { kind, maker, radius, at } => {
+            Self::Heard(noise) => {
+                let NoiseNote { kind, maker, radius, at } = &**noise;
                 write!(f, "heard {}", if kind.is_empty() { "a noise" } else { kind })?;
                 maker.iter().try_for_each(|maker| write!(f, " from {maker}"))?;
                 write!(f, " at {}, radius {} m", Point(*at), Plain(*radius))
@@ -158,14 +188,12 @@ impl fmt::Display for Note {
     }
 }
 
-fn write_look(f: &mut fmt::Formatter, sighting: &Sighting) -> fmt::Result {
-    write!(f, "distance={:.1} range={:.1}", sighting.distance, sighting.range.metres())?;
-    for (ray, point) in sighting.rays.iter().zip(SIGHT_POINT_NAMES) {
-        match ray {
-            RayResult::NotCast => {}
-            RayResult::Clear => write!(f, " {point}=clear")?,
-            RayResult::Blocked(name) => write!(f, " {point}={name}")?,
-        }
+fn write_look(f: &mut fmt::Formatter, sighting: &LookNote) -> fmt::Result {
+    write!(f, "distance={:.1} range={:.1}", sighting.distance, sighting.range)?;
+    for (blocker, point) in
+        sighting.blockers.iter().zip(SIGHT_POINT_NAMES).take(sighting.cast.into())
+    {
+        write!(f, " {point}={}", blocker.as_deref().unwrap_or("clear"))?;
     }
     match sighting.verdict {
         Verdict::OutsideCone(miss) => {

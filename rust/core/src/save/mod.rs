@@ -65,6 +65,8 @@ pub(crate) struct Saved<Extra> {
     pub noises: Vec<Noise>,
     pub detours: Vec<SensorId>,
     pub reserved_paths: u32,
+    /// For how much longer strolls leave the path queries to searches.
+    pub strolls_wait: f64,
     pub extra: Extra,
 }
 

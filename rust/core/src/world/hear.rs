@@ -2,15 +2,13 @@
 
 use glam::Vec3;
 
-use super::World;
+use super::{TOP_SPEED, World};
 use crate::brain::Turn;
 use crate::hearing::{Audibility, Ear, HeardNoise, Noise};
 use crate::search::spend;
 use crate::sensor::Sensor;
 use crate::{Event, SensorId, Surroundings, TargetId};
 
-/// Faster than any guard, for judging how far one may have gone since its last look.
-const TOP_SPEED: f32 = 12.0;
 /// The most noises for which one sensor waits to learn the way round. The quietest gives way.
 const DETOURS_PER_SENSOR: usize = 4;
 
@@ -21,7 +19,7 @@ impl World {
     }
 
     /// Noises from index `steps_from` on are footsteps.
-    pub(super) fn hear(&mut self, steps_from: usize, around: &mut impl Surroundings) {
+    pub(super) fn hear(&mut self, steps_from: usize, dt: f32, around: &mut impl Surroundings) {
         let mut noises = std::mem::take(&mut self.noises);
         if steps_from > 0 {
             // A game may move a guard and make a noise in the same breath.
@@ -41,18 +39,24 @@ impl World {
             }
             if noise.radius > 0.0 && noise.radius.is_finite() && noise.origin.is_finite() {
                 self.echoes.note(&noise);
-                self.spread(&noise, at < steps_from, around);
+                self.spread(&noise, at < steps_from, dt, around);
             }
         }
         self.noises = noises;
         self.find_ways_round(around);
     }
 
-    fn spread(&mut self, noise: &Noise, ears_are_fresh: bool, around: &mut impl Surroundings) {
+    fn spread(
+        &mut self,
+        noise: &Noise,
+        ears_are_fresh: bool,
+        dt: f32,
+        around: &mut impl Surroundings,
+    ) {
         let (mut heard, mut muffled) = (Vec::new(), Vec::new());
         for (id, sensor) in self.sensors.iter_mut().filter(|(_, sensor)| listens_to(sensor, noise))
         {
-            let slack = TOP_SPEED * sensor.tuning.sense_interval;
+            let slack = TOP_SPEED * self.ticks.saturating_sub(sensor.looked_at_tick) as f32 * dt;
             let is_far = ear(sensor)
                 .is_some_and(|ear| ear.position.distance(noise.origin) > ear.reach(noise) + slack);
             if !is_far && !ears_are_fresh {

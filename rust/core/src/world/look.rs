@@ -3,16 +3,13 @@
 use glam::Vec3;
 
 use super::World;
+use super::crowd::{LONGEST_TRUST, TOP_SPEED};
 use crate::awareness::Awareness;
 use crate::metronome::Metronome;
 use crate::sensor::Sensor;
-use crate::sight::{Attention, Eye};
-use crate::target::Appearance;
+use crate::sight::{Attention, Eye, Range, Verdict};
+use crate::target::{Appearance, Gait};
 use crate::{Event, EvidenceId, Name, SensorId, Stage, Surroundings, TargetId};
-
-/// Up to this many sensors always cast all three rays, so that explanations name every blocker.
-/// More stop at the first clear ray once the meter is full, which changes no outcome.
-const THOROUGH_SENSORS: usize = 64;
 
 /// Working space, kept between ticks so that none is allocated in them.
 #[derive(Clone, Debug, Default)]
@@ -62,12 +59,14 @@ impl World {
                 .looks
                 .iter_mut()
                 .for_each(|looks| looks.restart(sensor.tuning.sense_interval));
-            self.look_once(id, around);
+            if !self.can_skip_look(id, dt) {
+                self.look_once(id, around);
+            }
         }
 
         // These are outside the budget: without them a guard could spot someone who has reached cover.
         let about_to_react =
-            |it: &&Awareness| it.place.running_on().is_some() && it.needs_fresh_look(dt);
+            |it: &&Awareness| it.needs_fresh_look(dt) && it.place.running_on().is_some();
         due.extend(
             self.awarenesses
                 .values()
@@ -91,6 +90,13 @@ impl World {
     fn list_due(&mut self, dt: f32, due: &mut Vec<(SensorId, f32)>) {
         let mut working = 0;
         for (id, sensor) in &mut self.sensors {
+            if let (true, Some(looks)) = (sensor.state.is_steady, &mut sensor.state.looks) {
+                if looks.is_still_due(dt) {
+                    due.push((id, 1.0 + looks.overdue() / sensor.tuning.sense_interval.max(dt)));
+                }
+                working += 1;
+                continue;
+            }
             let interval = sensor.tuning.sense_interval;
             if sensor.working_on().is_some() {
                 let looks = sensor
@@ -100,6 +106,7 @@ impl World {
                 if looks.is_due(dt, interval) {
                     due.push((id, 1.0 + looks.overdue() / interval.max(dt)));
                 }
+                sensor.state.is_steady = true;
                 working += 1;
             } else if (sensor.place.stage.is_none()
                 || sensor.place.replica
@@ -128,8 +135,44 @@ impl World {
         1.0 + 3.0 * (nearness + awareness.map_or(0.0, |it| it.highest() / crate::awareness::FULL))
     }
 
+    /// In a crowd: whether everything is out of its range, wherever it may have gone since it last looked.
+    fn can_skip_look(&self, id: SensorId, dt: f32) -> bool {
+        let sensor = &self.sensors[id];
+        let age = (self.ticks.saturating_sub(sensor.looked_at_tick)) as f32 * dt;
+        let trusted = sensor
+            .state
+            .eye
+            .filter(|_| sensor.state.is_alone && age < LONGEST_TRUST && self.is_crowd());
+        // A guard that has something on its mind acts at the pace of its looks.
+        let is_idle = || {
+            self.awarenesses
+                .get(sensor.awareness.unwrap_or_default())
+                .is_none_or(|it| it.tracks().is_empty())
+        };
+        let Some(eye) = trusted.filter(|_| is_idle()) else { return false };
+        let is_beyond = |it: &Appearance| {
+            // As if it were hunted, which never shortens a range.
+            let reach =
+                Range::of(&sensor.tuning, it, true).metres().max(sensor.tuning.instant_range)
+                    + TOP_SPEED * age;
+            it.chest().distance_squared(eye.position) > reach * reach
+        };
+        let mut others = self.looks.on_show.iter().filter(|it| it.faction != sensor.tuning.faction);
+        let mut unfound =
+            self.evidence.values().filter(|it| !it.is_found_by(&sensor.tuning.faction));
+        others.all(|it| is_beyond(&it.appearance))
+            && unfound.all(|it| {
+                it.state.point.is_none_or(|point| {
+                    is_beyond(&Appearance {
+                        height: 0.0,
+                        ..Appearance::person(point, false, Gait::Walk, it.light_level())
+                    })
+                })
+            })
+    }
+
     fn look_once(&mut self, id: SensorId, around: &mut impl Surroundings) {
-        let thrifty = self.sensors.len() > THOROUGH_SENSORS;
+        let thrifty = self.is_crowd();
         let Sensor { tuning, place, awareness, state, looked_at_tick } = &mut self.sensors[id];
         let mut awareness = self.awarenesses.get_mut(awareness.unwrap_or_default());
         awareness.iter_mut().for_each(|awareness| awareness.has_news = true);
@@ -146,6 +189,7 @@ impl World {
                 let was_seen = state.seen.contains(target);
                 let is_full =
                     |it: &Awareness| it.track(Some(*target)).is_some_and(|track| track.is_full());
+                // A full meter needs no more than one clear ray to stay full.
                 let attention = Attention {
                     was_seen,
                     hunted: awareness.as_ref().is_some_and(|it| it.state.hunted == Some(*target)),
@@ -181,6 +225,7 @@ impl World {
             }
         }
 
+        state.is_alone = state.sightings.iter().all(|(_, it)| it.verdict == Verdict::OutOfRange);
         let events = &mut self.shared.events;
         state.seen.retain(|target| {
             let still_seen = state

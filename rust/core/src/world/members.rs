@@ -18,13 +18,15 @@ pub struct GuardIds {
 }
 
 macro_rules! accessors {
-    ($($field:ident: $id:ty => $item:ty, $get:ident, $get_mut:ident, $all:ident;)+) => {$(
+    ($($field:ident: $id:ty => $item:ty, $get:ident, $get_mut:ident, $all:ident $(, $on_change:path)?;)+) => {$(
         pub fn $get(&self, id: $id) -> Option<&$item> {
             self.$field.get(id)
         }
 
         pub fn $get_mut(&mut self, id: $id) -> Option<&mut $item> {
-            self.$field.get_mut(id)
+            let item = self.$field.get_mut(id)?;
+            $($on_change(item);)?
+            Some(item)
         }
 
         pub fn $all(&self) -> impl ExactSizeIterator<Item = ($id, &$item)> {
@@ -35,9 +37,9 @@ macro_rules! accessors {
 
 impl World {
     accessors! {
-        sensors: SensorId => Sensor, sensor, sensor_mut, sensors;
+        sensors: SensorId => Sensor, sensor, sensor_mut, sensors, Sensor::unsettle;
         awarenesses: AwarenessId => Awareness, awareness, awareness_mut, awarenesses;
-        brains: BrainId => Brain, brain, brain_mut, brains;
+        brains: BrainId => Brain, brain, brain_mut, brains, Brain::wake;
         targets: TargetId => Target, target, target_mut, targets;
         evidence: EvidenceId => Evidence, evidence, evidence_mut, all_evidence;
     }
@@ -80,6 +82,7 @@ impl World {
     pub fn place_sensor(&mut self, id: SensorId, place: Place) {
         if let Some(sensor) = self.sensors.get_mut(id).filter(|sensor| sensor.place != place) {
             sensor.place = place;
+            sensor.unsettle();
             if let Some(awareness) = self.awarenesses.get_mut(sensor.awareness.unwrap_or_default())
             {
                 awareness.has_news = true;

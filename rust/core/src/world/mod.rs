@@ -1,6 +1,7 @@
 //! The one object that owns every guard and target, and moves them all on by a tick.
 
 mod blackboard;
+mod crowd;
 mod hear;
 mod inspect;
 mod look;
@@ -8,16 +9,18 @@ mod members;
 mod orders;
 mod replicas;
 mod saving;
+mod think;
 
 use std::collections::VecDeque;
 
 use slotmap::DenseSlotMap;
 
 pub use blackboard::{FACTION_FACTS, Fact, GUARD_FACTS};
+pub(crate) use crowd::TOP_SPEED;
 pub use members::GuardIds;
 
 use crate::awareness::Awareness;
-use crate::brain::{Brain, Shared, Turn};
+use crate::brain::{Brain, Shared};
 use crate::evidence::Evidence;
 use crate::hearing::{Noise, StepRadii};
 use crate::sensor::Sensor;
@@ -58,6 +61,8 @@ pub struct World {
     /// Sensors that wait for a path query, in turn.
     detours: VecDeque<SensorId>,
     looks: look::Looks,
+    /// Whether any brain may be a replica.
+    has_replicas: bool,
 }
 
 impl World {
@@ -82,13 +87,10 @@ impl World {
             evidence.follow(id, dt, around);
         }
         self.look(dt, around);
-        for awareness in self.awarenesses.values_mut().filter(|it| it.place.running_on().is_some())
-        {
-            awareness.advance(dt, &self.sensors, &mut self.shared.events);
-        }
+        self.fill_meters(dt);
         self.report_evidence();
-        self.hear(steps_from, around);
-        self.each_turn(|turn| turn.think(dt, around));
+        self.hear(steps_from, dt, around);
+        self.think(dt, around);
         self.deliver_calls(around);
         self.follow_authority();
         self.shared.paths += reserved;
@@ -145,59 +147,5 @@ impl World {
                 });
             }
         }
-    }
-
-    fn deliver_calls(&mut self, around: &mut impl Surroundings) {
-        if !self.shared.calls.is_empty() {
-            let mut calls = std::mem::take(&mut self.shared.calls);
-            self.each_turn(|turn| turn.hear_calls(&calls, around));
-            calls.clear();
-            self.shared.calls = calls;
-        }
-    }
-
-    fn each_turn(&mut self, mut act: impl FnMut(&mut Turn)) {
-        for (id, brain) in self.brains.iter_mut().filter(|(_, brain)| brain.is_thinking()) {
-            with_awareness(
-                self.awarenesses.get_mut(brain.awareness.unwrap_or_default()),
-                |awareness| {
-                    act(&mut Turn::new(
-                        id,
-                        brain,
-                        awareness,
-                        &self.sensors,
-                        &mut self.targets,
-                        &mut self.shared,
-                    ));
-                },
-            );
-        }
-    }
-
-    /// Gives one brain a turn, whether or not it is thinking.
-    fn turn(&mut self, id: BrainId, act: impl FnOnce(&mut Turn)) {
-        if let Some(brain) = self.brains.get_mut(id) {
-            with_awareness(
-                self.awarenesses.get_mut(brain.awareness.unwrap_or_default()),
-                |awareness| {
-                    act(&mut Turn::new(
-                        id,
-                        brain,
-                        awareness,
-                        &self.sensors,
-                        &mut self.targets,
-                        &mut self.shared,
-                    ));
-                },
-            );
-        }
-    }
-}
-
-/// A brain that has no awareness still patrols and feels damage, but remembers nothing.
-fn with_awareness(awareness: Option<&mut Awareness>, act: impl FnOnce(&mut Awareness)) {
-    match awareness {
-        Some(awareness) => act(awareness),
-        None => act(&mut Awareness::default()),
     }
 }

@@ -13,6 +13,8 @@ impl World {
         };
         brain.place.replica = replica;
         brain.report_arrived();
+        brain.wake();
+        self.has_replicas |= replica;
         if !replica {
             brain.mirror = Default::default();
             self.reset(id);
@@ -29,6 +31,11 @@ impl World {
     }
 
     pub(super) fn follow_authority(&mut self) {
+        self.has_replicas =
+            self.has_replicas && self.brains.values().any(|brain| brain.place.replica);
+        if !self.has_replicas {
+            return;
+        }
         let replicas = self
             .brains
             .iter()

@@ -39,6 +39,7 @@ impl World {
             noises: self.noises.clone(),
             detours: self.detours.iter().copied().collect(),
             reserved_paths: self.reserved_paths,
+            strolls_wait: (self.shared.strolls_wait_until - self.shared.time).max(0.0),
             extra,
         };
         saved.encode()
@@ -68,6 +69,7 @@ impl World {
         // Never backwards, for the sake of guards that are not in the save, and in step with the turns at path queries.
         let shift = self.ticks.saturating_sub(saved.ticks).next_multiple_of(4);
         (self.ticks, self.reserved_paths) = (saved.ticks + shift, saved.reserved_paths);
+        self.shared.strolls_wait_until = self.shared.time + saved.strolls_wait;
         self.noises = saved.noises.into_iter().filter_map(|noise| renaming.noise(noise)).collect();
         self.detours.retain(|id| !sensors.values().any(|loaded| loaded == id));
         self.detours.extend(saved.detours.iter().filter_map(|id| sensors.get(id)));

@@ -1,6 +1,7 @@
 //! The path that a guard is following, and when it needs another.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use wary_core::brain::{Errand, SAME_FLOOR};
 
 /// A moving destination earns a new path once it has moved this share of the distance to it,
@@ -16,7 +17,7 @@ const OFF_LEVEL: f32 = 0.6;
 /// A guard further than this from the mesh is where there is no mesh.
 const OFF_MESH: f32 = 3.0;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Course {
     /// From where the guard stood. Empty while it has no path.
     corners: Vec<Vec3>,
@@ -50,6 +51,15 @@ pub(super) fn beside(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
 }
 
 impl Course {
+    /// A saved course on the map of this `iteration`, or none if it could not have been walked.
+    pub fn resumed(self, iteration: Option<u32>) -> Self {
+        let is_sound = self.next > 0 && self.corners.iter().all(|corner| corner.is_finite());
+        iteration
+            .filter(|_| is_sound)
+            .map(|iteration| Self { iteration, ..self })
+            .unwrap_or_default()
+    }
+
     pub fn clear(&mut self) {
         self.corners.clear();
     }

@@ -5,6 +5,7 @@ mod course;
 mod facing;
 mod ground;
 mod node;
+pub mod saving;
 mod step;
 mod walker;
 

@@ -9,7 +9,7 @@ use super::{MemberId, Runtime};
 /// The id of a server, and of a game that is not networked.
 const SERVER: i32 = 1;
 /// With no network, a change of authority is unlikely and may take its time.
-const CHECKS_OFFLINE: usize = 8;
+const CHECKS_OFFLINE: usize = 3;
 const TICKS_PER_ROUND_ONLINE: usize = 15;
 
 /// This machine's id. `None` once its connection has been lost, when guards stay as they were.
@@ -30,7 +30,8 @@ pub fn is_replica(node: &Node) -> Option<bool> {
 
 #[derive(Default)]
 pub struct Authority {
-    next: usize,
+    /// Those still to be checked in this round.
+    unchecked: Vec<MemberId>,
     /// This machine's id in the main multiplayer API at the last tick.
     own_id: Option<i32>,
 }
@@ -48,15 +49,25 @@ impl Runtime {
         } else {
             CHECKS_OFFLINE.max(if is_online { total / TICKS_PER_ROUND_ONLINE } else { 0 })
         };
-        let mut changed = Vec::new();
-        for _ in 0..share.min(total) {
-            self.authority.next = (self.authority.next + 1) % total;
-            changed.extend(self.nth_thinker(self.authority.next).filter(|member| {
-                let node = self.scene.members.node_inside(*member);
-                node.and_then(|node| is_replica(&node))
-                    .is_some_and(|is| is != self.was_replica(*member))
-            }));
+        if share >= total || self.authority.unchecked.is_empty() {
+            let sensors = self.world.sensors().map(|(id, _)| MemberId::Sensor(id));
+            let awarenesses = self.world.awarenesses().map(|(id, _)| MemberId::Awareness(id));
+            self.authority.unchecked.clear();
+            self.authority.unchecked.extend(
+                sensors
+                    .chain(awarenesses)
+                    .chain(self.world.brains().map(|(id, _)| MemberId::Brain(id))),
+            );
         }
+        let rest = self.authority.unchecked.len().saturating_sub(share);
+        let has_changed = |member: &MemberId| {
+            let node = self.scene.members.node_inside(*member);
+            node.and_then(|node| is_replica(&node))
+                .is_some_and(|is| is != self.was_replica(*member))
+        };
+        let changed: Vec<_> =
+            self.authority.unchecked[rest..].iter().copied().filter(has_changed).collect();
+        self.authority.unchecked.truncate(rest);
         if !changed.is_empty() {
             self.link(changed);
         }
@@ -70,14 +81,5 @@ impl Runtime {
             MemberId::Target(_) | MemberId::Evidence(_) => None,
         };
         place.is_some_and(|place| place.replica)
-    }
-
-    fn nth_thinker(&self, index: usize) -> Option<MemberId> {
-        let sensors = self.world.sensors().map(|(id, _)| MemberId::Sensor(id));
-        let awarenesses = self.world.awarenesses().map(|(id, _)| MemberId::Awareness(id));
-        sensors
-            .chain(awarenesses)
-            .chain(self.world.brains().map(|(id, _)| MemberId::Brain(id)))
-            .nth(index)
     }
 }

@@ -10,16 +10,19 @@ use wary_core::{Name, Surroundings};
 use super::{MemberId, Runtime};
 use crate::arguments::complain;
 use crate::convert::alive;
+use crate::movement::saving as movers;
 
 impl Runtime {
     pub fn save(&mut self) -> Result<Vec<u8>, SaveError> {
-        self.world.save(&self.roster(), ())
+        let roster = self.roster();
+        self.world.save(&roster, movers::save(self, &roster.brains))
     }
 
     /// Returns the names of what the save holds but the game does not.
     pub fn load(&mut self, bytes: &[u8]) -> Result<Vec<Name>, SaveError> {
         let roster = self.roster();
-        let loaded = self.world.load::<()>(bytes, &roster)?;
+        let loaded = self.world.load(bytes, &roster)?;
+        movers::load(self, &roster.brains, loaded.extra);
         // The game has put its targets back, which is not movement of theirs.
         for (_, target) in &roster.targets {
             self.scene.figure(*target);

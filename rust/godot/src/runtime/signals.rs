@@ -60,8 +60,17 @@ pub fn collect(runtime: &mut Runtime) -> Vec<Emission> {
             payload,
         }));
     };
+    // These two can come from every guard in every tick, so those that nobody hears go no further.
+    let (meter, destination) =
+        (string_name("awareness_changed"), string_name("destination_changed"));
+    let is_unheard = |member, signal: &StringName| {
+        members.link(member).is_none_or(|link| !link.node.has_connections(signal))
+    };
     for event in runtime.world.drain_events() {
         match event {
+            Event::AwarenessChanged(id, _) if is_unheard(Awareness(id), &meter) => {}
+            Event::DestinationChanged(id, _) if is_unheard(Brain(id), &destination) => {}
+
             Event::TargetSeen(id, seen) => add(Sensor(id), "target_seen", target(seen)),
             Event::TargetLost(id, lost) => add(Sensor(id), "target_lost", target(lost)),
             Event::NoiseHeard(id, heard) => {

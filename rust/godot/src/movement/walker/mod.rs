@@ -1,19 +1,20 @@
 //! What one mover decides in a tick.
 
+mod progress;
 mod stride;
 
 use glam::Vec3;
-use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
 use wary_core::brain::{Errand, Gaze, State};
 use wary_core::{BrainId, Stage};
 
+pub use self::progress::Progress;
 use super::avoidance::Agent;
 use super::course::Course;
 use super::node::Options;
 use super::step::Outcome;
 use crate::convert::{alive, from_vector};
-use crate::runtime::{MemberId, Runtime};
+use crate::runtime::{MemberId, Runtime, is_replica};
 
 /// How long a new guard waits for a mesh before it takes the level to have none.
 const GRACE: f32 = 1.0;
@@ -147,7 +148,7 @@ impl Walker {
         let stage = brain.place.running_on()?;
         let link = runtime.scene.members.link(MemberId::Brain(id))?;
         let body = link.body.as_ref().filter(|body| body.can_process())?;
-        alive::<Node>(node).filter(|node| node.can_process() && has_authority(node))?;
+        alive::<Node>(node).filter(|node| node.can_process() && is_replica(node) != Some(true))?;
         let transform = Some(body.get_global_transform()).filter(Transform3D::is_finite)?;
         Some(Guard {
             brain: id,
@@ -197,11 +198,4 @@ impl Walker {
             self.course.go_straight(feet, goal, errand, navigation.iteration());
         }
     }
-}
-
-/// As `is_multiplayer_authority()`, which is an error in a game that has closed or dropped its peer.
-fn has_authority(node: &Node) -> bool {
-    let peer = node.get_multiplayer().and_then(|api| api.get_multiplayer_peer());
-    let peer = peer.filter(|peer| peer.get_connection_status() != ConnectionStatus::DISCONNECTED);
-    peer.is_none_or(|peer| peer.get_unique_id() == node.get_multiplayer_authority())
 }

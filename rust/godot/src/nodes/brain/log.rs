@@ -10,7 +10,7 @@ impl StealthBrain {
     /// Its last 300 questions, filters, decisions and events, oldest first, each with its time in seconds.
     #[func]
     fn get_decision_log(&self) -> PackedStringArray {
-        let line = |entry: &wary_core::log::Entry| GString::from(&entry.to_string());
+        let line = |entry: wary_core::log::Entry| GString::from(&entry.to_string());
         self.read(|brain| Some(brain.log.entries().into_iter().map(line).collect()))
             .unwrap_or_default()
     }

@@ -1,0 +1,56 @@
+//! What a saved game keeps of a walk.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use wary_core::brain::{Errand, Gaze};
+
+use super::Walker;
+use crate::convert::{from_vector, to_vector};
+use crate::movement::course::Course;
+
+/// Godot's avoidance keeps its own state, so a guard that was dodging another starts that afresh.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    course: Course,
+    errand: Option<Errand>,
+    resting: Option<Gaze>,
+    age: f32,
+    waited: f32,
+    groped: f32,
+    velocity: Vec3,
+    wall: Option<Vec3>,
+    settled_at: Option<Vec3>,
+}
+
+impl Walker {
+    pub fn progress(&self) -> Progress {
+        let Self { errand, resting, age, waited, groped, .. } = *self;
+        let (velocity, wall, settled_at) =
+            (self.outcome.velocity, self.outcome.wall, self.outcome.settled_at.map(from_vector));
+        Progress {
+            course: self.course.clone(),
+            errand,
+            resting,
+            age,
+            waited,
+            groped,
+            velocity,
+            wall,
+            settled_at,
+        }
+    }
+
+    /// `iteration` is the navigation map's now, which is taken to be the map that was saved.
+    pub fn resume(&mut self, saved: Progress, iteration: Option<u32>) {
+        (self.guard, self.agent) = (None, None);
+        (self.course, self.errand, self.resting) =
+            (saved.course.resumed(iteration), saved.errand, saved.resting);
+        (self.age, self.waited, self.groped) = (saved.age, saved.waited, saved.groped);
+        (self.outcome.velocity, self.outcome.wall) = (saved.velocity, saved.wall);
+        self.outcome.settled_at = saved.settled_at.map(to_vector);
+    }
+
+    pub fn parent(&self) -> Option<godot::obj::InstanceId> {
+        self.home.map(|(_, parent)| parent)
+    }
+}

@@ -1,0 +1,192 @@
+extends "res://support/level_case.gd"
+## Quick-saving and loading.
+
+const FIXTURE = "res://fixtures/save_format_1.res"
+
+var level
+var guards
+var player
+
+
+func test_a_game_loaded_mid_search_plays_on_exactly_as_the_unsaved_one():
+	await _build()
+	await _play_until_mid_search()
+	var bytes = StealthServer.save_state()
+	var bodies = _bodies().map(func(body): return body.transform)
+	var unsaved = await _trace()
+	check_equal(guards[0].brain.state, UNAWARE)
+	check(unsaved[0][1] != unsaved[-1][1], "the guards walk")
+
+	for rebuilt in [false, true]:
+		if rebuilt:
+			level.free()
+			await _build(true)
+		for index in bodies.size():
+			_bodies()[index].transform = bodies[index]
+		check_equal(StealthServer.load_state(bytes), OK)
+		var loaded = await _trace()
+		var differing = range(loaded.size()).filter(func(at): return loaded[at] != unsaved[at])
+		check(
+			differing.is_empty(),
+			str(differing.slice(0, 1).map(func(at): return [at, loaded[at], unsaved[at]]))
+		)
+
+
+func test_a_load_signals_what_differs_without_a_bark():
+	var guard = add_guard()
+	player = add_player()
+	await until_state(guard, ALERT, 4)
+	var alert = StealthServer.save_state()
+	player.position.z = 40
+	await until_state(guard, UNAWARE, 33)
+	guard.records.clear()
+	player.position.z = -8
+	StealthServer.load_state(alert)
+	check_equal(
+		[guard.brain.state, guard.awareness.awareness, guard.brain.get_target()],
+		[ALERT, 100.0, player]
+	)
+	await one_look()
+	check_equal(guard.arguments_of("state_changed"), [[UNAWARE, ALERT, &"load"]])
+	check_equal([guard.words_of("pose_changed"), guard.words_of("barked")], [["combat"], []])
+	check_equal(
+		[guard.values_of("target_seen"), guard.values_of("target_changed")], [[player], [player]]
+	)
+
+
+func test_a_spawned_guard_is_matched_by_its_save_id_and_one_that_is_gone_is_reported():
+	var spawned = add_guard()
+	spawned.brain.save_id = "reinforcement 1"
+	var doomed = add_guard(Vector3(50, 0, 0))
+	var doomed_path = str(doomed.body.get_path())
+	player = add_player()
+	player.target.save_id = "hero"
+	await until_state(spawned, ALERT, 4)
+	var bytes = StealthServer.save_state()
+	for node in [spawned.body, doomed.body, player]:
+		node.free()
+	var elsewhere = Node3D.new()
+	add_child(elsewhere)
+	spawned = add_guard(Vector3.ZERO, null, elsewhere)
+	spawned.brain.save_id = "reinforcement 1"
+	player = add_player(Vector3(0, 0, -8), elsewhere)
+	player.target.save_id = "hero"
+	expect_warning("skipped 1 in the save that are not in the game: " + doomed_path)
+	check_equal(StealthServer.load_state(bytes), OK)
+	check_equal(StealthServer.get_skipped_on_load(), PackedStringArray([doomed_path]))
+	check_equal([spawned.brain.state, spawned.brain.get_target()], [ALERT, player])
+
+
+func test_a_guard_whose_target_is_gone_searches_and_calms_down():
+	var guard = add_guard()
+	player = add_player()
+	await until_state(guard, ALERT, 4)
+	var bytes = StealthServer.save_state()
+	player.free()
+	expect_warning("skipped 1")
+	StealthServer.load_state(bytes)
+	await until_state(guard, UNAWARE, 33)
+	check_equal([guard.count("target_seen"), guard.count("target_lost")], [1, 1])
+
+
+func test_evidence_that_was_found_stays_found():
+	var guard = add_guard()
+	var corpse = StealthEvidence.new()
+	corpse.position.z = -5
+	add_child(corpse)
+	await until_state(guard, ALERT, 1)
+	await until_state(guard, UNAWARE, 33)
+	var bytes = StealthServer.save_state()
+	corpse.active = false
+	corpse.active = true
+	StealthServer.load_state(bytes)
+	await seconds(1)
+	check_equal(guard.brain.state, UNAWARE)
+
+
+func test_bad_bytes_get_one_error_and_change_nothing():
+	var guard = add_guard()
+	var calm = StealthServer.save_state()
+	guard.brain.report_damage(null)
+	var newer = calm.duplicate()
+	newer[4] = 2
+	var huge = calm.duplicate()
+	huge.resize(65 << 20)
+	var cases = [
+		[calm.slice(0, -1), "damaged", ERR_FILE_CORRUPT],
+		[newer, "update Wary", ERR_FILE_UNRECOGNIZED],
+		[huge, "larger than 64 MB", ERR_INVALID_DATA],
+		[PackedByteArray(), "not a save", ERR_FILE_UNRECOGNIZED],
+		[var_to_bytes_with_objects(Resource.new()), "not a save", ERR_FILE_UNRECOGNIZED],
+	]
+	for case in cases:
+		expect_error(case[1])
+		check_equal(StealthServer.load_state(case[0]), case[2])
+		check_equal(guard.brain.state, ALERT)
+
+
+func test_two_guards_with_one_save_id_get_an_error():
+	add_guard().brain.save_id = "twin"
+	add_guard().brain.save_id = "twin"
+	expect_error('save_id "twin" is already in use')
+	check(StealthServer.save_state().size() > 0)
+
+
+func test_a_save_of_format_1_still_loads():
+	await _build()
+	var fixture = load(FIXTURE)
+	for index in _bodies().size():
+		_bodies()[index].transform = fixture.get_meta("bodies")[index]
+	check_equal(StealthServer.load_state(fixture.get_meta("bytes")), OK)
+	check_equal(guards.map(func(it): return it.brain.state), [SEARCHING, SEARCHING, SUSPICIOUS])
+	check_equal(guards[0].brain.get_target(), player)
+	check_near(guards[0].awareness.get_last_known_position(), Vector3(0, 0, -8), 0.01)
+	await until(func(): return guards.all(func(it): return it.brain.state == UNAWARE), 40)
+
+
+## Two guards who will see the player, and one on patrol who will only be called.
+func _build(in_reverse = false):
+	level = Node3D.new()
+	level.name = "Level"
+	add_child(level)
+	add_box(Vector3(0, -0.5, 0), Vector3(50, 1, 50), "Floor", null, level)
+	for at in [Vector3(4, 1, -11), Vector3(-4, 1, -12), Vector3(0, 1, -15), Vector3(-5, 1, -5)]:
+		add_box(at, Vector3(2, 2, 2), "Crate", null, level)
+	add_navigation().reparent(level)
+	guards = [null, null, null]
+	for index in [2, 1, 0] if in_reverse else [0, 1, 2]:
+		guards[index] = add_guard(
+			[Vector3.ZERO, Vector3(3, 0, 0), Vector3(0, 0, 8)][index], Node3D.new(), level
+		)
+		guards[index].brain.save_id = "guard %d" % index
+		var mover = StealthMover.new()
+		mover.avoidance_enabled = false
+		guards[index].body.add_child(mover)
+	guards[2].sensor.sight_enabled = false
+	guards[2].brain.route = add_route([Vector3(5, 0, 8), Vector3(-5, 0, 8)])
+	guards[2].brain.route.reparent(level)
+	player = add_player(Vector3(0, 0, -8), level)
+	player.target.save_id = "player"
+	await ticks(5)
+
+
+func _play_until_mid_search():
+	await until_state(guards[1], ALERT, 4)
+	await until_state(guards[0], ALERT, 4)
+	player.position.z = 100
+	await until_state(guards[0], SEARCHING, 5)
+	await seconds(3)
+
+
+func _bodies():
+	return guards.map(func(it): return it.body) + [player]
+
+
+func _trace():
+	var trace = []
+	for step in 400:
+		await ticks(6)
+		var facts = func(it):
+			return [it.brain.state, it.awareness.awareness, it.brain.get_destination()]
+		trace.append([guards.map(facts), guards.map(func(it): return it.body.transform)])
+	return trace
