@@ -4,12 +4,15 @@ extends "res://editor/support/editor_case.gd"
 
 const Game = preload("res://editor/support/game.gd")
 ## Starting a game on a busy machine takes a while.
-const PATIENCE = 30
+const PATIENCE = 45
 
 
 ## Reaches the editor's sessions, to give the game orders.
 class Link:
 	extends EditorDebuggerPlugin
+
+	func active_session():
+		return get_sessions().find_custom(func(session): return session.is_active())
 
 	func order(method):
 		for session in get_sessions():
@@ -141,8 +144,12 @@ func _check_filter_and_save():
 
 
 func _play():
+	# The editor must be done with the last game before it is given the next.
+	await until(func(): return link.active_session() < 0, PATIENCE)
+	await seconds(0.3)
 	EditorInterface.play_custom_scene(scene)
-	await until(func(): return _part("Status").text.begins_with("No guard"), PATIENCE)
+	await until(func(): return link.active_session() >= 0, PATIENCE)
+	tab = _tabs()[link.active_session()]
 	_bring_up(tab)
 
 

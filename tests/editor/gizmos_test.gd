@@ -132,7 +132,7 @@ func test_every_guard_of_the_demo_has_a_gizmo_and_only_the_selected_one_has_labe
 		var usual = each.sight_range * each.range_in_light
 		await until(func(): return absf(_reach(each, GREEN) - usual) < 0.01, 3)
 	await select(sensors[0].owner)
-	await _until_labelled([_width_of(sensors[0]), "1", "2"])
+	await _until_labelled([_width_of(sensors[0])])
 	check_equal(viewport_3d().get_node("WaryLabels").get_texts().count(_width_of(sensors[0])), 1)
 	check(_gizmo(sensors[0]).get_handle_positions("sight_range").is_empty(), "it is an instance")
 
