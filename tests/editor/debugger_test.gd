@@ -5,6 +5,7 @@ extends "res://editor/support/editor_case.gd"
 const Game = preload("res://editor/support/game.gd")
 ## Starting a game on a busy machine takes a while.
 const PATIENCE = 45
+const IDLE = ["Run a scene to see its guards.", "The game has stopped."]
 
 
 ## Reaches the editor's sessions, to give the game orders.
@@ -150,6 +151,8 @@ func _play():
 	EditorInterface.play_custom_scene(scene)
 	await until(func(): return link.active_session() >= 0, PATIENCE)
 	tab = _tabs()[link.active_session()]
+	# Until the game introduces itself, the tab still shows the last one.
+	await until(func(): return _part("Status").text not in IDLE, PATIENCE)
 	_bring_up(tab)
 
 
