@@ -33,6 +33,8 @@ pub fn compile(workspace: &Workspace) -> Result<PathBuf> {
         // Building the standard library is unstable, and so is saying where its source is.
         cargo.env("RUSTC_BOOTSTRAP", "1").env("__CARGO_TESTS_ONLY_SRC_ROOT", source);
         cargo.arg("-Zbuild-std=std,panic_unwind");
+        // Build scripts watch RUSTC_BOOTSTRAP, so in one folder each build would undo the other.
+        cargo.arg("--target-dir").arg(workspace.root.join("target").join("windows"));
     }
     addon::built_library(cargo, ".dll")
 }
