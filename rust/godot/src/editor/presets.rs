@@ -5,12 +5,13 @@ use godot::classes::editor_file_dialog::{Access, FileMode};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{Button, EditorInterface, FileAccess, HBoxContainer, MenuButton};
 use godot::prelude::*;
-use wary_core::profile::{LARGEST_PROFILE, Profile};
+use wary_core::profile::Profile;
 use wary_core::tuning::{AwarenessTuning, BrainTuning, SensorTuning, Tuning};
 
 use super::subjects::guard_of;
 use super::{FileRequest, is_editable};
 use crate::convert::alive;
+use crate::lab::profile_files::read;
 use crate::nodes::Parts;
 
 const FILTER: &str = "*.ron;Wary Profiles";
@@ -37,7 +38,10 @@ impl StealthPresets {
 
     #[func]
     fn apply_file(&self, path: GString, part: InstanceId) {
-        report(read(&path).and_then(|profile| apply(part, &profile, &path.get_file().to_string())));
+        report(
+            read(&path.to_string())
+                .and_then(|profile| apply(part, &profile, &path.get_file().to_string())),
+        );
     }
 
     #[func]
@@ -142,19 +146,10 @@ fn note<T: Tuning>(node: Gd<Node>, values: &mut Vec<(Gd<Node>, &'static str, Var
     values.extend(T::FIELDS.iter().map(|field| (node.clone(), field.name, node.get(field.name))));
 }
 
-fn read(path: &GString) -> Result<Profile, String> {
-    let mut file = FileAccess::open(path, ModeFlags::READ).ok_or(format!("cannot read {path}"))?;
-    // One byte more than is allowed, so that the reader gives its own reason for refusing.
-    let length = file.get_length().min(LARGEST_PROFILE as u64 + 1);
-    let bytes = file.get_buffer(length as i64);
-    Profile::from_ron(&String::from_utf8_lossy(bytes.as_slice()))
-        .map_err(|it| format!("{path}: {it}"))
-}
-
-/// The notes of a profile that it replaces are kept.
+/// The notes and exemptions of a profile that it replaces are kept.
 fn save(part: InstanceId, path: &GString) -> Result<(), String> {
-    let notes = read(path).map(|old| old.notes).unwrap_or_default();
-    let text = Profile { notes, ..parts_around(part)?.capture() }.to_ron();
+    let Profile { notes, exempt, .. } = read(&path.to_string()).unwrap_or_default();
+    let text = Profile { notes, exempt, ..parts_around(part)?.capture() }.to_ron();
     let written =
         FileAccess::open(path, ModeFlags::WRITE).is_some_and(|mut it| it.store_string(&text));
     written.then_some(()).ok_or(format!("cannot write {path}: choose another place"))?;
