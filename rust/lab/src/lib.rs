@@ -16,3 +16,14 @@ mod trial;
 pub mod values;
 
 pub use trial::Conditions;
+
+/// Each item once, in the order in which they first come.
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}

@@ -6,9 +6,9 @@ use wary_core::hearing::Step;
 use wary_core::profile::Profile;
 use wary_core::tuning::{IdleBehavior, NoiseReaction, Span, TargetReaction, Tuning};
 
-use crate::Conditions;
 use crate::report::{Block, Cell, Report, Table, number};
 use crate::values::{unit_of, with_unit};
+use crate::{Conditions, distinct};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Description {
@@ -78,14 +78,8 @@ fn state_row(state: State, profile: &Profile) -> StateRow {
     };
     let reasons =
         [Reason::Sight, Reason::SearchOver, Reason::Detected, Reason::Evidence, Reason::Damage];
-    let mut barks = Vec::new();
-    for bark in
-        reasons.iter().filter_map(|&reason| Transition { from: state, to: state, reason }.bark())
-    {
-        if !barks.contains(&bark) {
-            barks.push(bark);
-        }
-    }
+    let bark = |reason| Transition { from: state, to: state, reason }.bark();
+    let barks = distinct(reasons.into_iter().filter_map(bark));
     let signal = format!("became_{}", state.word().to_lowercase());
     StateRow {
         state: state.word(),

@@ -2,14 +2,12 @@
 
 use glam::Vec3;
 
-use super::places::LIFT;
 use super::sensor::usual_range;
-use super::{Drawing, Ink};
+use super::{Drawing, Ink, LIFT, noise_text};
 use crate::brain::{ARRIVAL_RADIUS, Brain};
 use crate::sensor::Sensor;
 use crate::sight::RayResult;
 use crate::target::Appearance;
-use crate::wording::Plain;
 use crate::{BrainId, Pose, Stage, World};
 
 /// More than this cannot be read, and a horde would slow the game.
@@ -148,8 +146,7 @@ impl World {
             if !named.contains(&(&noise.kind, noise.target)) {
                 named.push((&noise.kind, noise.target));
                 let kind = if noise.kind.is_empty() { "noise" } else { &noise.kind };
-                let text = format!("{} {} m", kind.replace('_', " "), Plain(noise.radius));
-                drawing.label(noise.origin, text, Ink::Hearing);
+                drawing.label(noise.origin, noise_text(kind, noise.radius), Ink::Hearing);
             }
         }
     }

@@ -25,12 +25,15 @@ pub use sensor::SensorPlan;
 use crate::brain::Route;
 use crate::light::{LightReading, Zone};
 use crate::target::Appearance;
+use crate::wording::Plain;
 use crate::{Name, Pose};
 
 /// Curves are cut into pieces of at most this many degrees.
 const CURVE_STEP: f32 = 5.0;
 const DASH: f32 = 0.2;
 const MOST_DASHES: f32 = 100.0;
+/// Keeps what lies on the floor from flickering in it.
+const LIFT: Vec3 = Vec3::new(0.0, 0.05, 0.0);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
@@ -147,6 +150,10 @@ impl Drawing {
             self.labels.push(Label { at, text: text.into(), ink });
         }
     }
+}
+
+fn noise_text(kind: &str, radius: f32) -> String {
+    format!("{} {} m", kind.replace('_', " "), Plain(radius))
 }
 
 /// Points of a curve, for angles from half of `degrees` one way to half the other.

@@ -3,15 +3,12 @@
 use glam::{Quat, Vec3};
 
 use super::handle::Track;
-use super::{Drawing, Handle, Ink, Setting, circle};
+use super::{Drawing, Handle, Ink, LIFT, Setting, circle, noise_text};
 use crate::Name;
 use crate::brain::{ARRIVAL_RADIUS, Route};
 use crate::light::{LightReading, Zone, ZoneEffect};
 use crate::target::{Appearance, CROUCHED_HEIGHT, SIGHT_POINT_NAMES};
 use crate::wording::Plain;
-
-/// Keeps what lies on the floor from flickering in it.
-pub(super) const LIFT: Vec3 = Vec3::new(0.0, 0.05, 0.0);
 
 fn opacity(selected: bool) -> f32 {
     if selected { 1.0 } else { 0.6 }
@@ -33,7 +30,7 @@ impl Drawing {
             for side in 0..if *radius > 10.0 { 4 } else { 1 } {
                 let turn =
                     Quat::from_rotation_y((20.0 * index as f32 + 90.0 * side as f32).to_radians());
-                let text = format!("{} {} m", kind.replace('_', " "), Plain(*radius));
+                let text = noise_text(kind, *radius);
                 self.label(centre + turn * Vec3::X * *radius, text, Ink::Hearing);
             }
         }

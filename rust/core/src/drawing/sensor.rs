@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::handle::Track;
-use super::{Drawing, Handle, Ink, Pen, Setting, bearing, circle, sweep};
+use super::{Drawing, Handle, Ink, LIFT, Pen, Setting, bearing, circle, sweep};
 use crate::Pose;
 use crate::hearing::{Ear, Noise};
 use crate::sight::Range;
@@ -116,8 +116,7 @@ impl SensorPlan {
         }
         if let Some((feet, radius)) = self.call.filter(|(_, radius)| selected && *radius > 0.0) {
             let (unit, ink) = (self.level(-100.0), self.ink(Ink::Call));
-            // Lifted, so that it is not lost in the floor.
-            let zero = feet + Vec3::Y * 0.05;
+            let zero = feet + LIFT;
             drawing.ring(zero, radius, ink.pen(0.9));
             let mark = (format!("call {} m", Plain(radius)), ink);
             drawing.grip(Setting::Brain("alert_radius"), zero, unit, zero + unit * radius, mark);

@@ -1,20 +1,10 @@
 //! A guard's explanations and blackboard as text. Only `add_text` is used, which reads no markup.
 
-use godot::classes::control::SizeFlags;
-use godot::classes::node::AutoTranslateMode;
 use godot::classes::{Control, RichTextLabel};
 use godot::prelude::*;
 use wary_core::drawing::{Detail, Ink};
 
 use super::colour_of;
-
-pub fn text_box(name: &str) -> Gd<RichTextLabel> {
-    let mut text = RichTextLabel::new_alloc();
-    text.set_name(name);
-    text.set_auto_translate_mode(AutoTranslateMode::DISABLED);
-    text.set_h_size_flags(SizeFlags::EXPAND_FILL);
-    text
-}
 
 pub fn text_colour(control: &Control) -> Color {
     control.get_theme_color_ex("default_color").theme_type("RichTextLabel").done()

@@ -3,13 +3,14 @@
 use godot::classes::control::{FocusMode, SizeFlags};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{
-    Button, DisplayServer, FileAccess, HFlowContainer, RichTextLabel, VBoxContainer,
+    Button, DisplayServer, Engine, FileAccess, HFlowContainer, RichTextLabel, VBoxContainer,
 };
 use godot::prelude::*;
 use wary_core::drawing::{Detail, Ink, Line};
 use wary_core::log::Kind;
 
-use super::facts::{add_coloured, ink_on, text_box, text_colour};
+use super::facts::{add_coloured, ink_on, text_colour};
+use super::text_box;
 
 const KINDS: [(Kind, &str, &str); 4] = [
     (Kind::Question, "Questions", "Show checks and their answers."),
@@ -144,12 +145,9 @@ impl StealthLogView {
 }
 
 fn button(title: &str, tip: &str) -> Gd<Button> {
-    let mut button = Button::new_alloc();
-    button.set_name(title);
-    button.set_text(title);
-    button.set_tooltip_text(tip);
+    let mut button = super::button(title, title, tip);
     // In a game, focus would turn the player's keys into presses.
-    button.set_focus_mode(if godot::classes::Engine::singleton().is_editor_hint() {
+    button.set_focus_mode(if Engine::singleton().is_editor_hint() {
         FocusMode::ALL
     } else {
         FocusMode::NONE

@@ -29,10 +29,16 @@ impl Default for Paints {
 }
 
 fn paint() -> Gd<StandardMaterial3D> {
+    let mut material = vertex_paint();
+    material.set_cull_mode(CullMode::DISABLED);
+    material
+}
+
+/// Shows a mesh's own colours and opacities, whatever the light and the fog.
+pub fn vertex_paint() -> Gd<StandardMaterial3D> {
     let mut material = StandardMaterial3D::new_gd();
     material.set_shading_mode(ShadingMode::UNSHADED);
     material.set_transparency(Transparency::ALPHA);
-    material.set_cull_mode(CullMode::DISABLED);
     for flag in [Flags::ALBEDO_FROM_VERTEX_COLOR, Flags::SRGB_VERTEX_COLOR, Flags::DISABLE_FOG] {
         material.set_flag(flag, true);
     }

@@ -1,5 +1,6 @@
 //! Asking a running game why: the overlay, the feed to the editor's debugger, and what they share.
 
+mod controls;
 mod facts;
 mod labels;
 mod log_view;
@@ -13,10 +14,11 @@ mod timeline;
 use godot::prelude::*;
 use wary_core::drawing::Ink;
 
-pub use facts::{ink_on, show_blackboard, show_why, text_box};
+pub use controls::{button, text_box};
+pub use facts::{ink_on, show_blackboard, show_why};
 pub use labels::StealthLabels;
 pub use log_view::StealthLogView;
-pub use mesh::Paints;
+pub use mesh::{Paints, vertex_paint};
 pub use timeline::StealthTimeline;
 
 pub fn colour_of(ink: Ink) -> Color {

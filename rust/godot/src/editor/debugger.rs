@@ -7,6 +7,7 @@ use wary_core::drawing::Report;
 use super::debugger_tab::StealthDebuggerTab;
 use crate::convert::alive;
 use crate::debugging::reporter::{HELLO, INSPECTED, PREFIX, REPORT};
+use crate::readability::ancestors;
 
 #[derive(GodotClass)]
 #[class(tool, internal, init, base = EditorDebuggerPlugin)]
@@ -52,8 +53,7 @@ impl StealthDebuggerPlugin {
     pub fn current_tab(&self) -> Option<Gd<StealthDebuggerTab>> {
         let tabs = self.tabs.iter().filter_map(|(_, tab)| alive::<StealthDebuggerTab>(*tab));
         tabs.min_by_key(|tab| {
-            let mut above = std::iter::successors(tab.get_parent(), |it| it.get_parent());
-            let session = above.find(|it| it.is_class("ScriptEditorDebugger"));
+            let session = ancestors(tab).find(|it| it.is_class("ScriptEditorDebugger"));
             !session.and_then(|it| it.try_cast::<Control>().ok()).is_some_and(|it| it.is_visible())
         })
     }

@@ -65,7 +65,7 @@ impl IEditorPlugin for StealthEditorPlugin {
 }
 
 /// A length in pixels, at the editor's display scale.
-fn scaled(pixels: f32) -> f32 {
+pub fn scaled(pixels: f32) -> f32 {
     pixels * EditorInterface::singleton().get_editor_scale()
 }
 

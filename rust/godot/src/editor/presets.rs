@@ -3,7 +3,7 @@
 use godot::classes::control::SizeFlags;
 use godot::classes::editor_file_dialog::{Access, FileMode};
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{Button, EditorInterface, FileAccess, HBoxContainer, MenuButton};
+use godot::classes::{EditorInterface, FileAccess, HBoxContainer, MenuButton};
 use godot::prelude::*;
 use wary_core::profile::Profile;
 use wary_core::tuning::{AwarenessTuning, BrainTuning, SensorTuning, Tuning};
@@ -11,6 +11,7 @@ use wary_core::tuning::{AwarenessTuning, BrainTuning, SensorTuning, Tuning};
 use super::subjects::guard_of;
 use super::{FileRequest, is_editable};
 use crate::convert::alive;
+use crate::debugging::button;
 use crate::lab::profile_files::read;
 use crate::nodes::Parts;
 
@@ -78,10 +79,7 @@ impl StealthPresets {
             menu.add_item("From File...");
             menu.connect("index_pressed", &self.about(part, "choose"));
         }
-        let mut save = Button::new_alloc();
-        save.set_name("Save");
-        save.set_text("Save Preset...");
-        save.set_tooltip_text("Save this guard's tuning as a profile.");
+        let mut save = button("Save", "Save Preset...", "Save this guard's tuning as a profile.");
         save.connect("pressed", &self.about(part, "ask_where_to_save"));
 
         let mut bar = HBoxContainer::new_alloc();

@@ -20,6 +20,7 @@ use crate::nodes::{
     StealthLightZone, StealthRoute, StealthTarget, child_of,
 };
 use crate::properties::Tuned;
+use crate::readability::owner_of;
 use crate::scene::{Scenery, body_of, bounds_of, feet_of};
 use crate::settings::{Settings, noise_radius};
 
@@ -126,10 +127,7 @@ fn figure(target: &Gd<StealthTarget>) -> Option<Subject> {
 
 /// The node that holds the awareness which `part` feeds or acts on, or else the parent of `part`.
 pub fn guard_of(part: &Gd<Node>) -> Option<Gd<Node>> {
-    let mut above = std::iter::successors(part.get_parent(), |it| it.get_parent());
-    let fed = part
-        .is_class("PerceptionSensor")
-        .then(|| above.find(|it| child_of::<AwarenessComponent>(it).is_some()));
+    let fed = part.is_class("PerceptionSensor").then(|| owner_of::<AwarenessComponent>(part));
     fed.flatten().or_else(|| part.get_parent())
 }
 

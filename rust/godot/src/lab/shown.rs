@@ -7,6 +7,7 @@ use wary_core::profile::Profile;
 use wary_lab::audit::{self, Channels, SceneCues};
 
 use crate::nodes::{AwarenessComponent, StealthServer, child_of};
+use crate::readability::ancestors;
 
 /// Plain data, so that it can be judged on another thread.
 #[derive(Clone, PartialEq)]
@@ -99,8 +100,8 @@ pub fn below(top: &Gd<Node>, class: &str) -> Vec<Gd<Node>> {
 /// Less those of any guard inside it.
 fn parts_of(guard: &Gd<Node>, class: &str) -> Vec<Gd<Node>> {
     let is_its_own = |part: &Gd<Node>| {
-        let above = std::iter::successors(part.get_parent(), |it| it.get_parent());
-        above.take_while(|it| it != guard).all(|it| child_of::<AwarenessComponent>(&it).is_none())
+        let mut between = ancestors(part).take_while(|it| it != guard);
+        between.all(|it| child_of::<AwarenessComponent>(&it).is_none())
     };
     below(guard, class).into_iter().filter(is_its_own).collect()
 }

@@ -24,7 +24,7 @@ pub struct Subject {
 impl Subject {
     /// From a `StealthProfile`, a preset's name, a profile's path or a guard.
     pub fn of(given: &Variant, method: &str, settings: &Settings) -> Result<Self, String> {
-        let conditions = Conditions { steps: settings.core.steps, ..Conditions::default() };
+        let conditions = conditions_of(settings);
         let bare = |name, profile| Self { name, profile, conditions, shown: None };
         if matches!(given.get_type(), VariantType::STRING | VariantType::STRING_NAME) {
             profile_files::named(&given.stringify()).map(|(name, profile)| bare(name, profile))
@@ -44,7 +44,7 @@ impl Subject {
         if let (name, true) = nearest_preset(&profile) {
             profile.exempt = Profile::preset(name).map(|it| it.exempt.clone()).unwrap_or_default();
         }
-        let mut conditions = Conditions { steps: settings.core.steps, ..Conditions::default() };
+        let mut conditions = conditions_of(settings);
         if let Some(mover) = child_of::<StealthMover>(guard) {
             let speed = |name: &str| mover.get(name).try_to().unwrap_or_default();
             (conditions.walk_speed, conditions.run_speed) =
@@ -62,6 +62,10 @@ impl Subject {
         let cues = self.shown.as_ref().map(|shown| shown.cues(&self.profile));
         audit::judge(&self.profile, &self.conditions, escape, cues.as_ref())
     }
+}
+
+fn conditions_of(settings: &Settings) -> Conditions {
+    Conditions { steps: settings.core.steps, ..Conditions::default() }
 }
 
 /// The guard that `node` is, or is a part of.

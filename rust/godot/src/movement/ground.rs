@@ -7,7 +7,7 @@ use godot::classes::{NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::course::level;
+use super::course::{beside, level};
 use crate::convert::{alive, from_key, from_vector};
 
 const CELL: f32 = 2.0;
@@ -63,12 +63,11 @@ impl Ground {
             (0..).zip(&self.triangles).filter(|(_, it)| overlaps(it)).map(|(at, _)| at).collect()
         });
         let triangles = nearby.iter().map(|at| &self.triangles[*at as usize]);
-        let gap = |other: &Vec3| level(*other - point).length_squared();
-        triangles
+        let candidates = triangles
             .filter(|triangle| triangle.layers & layers != 0)
             .map(|triangle| triangle.nearest(point))
-            .filter(|nearest| Self::is_nearby(point, *nearest))
-            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            .filter(|nearest| Self::is_nearby(point, *nearest));
+        nearest_of(candidates, point)
     }
 
     pub fn is_nearby(point: Vec3, on_mesh: Vec3) -> bool {
@@ -85,8 +84,12 @@ impl Triangle {
         if weights.is_finite() && weights.min_element() >= 0.0 {
             return point.with_y(weights.dot(Vec3::new(a.y, b.y, c.y)));
         }
-        let gap = |other: &Vec3| level(*other - point).length_squared();
-        let on_edges = edges.map(|(from, to)| super::course::beside(from, to, point));
-        on_edges.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(a)
+        nearest_of(edges.map(|(from, to)| beside(from, to, point)), point).unwrap_or(a)
     }
+}
+
+/// As seen from above.
+fn nearest_of(candidates: impl IntoIterator<Item = Vec3>, point: Vec3) -> Option<Vec3> {
+    let gap = |other: &Vec3| level(*other - point).length_squared();
+    candidates.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))
 }

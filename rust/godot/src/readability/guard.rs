@@ -10,7 +10,7 @@ use crate::convert::alive;
 use crate::nodes::child_of;
 use crate::runtime::{MemberId, Runtime};
 
-fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
+pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |it| it.get_parent())
 }
 

@@ -8,11 +8,11 @@ use wary_core::profile::Profile;
 use wary_core::target::{Appearance, Gait};
 use wary_core::tuning::{GaitSetting, Span};
 
-use crate::Conditions;
 use crate::escape::{LONGEST_FAIR, SHORTEST_FAIR};
 use crate::report::{hundredths, number};
 use crate::rooms::Room;
 use crate::trial::{EYE, PATIENCE, PLAYER_WALK, TICK, Trial};
+use crate::{Conditions, distinct};
 
 /// A player cannot feel a smaller difference between two fill times.
 const NOTICEABLE: f32 = 1.05;
@@ -62,13 +62,7 @@ pub fn transitions(profile: &Profile) -> Vec<Transition> {
     trial.cast.evidence = Some(EYE + Vec3::NEG_Z);
     until(&mut trial, State::Alert);
 
-    let mut distinct = Vec::new();
-    for transition in trial.transitions {
-        if !distinct.contains(&transition) {
-            distinct.push(transition);
-        }
-    }
-    distinct
+    distinct(trial.transitions)
 }
 
 pub(super) fn calms_down(profile: &Profile, conditions: &Conditions) -> Result<String, String> {

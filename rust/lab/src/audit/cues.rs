@@ -3,6 +3,7 @@
 use wary_core::brain::{State, Transition};
 
 use super::Fault;
+use crate::distinct;
 
 /// What a scene does with a guard's signals.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,13 +30,7 @@ fn title(transition: &Transition) -> String {
 }
 
 fn listed(items: impl Iterator<Item = impl Into<String>>) -> String {
-    let mut distinct = Vec::<String>::new();
-    for item in items.map(Into::into) {
-        if !distinct.contains(&item) {
-            distinct.push(item);
-        }
-    }
-    distinct.join(", ")
+    distinct::<String>(items.map(Into::into)).join(", ")
 }
 
 pub(super) fn poses(scene: &SceneCues) -> Result<String, Fault> {

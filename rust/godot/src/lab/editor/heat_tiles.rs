@@ -1,17 +1,15 @@
 //! A heat map's colours: as tiles on the floor, and as a legend.
 
-use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::control::SizeFlags;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::multi_mesh::TransformFormat;
-use godot::classes::{
-    ColorRect, HBoxContainer, MultiMesh, MultiMeshInstance3D, PlaneMesh, StandardMaterial3D,
-};
+use godot::classes::{ColorRect, HBoxContainer, MultiMesh, MultiMeshInstance3D, PlaneMesh};
 use godot::prelude::*;
 use wary_lab::heat::HeatMap;
 
 use super::{label, scaled};
 use crate::convert::to_vector;
+use crate::debugging::vertex_paint;
 
 /// Clears rugs and the lower edge of a gentle slope.
 const LIFT: f32 = 0.08;
@@ -33,15 +31,9 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn new(parent: &mut Gd<Node>, size: f32) -> Self {
-        let mut paint = StandardMaterial3D::new_gd();
-        paint.set_shading_mode(ShadingMode::UNSHADED);
-        paint.set_transparency(Transparency::ALPHA);
+        let mut paint = vertex_paint();
         // Under the gizmos.
         paint.set_render_priority(-100);
-        for flag in [Flags::ALBEDO_FROM_VERTEX_COLOR, Flags::SRGB_VERTEX_COLOR, Flags::DISABLE_FOG]
-        {
-            paint.set_flag(flag, true);
-        }
         let mut square = PlaneMesh::new_gd();
         square.set_size(Vector2::splat(size));
         square.set_material(&paint);

@@ -13,13 +13,15 @@ mod worker;
 
 use godot::classes::editor_plugin::AfterGuiInput;
 use godot::classes::{
-    Button, Camera3D, EditorInterface, EditorPlugin, IEditorPlugin, InputEvent,
-    InputEventMouseMotion, Label,
+    Camera3D, EditorInterface, EditorPlugin, IEditorPlugin, InputEvent, InputEventMouseMotion,
+    Label,
 };
 use godot::prelude::*;
 
 use self::distances::StealthLabInspector;
 use self::panel::StealthLabPanel;
+use crate::debugging::button;
+use crate::editor::scaled;
 
 #[derive(GodotClass)]
 #[class(tool, internal, init, base = EditorPlugin)]
@@ -59,11 +61,6 @@ impl IEditorPlugin for StealthLabPlugin {
     }
 }
 
-/// A length in pixels, at the editor's display scale.
-fn scaled(pixels: f32) -> f32 {
-    pixels * EditorInterface::singleton().get_editor_scale()
-}
-
 fn editor_colour(name: &str) -> Color {
     let theme = EditorInterface::singleton().get_editor_theme();
     theme.map_or(Color::WHITE, |theme| theme.get_color(name, "Editor"))
@@ -73,12 +70,4 @@ fn label(text: &str) -> Gd<Label> {
     let mut label = Label::new_alloc();
     label.set_text(text);
     label
-}
-
-fn button(name: &str, text: &str, tooltip: &str) -> Gd<Button> {
-    let mut button = Button::new_alloc();
-    button.set_name(name);
-    button.set_text(text);
-    button.set_tooltip_text(tooltip);
-    button
 }

@@ -1,7 +1,5 @@
 //! Shows a report in a label. Text is added as text, never parsed as BBCode.
 
-use godot::classes::control::SizeFlags;
-use godot::classes::node::AutoTranslateMode;
 use godot::classes::text_server::AutowrapMode;
 use godot::classes::{RichTextLabel, StyleBoxEmpty};
 use godot::global::HorizontalAlignment;
@@ -9,16 +7,14 @@ use godot::prelude::*;
 use wary_lab::report::{Block, Cell, Report, Table, Tone};
 
 use super::{editor_colour, scaled};
+use crate::debugging::text_box;
 
 /// A column with more characters than this wraps, and takes a share of the spare width.
 const SENTENCE: usize = 32;
 
 pub fn new_view(name: &str) -> Gd<RichTextLabel> {
-    let mut view = RichTextLabel::new_alloc();
-    view.set_name(name);
+    let mut view = text_box(name);
     view.set_selection_enabled(true);
-    view.set_auto_translate_mode(AutoTranslateMode::DISABLED);
-    view.set_h_size_flags(SizeFlags::EXPAND_FILL);
     view.add_theme_stylebox_override("normal", &StyleBoxEmpty::new_gd());
     view.add_theme_stylebox_override("focus", &StyleBoxEmpty::new_gd());
     view.set_autowrap_mode(AutowrapMode::WORD);

@@ -9,7 +9,7 @@ use wary_core::Pose;
 use wary_core::tuning::{Limits, Scale};
 
 use self::view::View;
-use self::walls::{SPARE_ANGLE, SPARE_RANGE, Walls};
+use self::walls::{SPARE_ANGLE, SPARE_RANGE, Walls, all_round_range};
 use super::guard::{awareness_above, owner_of};
 use super::sheet::Sheet;
 use super::style::{Hint, Style};
@@ -236,7 +236,7 @@ impl Hint for StealthCone {
         let [right, up, forward] = [forward.cross(up), up, forward].map(to_vector);
         let [wide, high] =
             [tuning.sight_angle, tuning.sight_angle_vertical].map(|it| it.to_radians() / 2.0);
-        let close = tuning.close_range.max(tuning.instant_range);
+        let close = all_round_range(tuning);
         let (color, origin) = (self.style.color(view.state), survey.walls.origin - position.xz());
         sheet.set("state", view.state as i32);
         sheet.set("color", color.with_alpha(color.a * self.opacity as f32));

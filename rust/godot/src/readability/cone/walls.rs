@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wary_core::sight::{Eye, OffCone};
+use wary_core::tuning::SensorTuning;
 
 /// As in the shader.
 const DIRECTIONS: usize = 256;
@@ -27,6 +28,11 @@ impl Reach {
     }
 }
 
+/// How far it sees outside its cone.
+pub fn all_round_range(tuning: &SensorTuning) -> f32 {
+    tuning.close_range.max(tuning.instant_range)
+}
+
 pub struct Walls {
     pub origin: Vec2,
     pub reaches: Vec<Reach>,
@@ -41,7 +47,7 @@ impl Walls {
         mut hit: impl FnMut(Vec3, Vec3) -> Option<Vec3>,
     ) -> Self {
         let from = eye.pose.position;
-        let close = eye.tuning.close_range.max(eye.tuning.instant_range);
+        let close = all_round_range(eye.tuning);
         let mut reaches: Vec<Reach> = Vec::with_capacity(DIRECTIONS);
         for index in 0..DIRECTIONS {
             let way = Vec2::from_angle(index as f32 / DIRECTIONS as f32 * TAU);

@@ -31,7 +31,7 @@ pub struct Staging {
 const SIGNALS: [&str; 2] = ["state_changed", "barked"];
 
 impl StealthCues {
-    /// The state is read as well as listened for, since loading a game changes it without a signal.
+    /// The state is read as well as listened for, since a load or a new brain changes it before any signal.
     pub(super) fn keep_up(&mut self, dt: f32) {
         let state = self.follow_brain();
         self.staging.since_check += dt;
