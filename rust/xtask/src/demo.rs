@@ -1,6 +1,5 @@
 //! Plays the demo, or opens it in the editor.
 
-use std::env;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -43,6 +42,6 @@ fn prepare(workspace: &Workspace) -> Result<Godot> {
 }
 
 fn has_display() -> bool {
-    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_set = |name| process::variable(name).is_some();
     cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }

@@ -1,6 +1,7 @@
 //! Copies files safely while Godot may be using them.
 
 use std::fs::{self, File, TryLockError};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -41,6 +42,10 @@ pub fn install(from: &Path, to: &Path) -> Result<()> {
         Ok(())
     };
     replace().with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
+}
+
+pub fn append(file: &Path, text: &str) -> Result<()> {
+    Ok(File::options().append(true).open(file)?.write_all(text.as_bytes())?)
 }
 
 /// Starts the name of a file that may be in use. Godot names its copy of a DLL the same way.

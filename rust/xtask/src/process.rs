@@ -1,11 +1,11 @@
 //! Runs other programs.
 
-use std::fmt;
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, fmt, thread};
 
 use anyhow::{Context, Result, ensure};
 
@@ -44,6 +44,16 @@ impl Transcript {
     pub fn tail(&self) -> String {
         self.lines[self.lines.len().saturating_sub(30)..].join("\n")
     }
+
+    pub fn ensure_success(&self, what: &str) -> Result<()> {
+        ensure!(self.ending == Ending::Success, "{what} {}:\n{}", self.ending, self.tail());
+        Ok(())
+    }
+}
+
+/// An environment variable, unless it is unset or empty.
+pub fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
 }
 
 fn name(command: &Command) -> String {
@@ -60,10 +70,7 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// Runs a setup step behind a spinner, showing its output in full only if it fails.
 pub fn run_with_progress(title: &str, command: Command) -> Result<()> {
     let (program, progress) = (name(&command), Progress::start(title));
-    let transcript = capture(command, SETUP_TIMEOUT, |line| progress.status(line))?;
-    let ending = transcript.ending;
-    ensure!(ending == Ending::Success, "{program} {ending}:\n{}", transcript.tail());
-    Ok(())
+    capture(command, SETUP_TIMEOUT, |line| progress.status(line))?.ensure_success(&program)
 }
 
 /// Runs a program, handing over each line as it comes, and kills it at the timeout.

@@ -76,7 +76,7 @@ impl Godot {
     }
 
     fn release_template(&self) -> Result<PathBuf> {
-        if let Some(chosen) = std::env::var_os("GODOT_TEMPLATE").filter(|path| !path.is_empty()) {
+        if let Some(chosen) = process::variable("GODOT_TEMPLATE") {
             return Ok(std::path::absolute(chosen)?);
         }
         // Debian's is beside the editor, or beside what our launcher starts.

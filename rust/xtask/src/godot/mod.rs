@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::process::{self, Ending, Transcript};
+use crate::process::{self, Transcript};
 use crate::progress::Progress;
 use crate::{files, workspace};
 
@@ -36,7 +36,7 @@ impl Godot {
     }
 
     fn search() -> Result<Self> {
-        if let Some(chosen) = env::var_os("GODOT_BIN").filter(|value| !value.is_empty()) {
+        if let Some(chosen) = process::variable("GODOT_BIN") {
             let executable = which::which(&chosen)
                 .map_err(|_| anyhow!("GODOT_BIN is {chosen:?}, which is not an executable"))?;
             return Self::checked(executable).context("cannot use GODOT_BIN");
@@ -114,10 +114,8 @@ pub fn keep_settings_in(command: &mut Command, folder: &Path) {
 pub fn ensure_clean(what: &str, transcript: &Transcript) -> Result<()> {
     let problems = log::problems(&transcript.lines);
     let first: Vec<_> = problems.iter().take(20).map(ToString::to_string).collect();
-    let ending = transcript.ending;
     ensure!(problems.is_empty(), "Godot reported problems in {what}:\n{}", first.join("\n"));
-    ensure!(ending == Ending::Success, "{what} {ending}:\n{}", transcript.tail());
-    Ok(())
+    transcript.ensure_success(what)
 }
 
 /// Godot's name for one of Rust's CPU architectures.

@@ -1,8 +1,6 @@
 //! Runs the tests of `tests/editor` inside the real editor, on a copy of the demo.
 
-use std::env;
-use std::fs::{self, OpenOptions};
-use std::io::Write;
+use std::fs;
 use std::path::{self, Path};
 use std::process::Command;
 use std::time::Duration;
@@ -67,14 +65,13 @@ fn add_tests(tests: &Path, project: &Path) -> Result<()> {
     }
     // Whatever was open when someone last edited the demo would be opened again.
     fs::remove_file(project.join(".godot/editor/editor_layout.cfg")).ok();
-    let mut settings = OpenOptions::new().append(true).open(project.join("project.godot"))?;
-    Ok(settings.write_all(SETTINGS.as_bytes())?)
+    files::append(&project.join("project.godot"), SETTINGS)
 }
 
 /// The command, up to and including the first of the runner's own arguments.
 fn editor(godot: &Godot, project: &Path) -> Result<Command> {
     let start = ["--editor", "--language", "en", "--"];
-    let Some(folder) = env::var_os(SCREENSHOTS).filter(|folder| !folder.is_empty()) else {
+    let Some(folder) = process::variable(SCREENSHOTS) else {
         let mut command = godot.headless(project);
         command.args(start);
         return Ok(command);

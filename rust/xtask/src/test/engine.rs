@@ -31,25 +31,13 @@ pub fn cases(session: &mut Session) -> Result<()> {
 }
 
 pub fn playthroughs(session: &mut Session) -> Result<()> {
-    if !has_playthroughs(session.workspace)? {
-        println!("godot_project/tests has no tests");
-        return Ok(());
-    }
     run(session, &session.workspace.demo_project(), "tests")
 }
 
 /// Gives the demo the base class of its tests, without which the editor reports them as broken.
 pub fn share_test_case(workspace: &Workspace) -> Result<()> {
-    if has_playthroughs(workspace)? {
-        let original = workspace.test_project().join(TEST_CASE);
-        files::install(&original, &workspace.demo_project().join(TEST_CASE))?;
-    }
-    Ok(())
-}
-
-fn has_playthroughs(workspace: &Workspace) -> Result<bool> {
-    let files = files::list(&workspace.demo_project().join("tests"))?;
-    Ok(files.iter().any(|file| file.to_string_lossy().ends_with("_test.gd")))
+    let original = workspace.test_project().join(TEST_CASE);
+    files::install(&original, &workspace.demo_project().join(TEST_CASE))
 }
 
 fn run(session: &mut Session, project: &Path, folder: &str) -> Result<()> {

@@ -2,8 +2,7 @@
 //! editor's checks, so some mistakes crash only there.
 
 use std::env::consts::{ARCH, OS};
-use std::fs::{self, OpenOptions};
-use std::io::Write;
+use std::fs;
 
 use anyhow::{Result, ensure};
 
@@ -12,9 +11,6 @@ use super::engine::{self, PHYSICS_ENGINES};
 use crate::addon::{self, Profile};
 use crate::files;
 use crate::godot::export::Preset;
-
-/// Tests that cannot hold in a release, each with its reason.
-const EXCLUDED: &[(&str, &str)] = &[];
 
 /// A release takes no script from the command line, so the runner becomes the main loop. It keeps
 /// what it prints in a buffer, which would put it out of order with errors. A Mac needs ASTC.
@@ -40,22 +36,17 @@ pub fn run(session: &mut Session) -> Result<()> {
     files::install(&addon::compile(workspace, Profile::Release)?, &library)?;
     fs::write(project.join("exported_runner.gd"), MAIN_LOOP)?;
     fs::write(project.join("empty.tscn"), EMPTY_SCENE)?;
-    let mut settings = OpenOptions::new().append(true).open(project.join("project.godot"))?;
-    settings.write_all(SETTINGS.as_bytes())?;
+    files::append(&project.join("project.godot"), SETTINGS)?;
 
     let folders = [workspace.scratch()?, workspace.scratch()?];
     let game = godot.export(project, Preset::Tests, folders[0].path())?;
     let games = [game.copy_to(folders[1].path())?, game];
 
-    for (test, reason) in EXCLUDED {
-        println!("Left out: {test}, since {reason}");
-    }
-    let skipped: Vec<_> = EXCLUDED.iter().map(|(test, _)| *test).collect();
     let mut commands = Vec::new();
     for (physics, game) in PHYSICS_ENGINES.iter().zip(games) {
         game.override_settings(&engine::settings(physics))?;
         let mut command = game.headless();
-        command.args(["--", &format!("--skip={}", skipped.join(","))]);
+        command.arg("--");
         commands.push(command);
     }
     let tally = engine::judge(session, commands)?;

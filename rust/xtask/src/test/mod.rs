@@ -42,7 +42,11 @@ const STEPS: &[Step] = &[
     Step { name: "engine", about: "tests/cases, on both physics engines", run: engine::cases },
     Step { name: "physics", about: "lifetime tests, threaded and interpolated", run: physics::run },
     Step { name: "export", about: "tests/cases, in an exported release", run: export::run },
-    Step { name: "demo", about: "godot_project/tests, likewise", run: engine::playthroughs },
+    Step {
+        name: "demo",
+        about: "godot_project/tests, on both physics engines",
+        run: engine::playthroughs,
+    },
     Step { name: "coop", about: "a server and two clients agree", run: coop::check },
     Step { name: "editor", about: "tests/editor, in the real editor", run: editor::run },
     Step {

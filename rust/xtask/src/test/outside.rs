@@ -9,9 +9,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::Session;
-use crate::files;
-use crate::process::{self, Ending};
 use crate::workspace::Workspace;
+use crate::{files, process};
 
 const TIMEOUT: Duration = Duration::from_secs(900);
 
@@ -86,7 +85,6 @@ fn use_core(workspace: &Workspace, address: &str, folder: &Path) -> Result<()> {
 fn output(command: Command) -> Result<String> {
     let name = format!("{command:?}");
     let transcript = process::capture(command, TIMEOUT, |_| {})?;
-    let ending = transcript.ending;
-    ensure!(ending == Ending::Success, "{name} {ending}:\n{}", transcript.tail());
+    transcript.ensure_success(&name)?;
     Ok(transcript.lines.join("\n"))
 }
