@@ -68,6 +68,15 @@ func test_a_guard_on_a_vehicle_keeps_its_own_eyes():
 	check_equal(vehicle.awareness.awareness, 0.0)
 
 
+func test_a_sensor_beside_a_kit_warns_that_it_feeds_nothing():
+	var guard = add_guard()
+	check_equal(guard.sensor.get_setup_warnings().size(), 0)
+	var kit = Node3D.new()
+	guard.body.add_child(kit)
+	guard.awareness.reparent(kit)
+	check_contains(guard.sensor.get_setup_warnings()[0], "does not feed this guard's")
+
+
 func _trace_of_escape(hiding_place):
 	var guard = add_guard()
 	guard.brain.random_seed = 7

@@ -46,6 +46,7 @@ func test_a_camera_turns_only_its_head():
 	guard.sensor.position = Vector3.ZERO
 	guard.sensor.rotation_degrees.x = -20
 	mover_of(guard).turn_node = head
+	mover_of(guard).pitch_limit = 80
 	await seconds(2.05)
 	check_near(guard.sensor.global_rotation_degrees, Vector3(-20, 45, 0), 1)
 	await seconds(4)

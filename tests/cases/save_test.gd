@@ -117,6 +117,7 @@ func test_bad_bytes_get_one_error_and_change_nothing():
 		[newer, "update Wary", ERR_FILE_UNRECOGNIZED],
 		[huge, "larger than 64 MB", ERR_INVALID_DATA],
 		[PackedByteArray(), "not a save", ERR_FILE_UNRECOGNIZED],
+		[null, "not a save", ERR_FILE_UNRECOGNIZED],
 		[var_to_bytes_with_objects(Resource.new()), "not a save", ERR_FILE_UNRECOGNIZED],
 	]
 	for case in cases:

@@ -39,7 +39,7 @@ impl Default for Options {
             run_speed: 4.0,
             turn_speed: 360.0,
             turn_node: None,
-            pitch_limit: 80.0,
+            pitch_limit: 0.0,
             use_model_front: false,
             navigation_layers: 1,
             avoidance_enabled: true,
@@ -76,11 +76,11 @@ pub struct StealthMover {
     #[export]
     #[var(get, set, hint = RANGE, hint_string = hint_for(TURN_SPEED).as_str())]
     turn_speed: PhantomVar<f64>,
-    /// A node to turn instead of the parent, such as a camera's head. It also pitches. Put the sensor below it.
+    /// A node to turn instead of the parent, such as a model that turns alone or a camera's head. Put the sensor below it.
     #[export]
     #[var(get, set)]
     turn_node: PhantomVar<Option<Gd<Node3D>>>,
-    /// How far above or below level `turn_node` may look. 0 never pitches it, which suits a whole model.
+    /// How far above or below level `turn_node` may look. 0 never pitches it, which suits a whole model; raise it for a head.
     #[export]
     #[var(get, set, hint = RANGE, hint_string = hint_for(PITCH).as_str())]
     pitch_limit: PhantomVar<f64>,

@@ -2,11 +2,11 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::{SensorId, TargetId};
 
-use super::{StealthNoise, warnings};
+use super::{AwarenessComponent, StealthNoise, child_of, warnings};
 use crate::arguments::{self, accepted};
 use crate::properties::{Tuned, tuned_node};
 use crate::runtime::{MemberId, Runtime};
-use crate::scene::{bounds_of, lone_body_of};
+use crate::scene::{body_of, bounds_of, lone_body_of};
 
 /// Lower than this, a sensor sees the floor and little else.
 const FLOOR_LEVEL: f32 = 0.15;
@@ -109,6 +109,10 @@ impl PerceptionSensor {
                     && self.height_above_feet().is_some_and(|height| height < FLOOR_LEVEL),
                 "It is at floor level, where the smallest step blocks its sight. Move it up to the eyes.",
             ),
+            (
+                self.misses_its_awareness().unwrap_or(false),
+                "It does not feed this guard's AwarenessComponent, which uses only the sensors below its own parent. Make the AwarenessComponent, the StealthBrain and any StealthMover children of the guard's body.",
+            ),
         ])
     }
 }
@@ -130,6 +134,15 @@ impl PerceptionSensor {
     ) -> Option<R> {
         let node = accepted(&self.base(), arguments::node(target, method))??;
         self.member.ask(|runtime, id| ask(runtime, id, runtime.scene.members.target_of(&node)?))
+    }
+
+    fn misses_its_awareness(&self) -> Option<bool> {
+        let parent = self.base().get_parent()?;
+        let mut above = std::iter::successors(Some(parent.clone()), |it| it.get_parent());
+        let body = Some(body_of(&parent)).filter(|body| body.is_class("CharacterBody3D"))?;
+        let has_one =
+            !body.find_children_ex("*").type_("AwarenessComponent").owned(false).done().is_empty();
+        Some(has_one && above.all(|it| child_of::<AwarenessComponent>(&it).is_none()))
     }
 
     /// `None` for a body with no collider, which may well be a camera on a wall.

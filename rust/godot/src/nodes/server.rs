@@ -69,7 +69,9 @@ impl StealthServer {
     /// and those that no longer exist are skipped with one warning. Bytes that are damaged, too large or from a newer Wary
     /// give an error and change nothing.
     #[func(gd_self)]
-    fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> Error {
+    fn load_state(mut this: Gd<Self>, bytes: Variant) -> Error {
+        // A damaged file gives null, or anything else.
+        let bytes = bytes.try_to::<PackedByteArray>().unwrap_or_default();
         let load = |runtime: &mut Runtime| runtime.load(bytes.as_slice());
         let outcome = runtime::with(load).unwrap_or_else(|| load(&mut Runtime::default()));
         report(outcome.as_ref());
