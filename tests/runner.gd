@@ -65,7 +65,7 @@ func _run_script(path: String, filter: String) -> void:
 		_fail("%s has no test_* method" % path)
 	for method: String in methods:
 		var title: String = "%s::%s" % [path.get_file().get_basename(), method]
-		if not _matches(title, _option("only", "*")) or _matches(title, _option("skip", "")):
+		if not _matches(title, _option("only", "*")):
 			continue
 		if filter.is_empty() or filter in title:
 			print("[test] begin ", title)

@@ -186,6 +186,32 @@ func test_a_transform_that_is_not_a_number_sees_nothing_and_is_not_seen():
 		node.position = sound
 
 
+func test_tiny_and_flattened_nodes_do_no_harm():
+	var guard = add_guard(Vector3.ZERO, Node3D.new())
+	guard.body.scale = Vector3.ONE * 0.01
+	guard.body.add_child(StealthMover.new())
+	var zone = StealthLightZone.new()
+	zone.transform = Transform3D(Basis.from_scale(Vector3.ZERO))
+	add_child(zone)
+	var player = add_player(Vector3(2, 0, 0))
+	player.target.light_override = -1
+	await seconds(1.5)
+	check_near(-guard.body.basis.z, Vector3(0.01, 0, 0), 0.0005, "it turns, and keeps its size")
+	check_near(player.target.get_light_level(), 0.49, 0.01)
+
+
+func test_an_open_overlay_survives_having_its_layer_freed():
+	add_guard()
+	var overlay = StealthOverlay.new()
+	overlay.allow_in_release = true
+	overlay.open = true
+	add_child(overlay)
+	await ticks(3)
+	overlay.find_children("*", "CanvasLayer", true, false)[0].free()
+	await ticks(3)
+	check_equal(overlay.find_children("*", "CanvasLayer", true, false).size(), 1)
+
+
 func test_a_script_on_a_node_may_have_its_own_callbacks():
 	var script = GDScript.new()
 	script.source_code = "extends StealthBrain\nfunc _enter_tree() -> void: pass\n"

@@ -19,6 +19,12 @@ pub fn from_transform(transform: Transform3D) -> Affine3A {
     Affine3A::from_cols(x, y, z, origin)
 }
 
+/// The way into a node's own space. `None` if it has been scaled flat.
+pub fn into_space_of(transform: Transform3D) -> Option<Affine3A> {
+    let affine = from_transform(transform);
+    (affine.is_finite() && affine.matrix3.determinant().abs() > 1e-18).then(|| affine.inverse())
+}
+
 /// Looking along -Z, or along +Z as a model does.
 pub fn pose_of(transform: Transform3D, model_front: bool) -> Option<Pose> {
     let back = from_vector(transform.basis.col_c());

@@ -118,7 +118,8 @@ impl INode for StealthOverlayWorker {
             self.base_mut().set_process(false);
             return;
         }
-        if self.panel.is_none() {
+        if !self.panel.as_ref().is_some_and(OverlayPanel::is_intact) {
+            self.close();
             runtime::start(&self.base());
             let panel = OverlayPanel::open(&mut self.base_mut());
             self.panel = Some(panel);

@@ -79,6 +79,18 @@ impl OverlayPanel {
         }
     }
 
+    /// A game that clears out canvas layers or controls may free these too.
+    pub fn is_intact(&self) -> bool {
+        let (layer, shapes, labels) = (&self.layer, &self.shapes, &self.labels);
+        layer.is_instance_valid()
+            && shapes.is_instance_valid()
+            && labels.is_instance_valid()
+            && self.why.is_instance_valid()
+            && self.blackboard.is_instance_valid()
+            && self.timeline.is_instance_valid()
+            && self.log.is_instance_valid()
+    }
+
     pub fn refresh(&mut self) {
         let camera = self.layer.get_viewport().and_then(|viewport| viewport.get_camera_3d());
         let viewpoint = from_vector(camera.map_or(Vector3::ZERO, |it| it.get_global_position()));

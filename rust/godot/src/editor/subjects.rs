@@ -58,7 +58,7 @@ impl Survey {
             route @ StealthRoute => route.bind().to_route().map(Subject::Route),
             cover @ StealthCover => Some(Subject::Cover { at, enabled: cover.bind().enabled }),
             zone @ StealthLightZone => {
-                Some(Subject::Zone { zone: zone.bind().as_placed(), enabled: zone.bind().enabled })
+                Some(Subject::Zone { zone: zone.bind().as_placed()?, enabled: zone.bind().enabled })
             },
             probe @ StealthLightProbe => Some(Subject::Probe(at, self.read_light(&probe, at)?)),
             evidence => Some(Subject::Evidence { at, active: evidence.get("active").booleanize() }),

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use wary_core::light::{BakeError, BakedProbes, LARGEST_BAKE};
 
 use crate::arguments::describe;
-use crate::convert::from_transform;
+use crate::convert::into_space_of;
 
 /// For each node, the resource that was read and what it held.
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Bakes {
             self.0.insert(lightmap.instance_id(), (data.instance_id(), probes.ok().map(Arc::new)));
         }
         let probes = self.0.get(&lightmap.instance_id())?.1.clone()?;
-        Some((from_transform(lightmap.get_global_transform()).inverse(), probes))
+        Some((into_space_of(lightmap.get_global_transform())?, probes))
     }
 }
 

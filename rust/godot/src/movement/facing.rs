@@ -70,9 +70,11 @@ impl Turning {
 fn without_drift(turned: Basis, original: Basis) -> Basis {
     let size = |axis: Vector3| if (axis.length() - 1.0).abs() < 1e-4 { 1.0 } else { axis.length() };
     let [a, b, c] = [original.col_a(), original.col_b(), original.col_c()].map(size);
-    if a * b * c < 1e-9 || turned.determinant().abs() < 1e-9 {
+    // At unit size, since Godot's bindings take a small determinant for a flattened basis and panic.
+    let unit = Basis::from_cols(turned.col_a() / a, turned.col_b() / b, turned.col_c() / c);
+    if !unit.is_finite() || unit.determinant().abs() < 1e-3 {
         return turned;
     }
-    let square = turned.orthonormalized();
+    let square = unit.orthonormalized();
     Basis::from_cols(square.col_a() * a, square.col_b() * b, square.col_c() * c)
 }

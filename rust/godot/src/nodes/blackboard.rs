@@ -45,6 +45,14 @@ impl IRefCounted for StealthBlackboard {
     fn on_set(&mut self, key: StringName, value: Variant) -> bool {
         let is_godots = key == "script" || key.begins_with("metadata/");
         if !is_godots {
+            // The board is bound for writing here, and an old value may read it as it is freed.
+            if let Some(old) = self
+                .entries
+                .get(&key)
+                .filter(|old| old.get_type().ord() >= VariantType::OBJECT.ord())
+            {
+                Callable::from_fn("wary_release", |_| ()).call_deferred(&[old]);
+            }
             self.set_value(key, value);
         }
         !is_godots

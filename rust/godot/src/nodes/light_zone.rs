@@ -4,7 +4,7 @@ use wary_core::tuning::{Limits, Scale, Value};
 
 use super::show_change;
 use crate::arguments::{accepted, complain};
-use crate::convert::{from_transform, from_vector, name_of};
+use crate::convert::{from_vector, into_space_of, name_of};
 use crate::properties::{checked_number, hint_for};
 
 const MODE: Limits = Limits::Choice(&["set", "scale"]);
@@ -97,16 +97,17 @@ impl StealthLightZone {
     }
 
     pub fn to_zone(&self) -> Option<Zone> {
-        self.enabled.then(|| self.as_placed())
+        self.as_placed().filter(|_| self.enabled)
     }
 
-    /// Its box and effect, even while it is switched off.
-    pub fn as_placed(&self) -> Zone {
-        Zone {
+    /// Its box and effect, even while it is switched off. `None` if it has been scaled flat.
+    pub fn as_placed(&self) -> Option<Zone> {
+        let to_local = into_space_of(self.base().get_global_transform())?;
+        Some(Zone {
             name: name_of(&self.base()),
-            to_local: from_transform(self.base().get_global_transform()).inverse(),
+            to_local,
             size: from_vector(self.size),
             effect: self.effect(),
-        }
+        })
     }
 }

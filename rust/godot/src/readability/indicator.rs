@@ -156,9 +156,9 @@ impl StealthIndicator {
     fn paint(&self) {
         let mut canvas = self.to_gd().upcast::<Control>();
         let mut area = Rect2::new(Vector2::ZERO, canvas.get_size());
-        if !area.has_area() {
-            area = canvas.get_global_transform_with_canvas().affine_inverse()
-                * canvas.get_viewport_rect();
+        let to_screen = canvas.get_global_transform_with_canvas();
+        if !area.has_area() && to_screen.is_finite() && to_screen.determinant().abs() > 1e-9 {
+            area = to_screen.affine_inverse() * canvas.get_viewport_rect();
         }
         let side = area.size.x.min(area.size.y);
         let (centre, radius, stroke) = (area.center(), side * self.radius as f32, side * STROKE);

@@ -46,7 +46,10 @@ impl Walker {
         (self.course, self.errand, self.resting) =
             (saved.course.resumed(iteration), saved.errand, saved.resting);
         (self.age, self.waited, self.groped) = (saved.age, saved.waited, saved.groped);
-        (self.outcome.velocity, self.outcome.wall) = (saved.velocity, saved.wall);
+        (self.outcome.velocity, self.outcome.wall) = (
+            Some(saved.velocity).filter(|it| it.is_finite()).unwrap_or_default(),
+            saved.wall.filter(|it| it.is_normalized()),
+        );
         self.outcome.settled_at = saved.settled_at.map(to_vector);
     }
 
