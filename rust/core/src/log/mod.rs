@@ -14,7 +14,7 @@ use crate::TargetId;
 pub const CAPACITY: usize = 300;
 /// Questions and filters beyond this many make room for new lines before any decision does.
 const CHECKS_KEPT: usize = 100;
-/// Memory is taken and given back in steps of this many entries.
+/// Memory is taken and given back in steps of at least this many entries.
 const STEP: usize = 20;
 
 /// One line of the log.
@@ -124,12 +124,15 @@ impl Log {
         if self.checks.len() + self.outcomes.len() >= CAPACITY {
             self.drop_oldest();
         }
+        let total = self.checks.len() + self.outcomes.len();
         let lines = match note.kind() {
             Kind::Question | Kind::Filter => &mut self.checks,
             Kind::Decision | Kind::Event => &mut self.outcomes,
         };
         if lines.len() == lines.capacity() {
-            lines.reserve_exact(STEP);
+            // Few, large steps, since every smaller buffer left behind is a hole in the heap.
+            let room = CAPACITY - total;
+            lines.reserve_exact((3 * lines.len()).max(STEP).min(room.max(STEP)));
         }
         lines.push_back(Entry {
             centiseconds: (time * 100.0).round() as u32,
