@@ -34,7 +34,7 @@ func test_a_blunderer_is_spotted_and_hunted_and_escapes():
 	check_equal(_states_of(guard).slice(-5), [SUSPICIOUS, ALERT, SEARCHING, SUSPICIOUS, UNAWARE])
 	await burglar.wait(0.5)
 	check_equal(shown, _states_of(guard).map(func(it): return [POSES[it], it == SEARCHING]))
-	check_equal([burglar.problem, endings, heist.alarms], ["", [], 1])
+	check_equal([burglar.problem, endings, heist.alarms, stuck], ["", [], 1, []])
 
 
 func test_a_thief_who_stands_his_ground_is_caught():

@@ -9,7 +9,7 @@ const DRIFT: f32 = 0.2;
 /// and the old path has lasted this long.
 const SHORTEST_LIFE: f32 = 0.3;
 /// A corner this near has been reached.
-const AT_CORNER: f32 = 0.05;
+pub(super) const AT_CORNER: f32 = 0.05;
 /// A guard that has been pushed this far from its path needs another.
 const ASTRAY: f32 = 2.0;
 /// A guard this far above or below its path has fallen, or was in the air when it was made.

@@ -23,7 +23,8 @@ const LONGEST_GROPE: f32 = 4.0;
 /// A guard that makes less than this share of its speed is held up.
 const HELD_UP: f32 = 0.3;
 /// A guard this near to its path is on it, and so on the mesh.
-const ON_PATH: f32 = 0.02;
+/// It covers cutting a corner, or the mesh's edge would pull the guard back before that corner for ever.
+const ON_PATH: f32 = 1.2 * crate::movement::course::AT_CORNER;
 
 /// The side of the turned node that is its front, and the sensor by which that was judged.
 #[derive(Clone, Copy)]
