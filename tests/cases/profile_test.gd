@@ -67,6 +67,12 @@ func test_a_ron_file_loads_as_a_resource():
 
 func test_it_loads_on_a_background_thread():
 	ResourceLoader.load_threaded_request(CAPTAIN, "", true, ResourceLoader.CACHE_MODE_IGNORE)
+	while (
+		ResourceLoader.load_threaded_get_status(CAPTAIN) == ResourceLoader.THREAD_LOAD_IN_PROGRESS
+	):
+		OS.delay_msec(1)
+	# Godot can leak its token for a load that is collected before the worker has let go of it.
+	OS.delay_msec(200)
 	check_equal(ResourceLoader.load_threaded_get(CAPTAIN).get("sensor/sight_range"), 21)
 
 
