@@ -16,8 +16,6 @@ mod travel;
 mod turn;
 mod unaware;
 
-use std::sync::Arc;
-
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +29,6 @@ pub(crate) use turn::{Shared, Turn};
 
 use crate::log::{Log, Note};
 use crate::search::EYE_HEIGHT;
-use crate::sight::Explanation;
 use crate::tuning::{BrainTuning, NoiseReaction};
 use crate::{AwarenessId, Name, Place, Pose, TargetId};
 
@@ -68,16 +65,6 @@ impl std::fmt::Display for Cause {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{}", self.transition)?;
         self.evidence.iter().try_for_each(|note| write!(f, ": {note}"))
-    }
-}
-
-impl Cause {
-    pub fn explanation(&self) -> Option<&Arc<Explanation>> {
-        if let Some(Note::Cause(_, explanation)) = &self.evidence {
-            Some(explanation)
-        } else {
-            None
-        }
     }
 }
 

@@ -254,9 +254,4 @@ impl World {
             });
         }
     }
-
-    /// The sight rays that the last tick cast at targets.
-    pub fn rays_cast(&self) -> u32 {
-        self.looks.rays
-    }
 }
