@@ -17,6 +17,7 @@ mod ids;
 pub mod light;
 pub mod log;
 mod metronome;
+mod prefetch;
 pub mod profile;
 pub mod save;
 pub mod search;
@@ -31,6 +32,7 @@ mod world;
 pub use event::Event;
 pub use glam::Vec3;
 pub use ids::{AwarenessId, Body, BrainId, EvidenceId, Place, SensorId, Stage, TargetId};
+pub use prefetch::prefetch;
 pub use surroundings::{Figure, Pose, Ray, Surroundings};
 pub use world::{FACTION_FACTS, Fact, GUARD_FACTS, GuardIds, Settings, World};
 

@@ -30,11 +30,6 @@ impl Metronome {
         run_down(&mut self.until_beat, dt)
     }
 
-    /// As [`is_due`](Self::is_due), when the interval has not changed.
-    pub fn is_still_due(&mut self, dt: f32) -> bool {
-        run_down(&mut self.until_beat, dt)
-    }
-
     pub fn restart(&mut self, interval: f32) {
         self.until_beat = (self.until_beat + interval).max(0.0);
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::hearing::Noise;
 use crate::metronome::Metronome;
-use crate::sight::Sighting;
+use crate::sight::{Sighting, Verdict};
 use crate::tuning::SensorTuning;
 use crate::{AwarenessId, Place, Pose, Stage, TargetId};
 
@@ -17,23 +17,30 @@ pub struct Sensor {
     pub(crate) state: SensorState,
     /// The tick of its last look.
     pub(crate) looked_at_tick: u64,
+    /// The tick in which it was last asked where it is for a footstep.
+    pub(crate) placed_at_tick: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SensorState {
     /// `None` until it starts work, when it takes its turn among the others.
     pub looks: Option<Metronome>,
-    /// It is known to be working, at the same interval, so a tick need read nothing else of it.
-    #[serde(skip)]
-    pub is_steady: bool,
     /// Nothing was in range at its last look, and nothing about it has changed since.
     pub is_alone: bool,
     /// Where it was when last asked.
     pub eye: Option<Pose>,
     pub seen: SmallVec<[TargetId; 4]>,
-    pub sightings: Vec<(TargetId, Sighting)>,
+    pub sightings: SmallVec<[(TargetId, Sighting); 4]>,
     /// Noises behind a wall, waiting for a path query to find a way round.
     pub detours: Vec<Noise>,
+}
+
+impl SensorState {
+    /// How many targets it last looked for, and how many of those were in range.
+    pub fn targets_in_range(&self) -> (usize, usize) {
+        let in_range = self.sightings.iter().filter(|(_, it)| it.verdict != Verdict::OutOfRange);
+        (self.sightings.len(), in_range.count())
+    }
 }
 
 impl Sensor {
@@ -67,10 +74,6 @@ impl Sensor {
 
     pub fn sighting(&self, target: TargetId) -> Option<&Sighting> {
         self.state.sightings.iter().find(|(id, _)| *id == target).map(|(_, sighting)| sighting)
-    }
-
-    pub(crate) fn unsettle(&mut self) {
-        (self.state.is_steady, self.state.is_alone) = (false, false);
     }
 
     /// The stage on which it is switched on and not paused.

@@ -22,6 +22,9 @@ pub trait Surroundings {
     /// The light at the mean of `points`, which `body` does not shade.
     fn light(&mut self, stage: Stage, body: Option<Body>, points: &[Vec3]) -> LightReading;
 
+    /// A hint that [`eye`](Self::eye) is about to be asked, for fetching what it will need.
+    fn expect_eye(&mut self, _sensor: SensorId) {}
+
     fn evidence(&mut self, _evidence: EvidenceId) -> Option<Vec3> {
         None
     }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 pub use track::{Memory, Track, View};
 
+use crate::brain::{Mind, State};
 use crate::metronome::run_down;
 use crate::sensor::Sensor;
 use crate::sight::Sighting;
@@ -31,11 +32,15 @@ pub struct Awareness {
     pub(crate) has_news: bool,
     /// It read its sensors in this tick.
     pub(crate) just_looked: bool,
+    /// Its brain is not Unaware.
+    pub(crate) is_on_edge: bool,
+    /// For how much longer a moving meter goes untold.
+    pub(crate) hushed_for: f32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AwarenessState {
-    pub tracks: Vec<Track>,
+    pub tracks: SmallVec<[Track; 4]>,
     /// The target of an Alert brain.
     pub hunted: Option<TargetId>,
     /// The highest meter, as the game was last told.
@@ -93,8 +98,20 @@ impl Awareness {
         sightings.max_by(|a, b| merit(a).total_cmp(&merit(b)))
     }
 
-    pub(crate) fn is_busy(&self) -> bool {
-        self.has_news || self.just_looked || !self.state.tracks.is_empty()
+    /// Whether its guard has nothing on its mind.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.state.tracks.is_empty() && !self.is_on_edge
+    }
+
+    /// Whether time alone changes nothing in it.
+    pub(crate) fn is_still(&self) -> bool {
+        !self.has_news && self.state.tracks.iter().all(|track| track.is_seen() && track.is_full())
+    }
+
+    /// Keeps what sight needs to know of its brain's `mind`.
+    pub(crate) fn follow(&mut self, mind: &Mind) {
+        self.state.hunted = mind.quarry.filter(|_| mind.state == State::Alert);
+        self.is_on_edge = mind.state != State::Unaware;
     }
 
     pub(crate) fn is_suspicious(&self, track: &Track) -> bool {
@@ -109,11 +126,17 @@ impl Awareness {
 
     /// Whether sight is about to change the guard's state, which only a fresh look may do.
     pub(crate) fn needs_fresh_look(&self, dt: f32) -> bool {
+        self.thresholds().any(|(track, threshold)| track.will_cross(threshold, dt))
+    }
+
+    /// Until the first meter reaches a threshold, at the present rates.
+    pub(crate) fn seconds_to_threshold(&self) -> f32 {
+        self.thresholds().filter_map(|(track, it)| track.seconds_to(it)).fold(f32::MAX, f32::min)
+    }
+
+    fn thresholds(&self) -> impl Iterator<Item = (&Track, f32)> {
         let suspicious = self.tuning.suspicious_threshold.max(f32::MIN_POSITIVE);
-        self.state
-            .tracks
-            .iter()
-            .any(|track| track.will_cross(suspicious, dt) || track.will_cross(FULL, dt))
+        self.state.tracks.iter().flat_map(move |track| [(track, suspicious), (track, FULL)])
     }
 
     pub(crate) fn advance(
@@ -122,6 +145,7 @@ impl Awareness {
         sensors: &DenseSlotMap<SensorId, Sensor>,
         events: &mut Vec<Event>,
     ) {
+        self.hushed_for -= dt;
         self.just_looked = std::mem::take(&mut self.has_news);
         if self.just_looked {
             self.read(sensors);
@@ -237,11 +261,16 @@ impl Awareness {
         self.state.hunted = None;
     }
 
+    /// The highest meter, if the game is to be told of it.
+    pub(crate) fn news_of_meter(&self) -> Option<f32> {
+        let is_hushed = |value: f32| self.hushed_for > 0.0 && 0.0 < value && value < FULL;
+        Some(self.highest()).filter(|value| *value != self.state.announced && !is_hushed(*value))
+    }
+
     pub(crate) fn announce(&mut self, events: &mut Vec<Event>) {
-        let highest = self.highest();
-        if highest != self.state.announced {
-            self.state.announced = highest;
-            events.push(Event::AwarenessChanged(self.id, highest));
+        if let Some(value) = self.news_of_meter() {
+            self.state.announced = value;
+            events.push(Event::AwarenessChanged(self.id, value));
         }
     }
 }

@@ -79,6 +79,10 @@ impl Track {
         self.value < threshold && self.value + self.rate * dt >= threshold
     }
 
+    pub(super) fn seconds_to(&self, threshold: f32) -> Option<f32> {
+        (self.value < threshold && self.rate > 0.0).then(|| (threshold - self.value) / self.rate)
+    }
+
     pub(super) fn advance(&mut self, dt: f32, tuning: &AwarenessTuning) {
         match self.view {
             Some(view) if view.fill_rate.is_infinite() => self.fill_at_once(),

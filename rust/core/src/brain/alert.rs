@@ -38,6 +38,23 @@ pub(super) struct Hunt {
     pub ambush: Option<Ambush>,
 }
 
+impl Hunt {
+    /// With its target in sight throughout.
+    pub fn pass_time(&mut self, seconds: f32, is_travelling: bool) {
+        self.grudge -= seconds;
+        self.until_call -= seconds;
+        self.until_strike.iter_mut().for_each(|left| *left -= seconds);
+        self.retry_chase(!is_travelling, seconds);
+    }
+
+    /// A door may have opened, or a crowd have thinned.
+    fn retry_chase(&mut self, stands_and_watches: bool, dt: f32) {
+        let is_thwarted = stands_and_watches && self.until_strike.is_none();
+        self.thwarted_for = if is_thwarted { self.thwarted_for + dt } else { 0.0 };
+        self.chased_to.take_if(|_| self.thwarted_for >= RETRY_AFTER);
+    }
+}
+
 impl Turn<'_> {
     /// Becomes Alert about `target`, who is at `place`.
     pub(super) fn alarm(
@@ -86,7 +103,7 @@ impl Turn<'_> {
 
         let reaction = self.tuning.target_reaction;
         self.drop_plans_other_than(reaction);
-        self.retry_chase(seen, dt);
+        self.mind.hunt.retry_chase(seen && self.mind.travel.is_none(), dt);
         if reaction == TargetReaction::Ambush {
             if self.lie_in_wait(dt, around) {
                 return self.start_searching(Reason::WaitOver, None);
@@ -120,12 +137,14 @@ impl Turn<'_> {
         }
     }
 
-    /// A door may have opened, or a crowd have thinned.
-    fn retry_chase(&mut self, seen: bool, dt: f32) {
-        let hunt = &mut self.mind.hunt;
-        let is_thwarted = seen && self.mind.travel.is_none() && hunt.until_strike.is_none();
-        hunt.thwarted_for = if is_thwarted { hunt.thwarted_for + dt } else { 0.0 };
-        hunt.chased_to.take_if(|_| hunt.thwarted_for >= RETRY_AFTER);
+    /// For how long nothing but a look can change its mind, while it sees its target.
+    pub(super) fn until_hunt_moves_on(&self) -> f32 {
+        if self.tuning.target_reaction == TargetReaction::Ambush {
+            return 0.0;
+        }
+        let call = (self.tuning.alert_radius > 0.0).then_some(self.mind.hunt.until_call);
+        let strike = self.mind.hunt.until_strike.filter(|_| self.tuning.strike_interval > 0.0);
+        call.into_iter().chain(strike).fold(f32::MAX, f32::min)
     }
 
     fn call_allies(&mut self, seen: bool, dt: f32, around: &mut impl Surroundings) {

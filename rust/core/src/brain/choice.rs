@@ -4,6 +4,7 @@ use super::suspicious::Urge;
 use super::{CHEST, Reason, State, Turn};
 use crate::TargetId;
 use crate::awareness::Track;
+use crate::sensor::Sensor;
 use crate::tuning::TargetChoice;
 
 /// A target heard this recently counts as sensed.
@@ -81,7 +82,9 @@ impl Turn<'_> {
     }
 
     fn appeal(&self, track: &Track, is_current: bool) -> f32 {
-        let remembered = || Some(track.position()?.distance(self.mind.feet?.position));
+        // From its last look, as for a target that it sees. Its feet may not have been asked for in a while.
+        let eye = || self.sensors().next().and_then(Sensor::eye).or(self.mind.feet);
+        let remembered = || Some((track.position()? + CHEST).distance(eye()?.position));
         let distance =
             || track.view.map(|view| view.distance).or_else(remembered).unwrap_or(f32::MAX);
         match self.tuning.target_choice {

@@ -20,6 +20,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use gaze::Gaze;
+pub(crate) use nap::Nap;
 pub use restoring::Mirror;
 pub use route::{Route, Waypoint};
 pub use state::{BARKS, Reason, State, Transition};
@@ -28,6 +29,7 @@ pub use travel::{ARRIVAL_RADIUS, Errand, SAME_FLOOR};
 pub(crate) use turn::{Shared, Turn};
 
 use crate::log::{Log, Note};
+use crate::metronome::run_down;
 use crate::search::EYE_HEIGHT;
 use crate::tuning::{BrainTuning, NoiseReaction};
 use crate::{AwarenessId, Name, Place, Pose, TargetId};
@@ -87,7 +89,8 @@ pub(crate) struct Mind {
     /// Where it was when last asked, and how long ago that was.
     feet: Option<Pose>,
     feet_age: f32,
-    nap: nap::Nap,
+    /// Only in a save. In play, the world keeps it.
+    pub nap: Nap,
     dice: Option<dice::Dice>,
     idle: unaware::Idle,
     suspicion: suspicious::Suspicion,
@@ -95,6 +98,13 @@ pub(crate) struct Mind {
     search: searching::Search,
     /// A spot that it has just investigated, and for how much longer it ignores noises there.
     dismissed: Option<(Vec3, f32)>,
+}
+
+impl Mind {
+    fn age_memories(&mut self, seconds: f32) {
+        self.feet_age += seconds;
+        self.dismissed.take_if(|(_, left)| run_down(left, seconds));
+    }
 }
 
 impl Brain {

@@ -1,57 +1,90 @@
-//! Letting a guard that is only waiting sleep through its ticks.
+//! Letting a guard sleep through the ticks in which only its timers would run.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Brain, Mind, State};
+use super::{Mind, State, Turn};
+use crate::awareness::Track;
 
-/// All that a sleeping brain touches in a tick, so that a thousand of them cost next to nothing.
+/// More than any rounding in a timer, so that the tick in which one runs out is never slept through.
+const MARGIN: f32 = 1e-3;
+/// How long a guard in a crowd rests at its post before it sees whether its empty route has gained markers.
+const LONG_REST: f32 = 2.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Nap {
+pub(crate) struct Nap {
+    /// Until the first of its timers runs out.
     left: f32,
-    /// The time that it has yet to catch up on.
+    /// The time that its timers have yet to catch up on.
     slept: f32,
 }
 
-impl Brain {
-    pub(crate) fn naps_through(&mut self, dt: f32) -> bool {
-        let nap = &mut self.mind.nap;
-        // It wakes a tick early, so that its pause ends when it would have anyway.
-        let sleeps = nap.left > 2.0 * dt;
+impl Nap {
+    pub fn lasts_through(&mut self, dt: f32) -> bool {
+        let sleeps = self.left > dt + MARGIN;
         if sleeps {
-            (nap.left, nap.slept) = (nap.left - dt, nap.slept + dt);
+            (self.left, self.slept) = (self.left - dt, self.slept + dt);
         }
         sleeps
     }
 
-    /// Anything that touches a brain must do this.
-    pub(crate) fn wake(&mut self) {
-        self.mind.wake();
+    pub fn end(&mut self) {
+        self.left = 0.0;
     }
 
-    /// Where it was when last asked, and how long ago that was.
-    pub(crate) fn last_located(&self) -> Option<(Vec3, f32)> {
-        self.mind.feet.map(|feet| (feet.position, self.mind.feet_age + self.mind.nap.slept))
+    /// What remains of it once the timers have caught up.
+    pub fn rest(&self) -> Self {
+        Self { slept: 0.0, ..*self }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.left <= 0.0
+    }
+
+    pub fn slept(&self) -> f32 {
+        self.slept
     }
 }
 
 impl Mind {
-    pub(super) fn wake(&mut self) {
-        self.nap.left = 0.0;
-    }
-
-    pub(super) fn slept(&self) -> f32 {
-        self.nap.slept
-    }
-
-    /// `dt`, and whatever it has slept through.
-    pub(super) fn catch_up(&mut self, dt: f32) -> f32 {
-        dt + std::mem::take(&mut self.nap).slept
-    }
-
-    pub(super) fn nap_if_idle(&mut self) {
-        if self.state == State::Unaware && !self.gaze.is_sweeping() && self.dismissed.is_none() {
-            self.nap.left = self.idle.pause_left();
+    /// Runs its timers on by the time that it has slept.
+    pub(crate) fn wake_from(&mut self, nap: Nap) {
+        let seconds = nap.slept;
+        if seconds <= 0.0 {
+            return;
         }
+        self.age_memories(seconds);
+        let is_travelling = self.travel.is_some();
+        self.travel.iter_mut().for_each(|travel| travel.pass_time(seconds));
+        match self.state {
+            // A save may hold a state that began after the nap did.
+            _ if self.just_entered => {}
+            State::Unaware => self.idle.pass_time(seconds),
+            State::Suspicious => self.suspicion.pass_time(seconds, is_travelling),
+            State::Alert => self.hunt.pass_time(seconds, is_travelling),
+            State::Searching => {}
+        }
+    }
+
+    /// Where it was when last asked, and how long ago that was.
+    pub(crate) fn last_located(&self) -> Option<(Vec3, f32)> {
+        self.feet.map(|feet| (feet.position, self.feet_age))
+    }
+}
+
+impl Turn<'_> {
+    /// The nap that it can take after thinking. A look, a stimulus or the game will cut it short.
+    pub fn nap(&self, is_crowd: bool) -> Nap {
+        let mind = &*self.mind;
+        let is_watching = || self.own_track().is_some_and(Track::is_seen);
+        let left = match mind.state {
+            _ if mind.gaze.is_sweeping() => 0.0,
+            State::Unaware if is_crowd && self.is_resting() => LONG_REST,
+            State::Unaware => mind.idle.until_next_step(mind.travel.is_some()),
+            State::Suspicious if is_crowd => self.until_suspicion_moves_on(),
+            State::Alert if is_crowd && is_watching() => self.until_hunt_moves_on(),
+            _ => 0.0,
+        };
+        Nap { left: mind.travel.map_or(left, |it| left.min(it.until_next_check())), slept: 0.0 }
     }
 }

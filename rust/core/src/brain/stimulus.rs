@@ -71,11 +71,11 @@ impl Turn<'_> {
         self.take_hint(Hint { target, place, look_at, urge, reason: Reason::Noise, note });
     }
 
-    /// Heeds the first of this tick's `calls` that reaches it and tells it something new.
-    pub fn hear_calls(&mut self, calls: &[Call], around: &mut impl Surroundings) {
+    /// Heeds the first of this tick's `calls` that reaches it and tells it something new, if any does.
+    pub fn hear_calls(&mut self, calls: &[Call], around: &mut impl Surroundings) -> bool {
         if self.mind.state == State::Alert && self.own_track().is_some_and(|track| track.is_seen())
         {
-            return;
+            return false;
         }
         let (faction, feet) = (&self.senses().faction, self.locate_roughly(around));
         let heeded = calls.iter().find(|call| {
@@ -89,6 +89,7 @@ impl Turn<'_> {
             let note = Note::CalledBy(call.name.clone(), call.place);
             self.take_hint(Hint::summons(call.target, call.place, Reason::Call, note));
         }
+        heeded.is_some()
     }
 
     pub fn find_evidence(&mut self, name: Name, place: Vec3, alerts: bool) {
@@ -131,7 +132,6 @@ impl Turn<'_> {
     }
 
     fn take_hint(&mut self, hint: Hint) {
-        self.mind.wake();
         let evidence = self.noted(hint.note);
         self.awareness.suspect(hint.target, hint.place);
         match self.mind.state {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::gaze::Sweep;
 use super::{CHEST, Errand, Gaze, Reason, State, Turn};
 use crate::Surroundings;
+use crate::awareness::Track;
 use crate::log::Note;
 use crate::metronome::run_down;
 use crate::tuning::{NoiseReaction, Span};
@@ -52,6 +53,29 @@ struct Investigation {
     free_walk: f32,
     budget: f32,
     until_mill: f32,
+}
+
+impl Suspicion {
+    pub fn pass_time(&mut self, seconds: f32, is_travelling: bool) {
+        if self.calm_for > 0.0 {
+            self.calm_for += seconds;
+        }
+        match &mut self.step {
+            Step::Holding { seconds: left, .. } => *left -= seconds,
+            Step::Investigating(it) => {
+                it.spend(seconds);
+                it.until_mill -= if is_travelling { 0.0 } else { seconds };
+            }
+            Step::Over => {}
+        }
+    }
+}
+
+impl Investigation {
+    /// Returns whether its budget has run out.
+    fn spend(&mut self, seconds: f32) -> bool {
+        run_down(&mut self.free_walk, seconds) && run_down(&mut self.budget, seconds)
+    }
 }
 
 impl Turn<'_> {
@@ -129,9 +153,38 @@ impl Turn<'_> {
         }
     }
 
-    /// Keeps its eyes on whoever it sees. Returns whether there is anyone.
+    /// For how long nothing but a look or a meter's calming can change its mind.
+    pub(super) fn until_suspicion_moves_on(&self) -> f32 {
+        let is_watching = self.awareness.tracks().iter().any(Track::is_seen);
+        let is_fixed =
+            self.own_track().is_some_and(|it| self.stands_out(it)) && self.mind.gaze.at.is_some();
+        let (calm_for, is_calm) = (self.mind.suspicion.calm_for, self.awareness.is_calm());
+        if is_watching && !is_fixed || is_calm && calm_for == 0.0 {
+            return 0.0;
+        }
+        let mills = self.tuning.noise_reaction == NoiseReaction::Rush && self.mind.travel.is_none();
+        match self.mind.suspicion.step {
+            Step::Holding { seconds, .. } => seconds,
+            Step::Investigating(_) if !is_watching => 0.0,
+            Step::Investigating(it) if it.free_walk > 0.0 => it.free_walk,
+            Step::Investigating(it) if mills => it.budget.min(it.until_mill),
+            Step::Investigating(it) => it.budget,
+            Step::Over if is_calm => self.tuning.calm_time - calm_for,
+            Step::Over => f32::MAX,
+        }
+    }
+
+    fn stands_out(&self, track: &Track) -> bool {
+        track.is_seen() && self.awareness.is_suspicious(track)
+    }
+
+    /// Keeps its eyes on whoever it sees, and turns to another only at a look. Returns whether there is anyone.
     fn watch(&mut self) -> bool {
-        let Some(track) = self.choose(|track| track.is_seen()) else { return false };
+        let stands_out = |track: &Track| self.stands_out(track);
+        let kept = self.own_track().filter(|it| !self.awareness.just_looked && stands_out(it));
+        let chosen =
+            kept.or_else(|| self.choose(stands_out)).or_else(|| self.choose(Track::is_seen));
+        let Some(track) = chosen else { return false };
         let Some(position) = track.position() else { return false };
         if self.awareness.is_suspicious(track) {
             self.aim_at(track.target);
@@ -151,7 +204,7 @@ impl Turn<'_> {
         around: &mut impl Surroundings,
     ) {
         let arrived = self.travel(dt, around);
-        if run_down(&mut it.free_walk, dt) && run_down(&mut it.budget, dt) {
+        if it.spend(dt) {
             self.mind.dismissed = Some((self.mind.suspicion.place, DISMISSAL));
             (self.mind.suspicion.step, self.mind.travel, self.mind.gaze) =
                 (Step::Over, None, Gaze::default());

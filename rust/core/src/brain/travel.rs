@@ -68,6 +68,15 @@ impl Travel {
     pub fn excuse_delay(&mut self) {
         self.until_stuck = STUCK_AFTER;
     }
+
+    pub fn until_next_check(&self) -> f32 {
+        self.until_check.min(self.until_stuck)
+    }
+
+    pub fn pass_time(&mut self, seconds: f32) {
+        self.until_check -= seconds;
+        self.until_stuck -= seconds;
+    }
 }
 
 pub(super) fn has_reached(feet: Vec3, point: Vec3) -> bool {

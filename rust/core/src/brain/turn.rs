@@ -9,7 +9,7 @@ use super::dice::Dice;
 use super::{Brain, Call, Cause, GAZE_DISTANCE, Gaze, Mind, Reason, State, Transition};
 use crate::awareness::{Awareness, Track};
 use crate::log::{Log, Note};
-use crate::metronome::run_down;
+
 use crate::search::{Claims, EYE_HEIGHT};
 use crate::sensor::Sensor;
 use crate::sight::{Explanation, Verdict};
@@ -78,12 +78,8 @@ impl<'a> Turn<'a> {
     }
 
     pub fn think(&mut self, dt: f32, around: &mut impl Surroundings) {
-        let dt = self.mind.catch_up(dt);
-        self.mind.feet_age += dt;
+        self.mind.age_memories(dt);
         self.mind.gaze.advance(dt);
-        if self.mind.dismissed.as_mut().is_some_and(|(_, seconds)| run_down(seconds, dt)) {
-            self.mind.dismissed = None;
-        }
         if self.awareness.just_looked {
             self.log_looks();
         }
@@ -105,7 +101,6 @@ impl<'a> Turn<'a> {
             }
         }
         self.announce_target();
-        self.mind.nap_if_idle();
     }
 
     /// Leaves the old state's plans behind. The caller makes the new state's.
@@ -124,7 +119,7 @@ impl<'a> Turn<'a> {
 
     pub(super) fn aim_at(&mut self, target: Option<TargetId>) {
         self.mind.quarry = target;
-        self.awareness.state.hunted = target.filter(|_| self.mind.state == State::Alert);
+        self.awareness.follow(self.mind);
         self.announce_target();
     }
 
@@ -188,7 +183,7 @@ impl<'a> Turn<'a> {
         self.mind.quarry.and_then(|target| self.awareness.track(Some(target)))
     }
 
-    fn sensors(&self) -> impl Iterator<Item = &'a Sensor> {
+    pub(super) fn sensors(&self) -> impl Iterator<Item = &'a Sensor> {
         let all = self.sensors;
         self.awareness.sensors.iter().filter_map(move |id| all.get(*id))
     }
@@ -202,15 +197,14 @@ impl<'a> Turn<'a> {
 
     /// Asks where it is now. One that is nowhere usable is taken to be where it last was.
     pub(super) fn locate(&mut self, around: &mut impl Surroundings) -> Pose {
-        (self.mind.feet, self.mind.feet_age) =
-            (around.feet(self.id).or(self.mind.feet), -self.mind.slept());
+        (self.mind.feet, self.mind.feet_age) = (around.feet(self.id).or(self.mind.feet), 0.0);
         self.mind.feet.unwrap_or(Pose { position: Vec3::ZERO, forward: Vec3::NEG_Z, up: Vec3::Y })
     }
 
     pub(super) fn locate_roughly(&mut self, around: &mut impl Surroundings) -> Vec3 {
         self.mind
             .feet
-            .filter(|_| self.mind.feet_age + self.mind.slept() <= RECENT)
+            .filter(|_| self.mind.feet_age <= RECENT)
             .unwrap_or_else(|| self.locate(around))
             .position
     }

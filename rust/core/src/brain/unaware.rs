@@ -66,8 +66,18 @@ impl Idle {
         (direction * forward.with_y(0.0).length().max(0.01)).with_y(forward.y)
     }
 
-    pub fn pause_left(&self) -> f32 {
-        if let Step::Pausing(seconds) = self.step { seconds } else { 0.0 }
+    pub fn until_next_step(&self, is_travelling: bool) -> f32 {
+        match self.step {
+            Step::Pausing(seconds) => seconds,
+            Step::Walking { .. } if is_travelling => f32::MAX,
+            Step::Walking { .. } | Step::Deciding => 0.0,
+        }
+    }
+
+    pub fn pass_time(&mut self, seconds: f32) {
+        if let Step::Pausing(left) = &mut self.step {
+            *left -= seconds;
+        }
     }
 
     pub fn restart_route(&mut self) {
@@ -102,6 +112,15 @@ impl Turn<'_> {
                 (self.mind.state == State::Unaware).then_some(feet.position);
             self.mind.heading = forward.with_y(0.0).normalize_or(Vec3::NEG_Z);
         }
+    }
+
+    /// Whether it has settled at its post, with nothing else to do.
+    pub(super) fn is_resting(&self) -> bool {
+        let Idle { step, resting_at, bound_for, .. } = &self.mind.idle;
+        matches!(step, Step::Pausing(_))
+            && (resting_at.is_some() && bound_for.is_none())
+            && self.tuning.idle_behavior == IdleBehavior::Post
+            && self.mind.gaze == Gaze::default()
     }
 
     pub(super) fn be_unaware(&mut self, dt: f32, around: &mut impl Surroundings) {

@@ -30,6 +30,13 @@ pub struct Noise {
     pub source: Option<u64>,
 }
 
+impl Noise {
+    /// How far away it can be heard with nothing in the way.
+    pub(crate) fn reach(&self, hearing_radius: f32) -> f32 {
+        self.radius + hearing_radius
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeardNoise {
     pub noise: Noise,
@@ -56,7 +63,7 @@ pub struct Ear<'a> {
 impl Ear<'_> {
     /// How far away `noise` can be with nothing in the way.
     pub fn reach(&self, noise: &Noise) -> f32 {
-        noise.radius + self.tuning.hearing_radius
+        noise.reach(self.tuning.hearing_radius)
     }
 
     pub fn listen(&self, noise: &Noise, around: &mut impl Surroundings) -> Audibility {

@@ -48,6 +48,7 @@ pub struct Log {
     /// Decisions and events.
     outcomes: VecDeque<Entry>,
     written: u64,
+    latest_is_check: bool,
     /// How many checks have been dropped from the front.
     checks_dropped: u64,
     /// The last answer about each target, so that a look need not search the log.
@@ -81,12 +82,8 @@ impl Log {
             Note::Question { text, .. } => {
                 self.checks.iter_mut().rev().find(|entry| entry.note.asks(text))
             }
-            _ => self
-                .checks
-                .back_mut()
-                .into_iter()
-                .chain(self.outcomes.back_mut())
-                .max_by_key(|entry| entry.order),
+            _ if self.latest_is_check => self.checks.back_mut(),
+            _ => self.outcomes.back_mut(),
         };
         match earlier.filter(|entry| entry.note == note) {
             Some(entry) => entry.count = entry.count.saturating_add(1),
@@ -125,10 +122,8 @@ impl Log {
             self.drop_oldest();
         }
         let total = self.checks.len() + self.outcomes.len();
-        let lines = match note.kind() {
-            Kind::Question | Kind::Filter => &mut self.checks,
-            Kind::Decision | Kind::Event => &mut self.outcomes,
-        };
+        self.latest_is_check = matches!(note.kind(), Kind::Question | Kind::Filter);
+        let lines = if self.latest_is_check { &mut self.checks } else { &mut self.outcomes };
         if lines.len() == lines.capacity() {
             // Few, large steps, since every smaller buffer left behind is a hole in the heap.
             let room = CAPACITY - total;

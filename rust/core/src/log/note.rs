@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::Name;
 use crate::brain::{Errand, Transition};
-use crate::sight::{Explanation, RayResult, Sighting, Verdict};
+use crate::sight::{Explanation, OffCone, RayResult, Sighting, Verdict};
 use crate::target::SIGHT_POINT_NAMES;
 use crate::wording::{Plain, Point};
 
@@ -81,25 +81,38 @@ pub struct NoiseNote {
 /// What the log keeps of a [`Sighting`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct LookNote {
-    verdict: Verdict,
     distance: f32,
     range: f32,
-    /// What blocked each ray, of those that were cast.
-    blockers: [Option<Name>; 3],
-    cast: u8,
+    grounds: Grounds,
+}
+
+/// Only what decided a look, since a log holds many.
+#[derive(Clone, Debug, PartialEq)]
+enum Grounds {
+    /// What blocked each ray, of the first `cast`.
+    Rays {
+        blockers: [Option<Name>; 3],
+        cast: u8,
+    },
+    OutsideCone(OffCone),
+    Concealed,
 }
 
 impl From<&Sighting> for LookNote {
     fn from(it: &Sighting) -> Self {
-        Self {
-            verdict: it.verdict,
-            distance: it.distance,
-            range: it.range.metres(),
-            blockers: it.rays.each_ref().map(|ray| {
-                if let RayResult::Blocked(name) = ray { Some(name.clone()) } else { None }
-            }),
-            cast: it.rays.iter().filter(|ray| **ray != RayResult::NotCast).count() as u8,
-        }
+        let blocker = |ray: &RayResult| match ray {
+            RayResult::Blocked(name) => Some(name.clone()),
+            RayResult::Clear | RayResult::NotCast => None,
+        };
+        let grounds = match it.verdict {
+            Verdict::OutsideCone(miss) => Grounds::OutsideCone(miss),
+            Verdict::Concealed => Grounds::Concealed,
+            Verdict::Seen | Verdict::Blocked | Verdict::OutOfRange => Grounds::Rays {
+                blockers: it.rays.each_ref().map(blocker),
+                cast: it.rays.iter().filter(|ray| **ray != RayResult::NotCast).count() as u8,
+            },
+        };
+        Self { distance: it.distance, range: it.range.metres(), grounds }
     }
 }
 
@@ -190,16 +203,15 @@ impl fmt::Display for Note {
 
 fn write_look(f: &mut fmt::Formatter, sighting: &LookNote) -> fmt::Result {
     write!(f, "distance={:.1} range={:.1}", sighting.distance, sighting.range)?;
-    for (blocker, point) in
-        sighting.blockers.iter().zip(SIGHT_POINT_NAMES).take(sighting.cast.into())
-    {
-        write!(f, " {point}={}", blocker.as_deref().unwrap_or("clear"))?;
-    }
-    match sighting.verdict {
-        Verdict::OutsideCone(miss) => {
+    match &sighting.grounds {
+        Grounds::Rays { blockers, cast } => {
+            blockers.iter().zip(SIGHT_POINT_NAMES).take((*cast).into()).try_for_each(
+                |(blocker, point)| write!(f, " {point}={}", blocker.as_deref().unwrap_or("clear")),
+            )
+        }
+        Grounds::OutsideCone(miss) => {
             write!(f, " angle={:.0} cone_edge={}", miss.angle, Plain(miss.edge))
         }
-        Verdict::Concealed => f.write_str(" concealed"),
-        _ => Ok(()),
+        Grounds::Concealed => f.write_str(" concealed"),
     }
 }

@@ -22,7 +22,12 @@ impl OffCone {
         let ahead = offset.dot(eye.forward);
         let aside = offset.dot(eye.forward.cross(eye.up)).abs();
         let miss = |opposite: f32, adjacent: f32, whole: f32, vertical| {
-            let (angle, edge) = (opposite.atan2(adjacent).to_degrees(), whole / 2.0);
+            let edge = whole / 2.0;
+            // An angle is never more than its tangent, which spares most looks the trigonometry.
+            if opposite.abs() < adjacent * edge.to_radians() {
+                return None;
+            }
+            let angle = opposite.atan2(adjacent).to_degrees();
             (angle.abs() > edge + grace).then_some(Self { angle, edge, vertical })
         };
         miss(aside, ahead, tuning.sight_angle, false).or_else(|| {

@@ -37,6 +37,13 @@ impl Range {
         }
     }
 
+    /// The most metres for any target whose `range_scale` is 1.
+    pub(crate) fn longest(tuning: &SensorTuning) -> f32 {
+        let light = tuning.range_in_dark.max(tuning.range_in_light);
+        let gait = tuning.range_still.max(tuning.range_running).max(1.0);
+        (tuning.sight_range * light * tuning.range_crouched.max(1.0) * gait).max(tuning.close_range)
+    }
+
     pub(super) fn product(&self) -> f32 {
         self.base * self.light * self.posture * self.gait * self.scale
     }

@@ -2,9 +2,11 @@
 
 use glam::Vec3;
 
+use super::sensors::Watch;
 use super::{TOP_SPEED, World};
 use crate::brain::Turn;
 use crate::hearing::{Audibility, Ear, HeardNoise, Noise};
+use crate::prefetch::with_upcoming;
 use crate::search::spend;
 use crate::sensor::Sensor;
 use crate::{Event, SensorId, Surroundings, TargetId};
@@ -12,24 +14,34 @@ use crate::{Event, SensorId, Surroundings, TargetId};
 /// The most noises for which one sensor waits to learn the way round. The quietest gives way.
 const DETOURS_PER_SENSOR: usize = 4;
 
+/// Working space, kept between ticks so that none is allocated in them.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Listeners {
+    near: Vec<SensorId>,
+    /// Behind a wall, each with its distance.
+    muffled: Vec<(SensorId, f32)>,
+}
+
 impl World {
     /// It is heard in the next tick. A noise with no radius, or with numbers that are not finite, is no noise.
     pub fn make_noise(&mut self, noise: Noise) {
         self.noises.push(noise);
     }
 
-    /// Noises from index `steps_from` on are footsteps.
-    pub(super) fn hear(&mut self, steps_from: usize, dt: f32, around: &mut impl Surroundings) {
+    /// `game_made_noise` says whether any of the noises is more than a footstep.
+    pub(super) fn hear(&mut self, game_made_noise: bool, dt: f32, around: &mut impl Surroundings) {
         let mut noises = std::mem::take(&mut self.noises);
-        if steps_from > 0 {
+        if game_made_noise {
             // A game may move a guard and make a noise in the same breath.
-            for (id, sensor) in
-                self.sensors.iter_mut().filter(|(_, sensor)| sensor.working_on().is_some())
-            {
-                sensor.state.eye = around.eye(id);
+            self.listeners.near.extend(self.sensors.watches().map(|(id, _)| id));
+            for id in self.listeners.near.drain(..) {
+                self.sensors
+                    .sensing(id)
+                    .into_iter()
+                    .for_each(|mut it| it.state.eye = around.eye(id));
             }
         }
-        for (at, mut noise) in noises.drain(..).enumerate() {
+        for mut noise in noises.drain(..) {
             if let Some(maker) = noise.target.and_then(|target| self.targets.get(target)) {
                 if !maker.tuning.enabled {
                     continue;
@@ -39,7 +51,7 @@ impl World {
             }
             if noise.radius > 0.0 && noise.radius.is_finite() && noise.origin.is_finite() {
                 self.echoes.note(&noise);
-                self.spread(&noise, at < steps_from, dt, around);
+                self.spread(&noise, game_made_noise, dt, around);
             }
         }
         self.noises = noises;
@@ -53,37 +65,50 @@ impl World {
         dt: f32,
         around: &mut impl Surroundings,
     ) {
-        let (mut heard, mut muffled) = (Vec::new(), Vec::new());
-        for (id, sensor) in self.sensors.iter_mut().filter(|(_, sensor)| listens_to(sensor, noise))
-        {
-            let slack = TOP_SPEED * self.ticks.saturating_sub(sensor.looked_at_tick) as f32 * dt;
-            let is_far = ear(sensor)
-                .is_some_and(|ear| ear.position.distance(noise.origin) > ear.reach(noise) + slack);
-            if !is_far && !ears_are_fresh {
-                sensor.state.eye = around.eye(id);
-            }
-            match ear(sensor)
-                .filter(|_| !is_far)
-                .map(|ear| (ear.listen(noise, around), ear.position))
-            {
-                Some((Audibility::Heard, _)) => heard.push(id),
-                Some((Audibility::OnlyByDetour, position)) => {
-                    muffled.push((id, position.distance(noise.origin)))
-                }
+        let Listeners { mut near, mut muffled } = std::mem::take(&mut self.listeners);
+        let may_hear = |watch: &Watch| {
+            let slack = if ears_are_fresh { 0.0 } else { TOP_SPEED * watch.age(self.ticks, dt) };
+            let reach = noise.reach(watch.hearing_radius) + slack;
+            watch.position.is_none_or(|at| at.distance(noise.origin) <= reach)
+        };
+        near.extend(self.sensors.watches().filter(|(_, it)| may_hear(it)).map(|(id, _)| id));
+        for (id, upcoming) in with_upcoming(&near) {
+            upcoming.iter().for_each(|next| self.prefetch_senses(*next, around));
+            match self.listen(id, noise, ears_are_fresh, around) {
+                Some((Audibility::Heard, _)) => self
+                    .deliver(id, HeardNoise { noise: noise.clone(), arrives_from: noise.origin }),
+                Some((Audibility::OnlyByDetour, distance)) => muffled.push((id, distance)),
                 _ => {}
             }
         }
-        for id in heard {
-            self.deliver(id, HeardNoise { noise: noise.clone(), arrives_from: noise.origin });
-        }
         if !muffled.is_empty() && around.has_paths(noise.stage) {
-            muffled.sort_by(|a, b| a.1.total_cmp(&b.1));
-            muffled.into_iter().for_each(|(id, _)| self.queue_detour(id, noise));
+            muffled.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+            muffled.iter().for_each(|(id, _)| self.queue_detour(*id, noise));
         }
+        near.clear();
+        muffled.clear();
+        self.listeners = Listeners { near, muffled };
+    }
+
+    /// What a sensor makes of a noise, and how far from it that sensor is.
+    fn listen(
+        &mut self,
+        id: SensorId,
+        noise: &Noise,
+        ear_is_fresh: bool,
+        around: &mut impl Surroundings,
+    ) -> Option<(Audibility, f32)> {
+        let mut sensor = self.sensors.sensing(id).filter(|it| listens_to(it, noise))?;
+        if !ear_is_fresh && sensor.placed_at_tick != self.ticks {
+            (sensor.state.eye, sensor.placed_at_tick) = (around.eye(id), self.ticks);
+        }
+        let ear = ear(&sensor)?;
+        Some((ear.listen(noise, around), ear.position.distance(noise.origin)))
     }
 
     fn queue_detour(&mut self, id: SensorId, noise: &Noise) {
-        let waiting = &mut self.sensors[id].state.detours;
+        let Some(mut sensor) = self.sensors.sensing(id) else { return };
+        let waiting = &mut sensor.state.detours;
         if waiting.is_empty() {
             self.detours.push_back(id);
         }
@@ -101,7 +126,8 @@ impl World {
         while self.shared.paths > kept_back
             && let Some(id) = self.detours.pop_front()
         {
-            let Some(sensor) = self.sensors.get_mut(id).filter(|it| !it.state.detours.is_empty())
+            let Some(mut sensor) =
+                self.sensors.sensing(id).filter(|it| !it.state.detours.is_empty())
             else {
                 continue;
             };
@@ -109,9 +135,11 @@ impl World {
             if !sensor.state.detours.is_empty() {
                 self.detours.push_back(id);
             }
-            let ear =
-                ear(sensor).filter(|_| listens_to(sensor, &noise) && spend(&mut self.shared.paths));
-            if let Some(arrives_from) = ear.and_then(|ear| ear.listen_round(&noise, around)) {
+            let ear = ear(&sensor)
+                .filter(|_| listens_to(&sensor, &noise) && spend(&mut self.shared.paths));
+            let way_round = ear.and_then(|ear| ear.listen_round(&noise, around));
+            drop(sensor);
+            if let Some(arrives_from) = way_round {
                 self.deliver(id, HeardNoise { noise, arrives_from });
             }
         }

@@ -1,31 +1,37 @@
 //! Who looks in this tick, and what they see.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::World;
-use super::crowd::{LONGEST_TRUST, TOP_SPEED};
+use super::awarenesses::Activity;
+use super::crowd::Sights;
+use super::sensors::Watch;
 use crate::awareness::Awareness;
-use crate::metronome::Metronome;
+use crate::prefetch::with_upcoming;
 use crate::sensor::Sensor;
-use crate::sight::{Attention, Eye, Range, Verdict};
-use crate::target::{Appearance, Gait};
+use crate::sight::{Attention, Eye};
+use crate::target::Appearance;
 use crate::{Event, EvidenceId, Name, SensorId, Stage, Surroundings, TargetId};
 
 /// Working space, kept between ticks so that none is allocated in them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Looks {
     on_show: Vec<OnShow>,
-    due: Vec<(SensorId, f32)>,
+    due: Vec<SensorId>,
+    /// Those that are due, with how urgently, when the budget may not cover them all.
+    queue: Vec<(SensorId, f32)>,
     found: Vec<(SensorId, EvidenceId, Vec3)>,
     rays: u32,
 }
 
 #[derive(Clone, Debug)]
-struct OnShow {
+pub(super) struct OnShow {
     id: TargetId,
     stage: Stage,
-    faction: Name,
-    appearance: Appearance,
+    pub faction: Name,
+    pub chest: Vec3,
+    pub appearance: Appearance,
 }
 
 impl World {
@@ -33,12 +39,13 @@ impl World {
         self.looks.rays = 0;
         self.looks.on_show.clear();
         self.looks.on_show.extend(self.targets.iter().filter_map(|(id, target)| {
-            let faction = target.tuning.faction.clone();
+            let (faction, appearance) = (target.tuning.faction.clone(), target.appearance()?);
             Some(OnShow {
                 id,
                 stage: target.place.stage?,
                 faction,
-                appearance: target.appearance()?,
+                chest: appearance.chest(),
+                appearance,
             })
         }));
 
@@ -46,35 +53,21 @@ impl World {
         self.list_due(dt, &mut due);
         let budget = self.settings.rays_per_tick.max(1);
         if due.len() * self.looks.on_show.len() * 3 > budget as usize {
-            due.iter_mut().for_each(|(id, urgency)| *urgency *= self.interest(*id));
-            due.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+            self.put_most_urgent_first(&mut due, dt);
         }
-        for (id, _) in due.drain(..) {
+        for (id, upcoming) in with_upcoming(&due) {
             if self.looks.rays >= budget {
                 break;
             }
-            let sensor = &mut self.sensors[id];
-            sensor
-                .state
-                .looks
-                .iter_mut()
-                .for_each(|looks| looks.restart(sensor.tuning.sense_interval));
-            if !self.can_skip_look(id, dt) {
-                self.look_once(id, around);
-            }
+            upcoming.iter().for_each(|next| self.prefetch_senses(*next, around));
+            self.sensors.restart_clock(id);
+            self.look_once(id, around);
         }
+        due.clear();
 
         // These are outside the budget: without them a guard could spot someone who has reached cover.
-        let about_to_react =
-            |it: &&Awareness| it.needs_fresh_look(dt) && it.place.running_on().is_some();
-        due.extend(
-            self.awarenesses
-                .values()
-                .filter(about_to_react)
-                .flat_map(|it| &it.sensors)
-                .map(|id| (*id, 0.0)),
-        );
-        for (id, _) in due.drain(..) {
+        self.awarenesses.about_to_react(dt).for_each(|it| due.extend(&it.sensors));
+        for id in due.drain(..) {
             if self
                 .sensors
                 .get(id)
@@ -86,44 +79,48 @@ impl World {
         self.looks.due = due;
     }
 
-    /// Lists the sensors whose time has come, each with the intervals since its last look.
-    fn list_due(&mut self, dt: f32, due: &mut Vec<(SensorId, f32)>) {
-        let mut working = 0;
-        for (id, sensor) in &mut self.sensors {
-            if let (true, Some(looks)) = (sensor.state.is_steady, &mut sensor.state.looks) {
-                if looks.is_still_due(dt) {
-                    due.push((id, 1.0 + looks.overdue() / sensor.tuning.sense_interval.max(dt)));
-                }
-                working += 1;
-                continue;
-            }
-            let interval = sensor.tuning.sense_interval;
-            if sensor.working_on().is_some() {
-                let looks = sensor
-                    .state
-                    .looks
-                    .get_or_insert_with(|| Metronome::staggered(working, interval));
-                if looks.is_due(dt, interval) {
-                    due.push((id, 1.0 + looks.overdue() / interval.max(dt)));
-                }
-                sensor.state.is_steady = true;
-                working += 1;
-            } else if (sensor.place.stage.is_none()
-                || sensor.place.replica
-                || !sensor.tuning.enabled)
-                && sensor.state.looks.is_some()
-            {
+    /// Lists the sensors whose time has come, and that may have something to see.
+    fn list_due(&mut self, dt: f32, due: &mut Vec<SensorId>) {
+        let is_crowd = self.is_crowd();
+        let sights = Sights { targets: &self.looks.on_show, evidence: &self.evidence };
+        let is_needed = |sensor: &Sensor, watch: &Watch| {
+            // A guard that has something on its mind acts at the pace of its looks.
+            !(is_crowd
+                && self.awarenesses.is_blank(watch.awareness)
+                && sights.are_beyond(sensor, watch, watch.age(self.ticks, dt)))
+        };
+        let mut stopped = SmallVec::<[_; 4]>::new();
+        self.sensors.run_clocks(dt, due, is_needed, |id, sensor| {
+            let is_off =
+                sensor.place.stage.is_none() || sensor.place.replica || !sensor.tuning.enabled;
+            if is_off && sensor.state.looks.is_some() {
                 let lost = std::mem::take(&mut sensor.state).seen;
                 self.shared
                     .events
                     .extend(lost.into_iter().map(|target| Event::TargetLost(id, target)));
-                if let Some(awareness) =
-                    self.awarenesses.get_mut(sensor.awareness.unwrap_or_default())
-                {
-                    awareness.has_news = true;
-                }
+                stopped.push(sensor.awareness);
             }
+        });
+        stopped.into_iter().for_each(|awareness| self.awarenesses.nudge(awareness));
+    }
+
+    pub(super) fn prefetch_senses(&self, id: SensorId, around: &mut impl Surroundings) {
+        self.sensors.prefetch(id);
+        around.expect_eye(id);
+        let fed = self.sensors.watch(id).and_then(|watch| watch.awareness);
+        if let Some(fed) = fed.filter(|it| self.awarenesses.summary(*it) != Some(&Activity::Blank))
+        {
+            self.awarenesses.prefetch(fed);
         }
+    }
+
+    fn put_most_urgent_first(&mut self, due: &mut Vec<SensorId>, dt: f32) {
+        let mut queue = std::mem::take(&mut self.looks.queue);
+        let urgency = |id| self.sensors.watch(id).map_or(0.0, |it| it.wait(dt)) * self.interest(id);
+        queue.extend(due.drain(..).map(|id| (id, urgency(id))));
+        queue.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+        due.extend(queue.drain(..).map(|(id, _)| id));
+        self.looks.queue = queue;
     }
 
     /// From 1 to 7. It multiplies the time waited, so the least interesting sensor still gets its turn.
@@ -135,47 +132,14 @@ impl World {
         1.0 + 3.0 * (nearness + awareness.map_or(0.0, |it| it.highest() / crate::awareness::FULL))
     }
 
-    /// In a crowd: whether everything is out of its range, wherever it may have gone since it last looked.
-    fn can_skip_look(&self, id: SensorId, dt: f32) -> bool {
-        let sensor = &self.sensors[id];
-        let age = (self.ticks.saturating_sub(sensor.looked_at_tick)) as f32 * dt;
-        let trusted = sensor
-            .state
-            .eye
-            .filter(|_| sensor.state.is_alone && age < LONGEST_TRUST && self.is_crowd());
-        // A guard that has something on its mind acts at the pace of its looks.
-        let is_idle = || {
-            self.awarenesses
-                .get(sensor.awareness.unwrap_or_default())
-                .is_none_or(|it| it.tracks().is_empty())
-        };
-        let Some(eye) = trusted.filter(|_| is_idle()) else { return false };
-        let is_beyond = |it: &Appearance| {
-            // As if it were hunted, which never shortens a range.
-            let reach =
-                Range::of(&sensor.tuning, it, true).metres().max(sensor.tuning.instant_range)
-                    + TOP_SPEED * age;
-            it.chest().distance_squared(eye.position) > reach * reach
-        };
-        let mut others = self.looks.on_show.iter().filter(|it| it.faction != sensor.tuning.faction);
-        let mut unfound =
-            self.evidence.values().filter(|it| !it.is_found_by(&sensor.tuning.faction));
-        others.all(|it| is_beyond(&it.appearance))
-            && unfound.all(|it| {
-                it.state.point.is_none_or(|point| {
-                    is_beyond(&Appearance {
-                        height: 0.0,
-                        ..Appearance::person(point, false, Gait::Walk, it.light_level())
-                    })
-                })
-            })
-    }
-
     fn look_once(&mut self, id: SensorId, around: &mut impl Surroundings) {
         let thrifty = self.is_crowd();
-        let Sensor { tuning, place, awareness, state, looked_at_tick } = &mut self.sensors[id];
-        let mut awareness = self.awarenesses.get_mut(awareness.unwrap_or_default());
-        awareness.iter_mut().for_each(|awareness| awareness.has_news = true);
+        let Some(mut sensor) = self.sensors.sensing(id) else { return };
+        let Sensor { tuning, place, awareness, state, looked_at_tick, .. } = &mut *sensor;
+        let fed = *awareness;
+        let is_blank = self.awarenesses.is_blank(fed);
+        let awareness = self.awarenesses.get(fed.unwrap_or_default());
+        let in_range_before = state.targets_in_range();
         (*looked_at_tick, state.eye) = (self.ticks, around.eye(id));
         state.sightings.clear();
 
@@ -192,10 +156,9 @@ impl World {
                 // A full meter needs no more than one clear ray to stay full.
                 let attention = Attention {
                     was_seen,
-                    hunted: awareness.as_ref().is_some_and(|it| it.state.hunted == Some(*target)),
-                    one_ray_is_enough: thrifty
-                        && was_seen
-                        && awareness.as_deref().is_none_or(is_full),
+                    hunted: !is_blank
+                        && awareness.is_some_and(|it| it.state.hunted == Some(*target)),
+                    one_ray_is_enough: thrifty && was_seen && awareness.is_none_or(is_full),
                 };
                 let sighting = eye.look(appearance, attention, |point| {
                     self.looks.rays += 1;
@@ -225,7 +188,17 @@ impl World {
             }
         }
 
-        state.is_alone = state.sightings.iter().all(|(_, it)| it.verdict == Verdict::OutOfRange);
+        let in_range = state.targets_in_range();
+        state.is_alone = in_range.1 == 0;
+        // In a crowd, a look that finds nothing is no reason to wake an idle guard.
+        let is_news = !thrifty
+            || !state.seen.is_empty()
+            || state.sightings.iter().any(|(_, it)| it.is_seen())
+            || in_range != in_range_before
+            || !is_blank;
+        if is_news {
+            self.awarenesses.nudge(fed);
+        }
         let events = &mut self.shared.events;
         state.seen.retain(|target| {
             let still_seen = state
@@ -244,7 +217,8 @@ impl World {
     }
 
     pub(super) fn report_evidence(&mut self) {
-        for (sensor_id, id, point) in std::mem::take(&mut self.looks.found) {
+        let mut found = std::mem::take(&mut self.looks.found);
+        for (sensor_id, id, point) in found.drain(..) {
             let (sensor, evidence) = (&self.sensors[sensor_id], &self.evidence[id]);
             self.shared.events.push(Event::EvidenceSeen(sensor_id, id));
             self.shared.events.push(Event::EvidenceFound(id, sensor.tuning.faction.clone()));
@@ -253,5 +227,6 @@ impl World {
                 turn.find_evidence(name, point, alerts)
             });
         }
+        self.looks.found = found;
     }
 }

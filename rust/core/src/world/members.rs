@@ -1,8 +1,9 @@
 //! Adding things to a world, joining them into guards, and taking them out again.
 
 use super::World;
+use super::sensors::Sensing;
 use crate::awareness::Awareness;
-use crate::brain::{Brain, State};
+use crate::brain::{Brain, Mind};
 use crate::evidence::Evidence;
 use crate::profile::Profile;
 use crate::sensor::Sensor;
@@ -18,49 +19,57 @@ pub struct GuardIds {
 }
 
 macro_rules! accessors {
-    ($($field:ident: $id:ty => $item:ty, $get:ident, $get_mut:ident, $all:ident $(, $on_change:path)?;)+) => {$(
+    ($($field:ident: $id:ty => $item:ty, $get:ident, $all:ident $(, $get_mut:ident)?;)+) => {$(
         pub fn $get(&self, id: $id) -> Option<&$item> {
             self.$field.get(id)
-        }
-
-        pub fn $get_mut(&mut self, id: $id) -> Option<&mut $item> {
-            let item = self.$field.get_mut(id)?;
-            $($on_change(item);)?
-            Some(item)
         }
 
         pub fn $all(&self) -> impl ExactSizeIterator<Item = ($id, &$item)> {
             self.$field.iter()
         }
+
+        $(pub fn $get_mut(&mut self, id: $id) -> Option<&mut $item> {
+            self.$field.get_mut(id)
+        })?
     )+};
 }
 
 impl World {
     accessors! {
-        sensors: SensorId => Sensor, sensor, sensor_mut, sensors, Sensor::unsettle;
-        awarenesses: AwarenessId => Awareness, awareness, awareness_mut, awarenesses;
-        brains: BrainId => Brain, brain, brain_mut, brains, Brain::wake;
-        targets: TargetId => Target, target, target_mut, targets;
-        evidence: EvidenceId => Evidence, evidence, evidence_mut, all_evidence;
+        sensors: SensorId => Sensor, sensor, sensors, sensor_mut;
+        awarenesses: AwarenessId => Awareness, awareness, awarenesses;
+        brains: BrainId => Brain, brain, brains, brain_mut;
+        targets: TargetId => Target, target, targets, target_mut;
+        evidence: EvidenceId => Evidence, evidence, all_evidence, evidence_mut;
+    }
+
+    pub fn awareness_mut(&mut self, id: AwarenessId) -> Option<&mut Awareness> {
+        let awareness = self.awarenesses.get_mut(id)?;
+        self.brains.wake(awareness.brain);
+        Some(awareness)
     }
 
     /// A sensor, an awareness and a brain, joined and tuned, on the default stage.
     pub fn add_guard(&mut self, profile: &Profile) -> GuardIds {
+        let Profile { sensor, awareness, brain, .. } = profile.clone();
         let ids = GuardIds {
-            sensor: self.add_sensor(),
-            awareness: self.add_awareness(),
-            brain: self.add_brain(),
+            sensor: self
+                .sensors
+                .insert_with_key(|_| Sensor { tuning: sensor, ..Sensor::default() }),
+            awareness: self.awarenesses.insert_with_key(|id| Awareness {
+                id,
+                tuning: awareness,
+                ..Awareness::default()
+            }),
+            brain: self.brains.insert_with_key(|_| Brain { tuning: brain, ..Brain::default() }),
         };
-        self.sensors[ids.sensor].tuning = profile.sensor.clone();
-        self.awarenesses[ids.awareness].tuning = profile.awareness.clone();
-        self.brains[ids.brain].tuning = profile.brain.clone();
         self.connect_sensor(ids.sensor, Some(ids.awareness));
         self.connect_brain(ids.brain, Some(ids.awareness));
         ids
     }
 
     pub fn add_sensor(&mut self) -> SensorId {
-        self.sensors.insert(Sensor::default())
+        self.sensors.insert_with_key(|_| Sensor::default())
     }
 
     pub fn add_awareness(&mut self) -> AwarenessId {
@@ -68,7 +77,7 @@ impl World {
     }
 
     pub fn add_brain(&mut self) -> BrainId {
-        self.brains.insert(Brain::default())
+        self.brains.insert_with_key(|_| Brain::default())
     }
 
     pub fn add_target(&mut self) -> TargetId {
@@ -80,23 +89,20 @@ impl World {
     }
 
     pub fn place_sensor(&mut self, id: SensorId, place: Place) {
-        if let Some(sensor) = self.sensors.get_mut(id).filter(|sensor| sensor.place != place) {
+        if self.sensors.get(id).is_some_and(|sensor| sensor.place != place)
+            && let Some(sensor) = self.sensors.get_mut(id)
+        {
             sensor.place = place;
-            sensor.unsettle();
-            if let Some(awareness) = self.awarenesses.get_mut(sensor.awareness.unwrap_or_default())
-            {
-                awareness.has_news = true;
-            }
+            self.awarenesses.nudge(sensor.awareness);
         }
     }
 
     /// Makes `sensor` feed `awareness` and no other.
     pub fn connect_sensor(&mut self, id: SensorId, awareness: Option<AwarenessId>) {
-        let Some(sensor) = self.sensors.get_mut(id).filter(|sensor| sensor.awareness != awareness)
-        else {
+        let relink = |mut sensor: Sensing| std::mem::replace(&mut sensor.awareness, awareness);
+        let Some(old) = self.sensors.sensing(id).map(relink).filter(|old| *old != awareness) else {
             return;
         };
-        let old = std::mem::replace(&mut sensor.awareness, awareness);
         if let Some(old) = old.and_then(|old| self.awarenesses.get_mut(old)) {
             old.sensors.retain(|fed_by| *fed_by != id);
             old.has_news = true;
@@ -114,14 +120,15 @@ impl World {
             return;
         };
         if let Some(old) = brain.awareness.take().and_then(|old| self.awarenesses.get_mut(old)) {
-            (old.brain, old.state.hunted) = (None, None);
+            old.brain = None;
+            old.follow(&Mind::default());
         }
         if let Some(new) = awareness
             .and_then(|new| self.awarenesses.get_mut(new))
             .filter(|new| new.brain.is_none())
         {
             (new.brain, brain.awareness) = (Some(id), awareness);
-            new.state.hunted = brain.mind.quarry.filter(|_| brain.state() == State::Alert);
+            new.follow(&brain.mind);
         }
     }
 
@@ -131,6 +138,7 @@ impl World {
     }
 
     pub fn remove_awareness(&mut self, id: AwarenessId) {
+        self.brains.wake(self.awarenesses.get(id).and_then(Awareness::brain));
         self.awarenesses.remove(id);
     }
 
@@ -143,15 +151,13 @@ impl World {
     /// Sensors lose it at once. Guards remember it for as long as they would if it had hidden.
     pub fn remove_target(&mut self, id: TargetId) {
         self.targets.remove(id);
-        for (sensor_id, sensor) in self.sensors.iter_mut().filter(|(_, sensor)| sensor.can_see(id))
+        for (sensor_id, sensor) in
+            self.sensors.all_mut().iter_mut().filter(|(_, it)| it.can_see(id))
         {
             sensor.state.seen.retain(|seen| *seen != id);
             sensor.state.sightings.retain(|(target, _)| *target != id);
             self.shared.events.push(Event::TargetLost(sensor_id, id));
-            if let Some(awareness) = self.awarenesses.get_mut(sensor.awareness.unwrap_or_default())
-            {
-                awareness.has_news = true;
-            }
+            self.awarenesses.nudge(sensor.awareness);
         }
     }
 

@@ -1,14 +1,18 @@
 //! The one object that owns every guard and target, and moves them all on by a tick.
 
+mod awarenesses;
 mod blackboard;
+mod brains;
 mod crowd;
 mod hear;
 mod inspect;
 mod look;
 mod members;
 mod orders;
+mod paired;
 mod replicas;
 mod saving;
+mod sensors;
 mod think;
 
 use std::collections::VecDeque;
@@ -19,13 +23,12 @@ pub use blackboard::{FACTION_FACTS, Fact, GUARD_FACTS};
 pub(crate) use crowd::TOP_SPEED;
 pub use members::GuardIds;
 
-use crate::awareness::Awareness;
 use crate::brain::{Brain, Shared};
 use crate::evidence::Evidence;
 use crate::hearing::{Noise, StepRadii};
-use crate::sensor::Sensor;
+
 use crate::target::Target;
-use crate::{AwarenessId, BrainId, Event, EvidenceId, SensorId, Surroundings, TargetId};
+use crate::{Event, EvidenceId, SensorId, Surroundings, TargetId};
 
 /// What holds for every guard.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,9 +50,9 @@ impl Default for Settings {
 pub struct World {
     pub settings: Settings,
     pub echoes: crate::drawing::Echoes,
-    sensors: DenseSlotMap<SensorId, Sensor>,
-    awarenesses: DenseSlotMap<AwarenessId, Awareness>,
-    brains: DenseSlotMap<BrainId, Brain>,
+    sensors: sensors::Sensors,
+    awarenesses: awarenesses::Awarenesses,
+    brains: brains::Brains,
     targets: DenseSlotMap<TargetId, Target>,
     evidence: DenseSlotMap<EvidenceId, Evidence>,
     shared: Shared,
@@ -61,6 +64,8 @@ pub struct World {
     /// Sensors that wait for a path query, in turn.
     detours: VecDeque<SensorId>,
     looks: look::Looks,
+    listeners: hear::Listeners,
+    turns: think::Turns,
     /// Whether any brain may be a replica.
     has_replicas: bool,
 }
@@ -81,7 +86,7 @@ impl World {
         if self.brains.values().any(Brain::is_thinking) {
             self.shared.time += f64::from(dt);
         }
-        let steps_from = self.noises.len();
+        let game_made_noise = !self.noises.is_empty();
         self.follow_targets(dt, around);
         for (id, evidence) in &mut self.evidence {
             evidence.follow(id, dt, around);
@@ -89,14 +94,12 @@ impl World {
         self.look(dt, around);
         self.fill_meters(dt);
         self.report_evidence();
-        self.hear(steps_from, dt, around);
+        self.hear(game_made_noise, dt, around);
         self.think(dt, around);
         self.deliver_calls(around);
         self.follow_authority();
         self.shared.paths += reserved;
-        for awareness in self.awarenesses.values_mut() {
-            awareness.announce(&mut self.shared.events);
-        }
+        self.awarenesses.end_tick(&mut self.shared.events);
     }
 
     /// Takes one of the path queries that the last tick left over, for moving a guard.

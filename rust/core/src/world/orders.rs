@@ -46,9 +46,9 @@ impl World {
             awareness.has_news = false;
             for sensor in &awareness.sensors {
                 self.sensors
-                    .get_mut(*sensor)
+                    .sensing(*sensor)
                     .into_iter()
-                    .for_each(|sensor| sensor.state.detours.clear());
+                    .for_each(|mut it| it.state.detours.clear());
             }
         }
     }

@@ -13,7 +13,7 @@ impl World {
         };
         brain.place.replica = replica;
         brain.report_arrived();
-        brain.wake();
+
         self.has_replicas |= replica;
         if !replica {
             brain.mirror = Default::default();
@@ -43,7 +43,7 @@ impl World {
         for id in replicas.map(|(id, _)| id).collect::<Vec<_>>() {
             let mut mirror = self.brains[id].mirror;
             self.turn(id, |turn| turn.follow(&mut mirror));
-            self.brains[id].mirror = mirror;
+            self.brains.get_mut(id).into_iter().for_each(|brain| brain.mirror = mirror);
         }
     }
 }

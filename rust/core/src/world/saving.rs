@@ -21,16 +21,16 @@ impl World {
     {
         let saved = Saved {
             ticks: self.ticks,
-            sensors: parts(&self.sensors, &roster.sensors, |_, it| SavedSensor {
-                senses: it.state.clone(),
+            sensors: parts(&self.sensors, &roster.sensors, |id, it| SavedSensor {
+                senses: self.sensors.state_to_save(id),
                 looked_at_tick: it.looked_at_tick,
                 stage: it.place.stage,
             }),
             awarenesses: parts(&self.awarenesses, &roster.awarenesses, |_, it| {
                 (it.state.clone(), it.has_news)
             }),
-            brains: parts(&self.brains, &roster.brains, |id, it| {
-                (it.mind.clone(), self.spots_taken(id).collect())
+            brains: parts(&self.brains, &roster.brains, |id, _| {
+                (self.brains.mind_to_save(id), self.spots_taken(id).collect())
             }),
             targets: parts(&self.targets, &roster.targets, |_, it| {
                 (it.state.clone(), it.attackers.clone())
@@ -52,10 +52,15 @@ impl World {
     {
         let saved = Saved::<Extra>::decode(bytes)?;
         let mut skipped = BTreeSet::new();
-        let sensors = matches(&mut self.sensors, &saved.sensors, &roster.sensors, &mut skipped);
-        let awarenesses =
-            matches(&mut self.awarenesses, &saved.awarenesses, &roster.awarenesses, &mut skipped);
-        let brains = matches(&mut self.brains, &saved.brains, &roster.brains, &mut skipped);
+        let sensors =
+            matches(self.sensors.all_mut(), &saved.sensors, &roster.sensors, &mut skipped);
+        let awarenesses = matches(
+            self.awarenesses.dissolve(|_, _| {}),
+            &saved.awarenesses,
+            &roster.awarenesses,
+            &mut skipped,
+        );
+        let brains = matches(self.brains.all_mut(), &saved.brains, &roster.brains, &mut skipped);
         let targets = matches(&mut self.targets, &saved.targets, &roster.targets, &mut skipped);
         let evidence = matches(&mut self.evidence, &saved.evidence, &roster.evidence, &mut skipped);
         let stages = saved
@@ -90,6 +95,7 @@ impl World {
         for (id, (mut mind, spots)) in placed(saved.brains, &brains) {
             mind.rename_targets(|target| renaming.target(target));
             self.turn(id, |turn| turn.restore(mind, spots));
+            self.brains.resume_nap(id);
         }
         Ok(Loaded { skipped: skipped.into_iter().collect(), extra: saved.extra })
     }
@@ -115,7 +121,7 @@ impl World {
         state.detours =
             state.detours.into_iter().filter_map(|noise| renaming.noise(noise)).collect();
 
-        let sensor = &mut self.sensors[id];
+        let Some(sensor) = self.sensors.get_mut(id) else { return };
         let lost = sensor.state.seen.iter().filter(|target| !state.seen.contains(target));
         self.shared.events.extend(lost.map(|target| Event::TargetLost(id, *target)));
         let found = state.seen.iter().filter(|target| !sensor.state.seen.contains(target));
@@ -135,9 +141,9 @@ impl World {
             .tracks
             .iter_mut()
             .for_each(|track| track.target = track.target.map(|target| renaming.target(target)));
-        let awareness = &mut self.awarenesses[id];
+        let Some(awareness) = self.awarenesses.get_mut(id) else { return };
         state.announced = awareness.state.announced;
-        (awareness.state, awareness.has_news) = (state, has_news);
+        (awareness.state, awareness.has_news, awareness.hushed_for) = (state, has_news, 0.0);
         awareness.announce(&mut self.shared.events);
     }
 }

@@ -1,35 +1,49 @@
 //! Giving brains their turns, and no turn to one that has nothing to think about.
 
 use super::World;
-use crate::BrainId;
+use super::brains::Sleeper;
 use crate::awareness::Awareness;
-use crate::brain::{Brain, Turn};
+use crate::brain::{Nap, Turn};
 use crate::surroundings::Surroundings;
+use crate::{AwarenessId, BrainId};
+
+/// Working space, kept between ticks so that none is allocated in them.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Turns {
+    awarenesses: Vec<AwarenessId>,
+    brains: Vec<BrainId>,
+}
 
 impl World {
     pub(super) fn fill_meters(&mut self, dt: f32) {
-        for awareness in self.awarenesses.values_mut().filter(|it| it.is_busy()) {
+        self.awarenesses.each_moving(&mut self.turns.awarenesses, |awareness| {
             if awareness.place.running_on().is_some() {
+                let was_calm = awareness.is_calm();
                 awareness.advance(dt, &self.sensors, &mut self.shared.events);
-                awareness
-                    .brain
-                    .and_then(|id| self.brains.get_mut(id))
-                    .into_iter()
-                    .for_each(Brain::wake);
+                if awareness.just_looked || awareness.is_calm() != was_calm {
+                    self.brains.wake(awareness.brain);
+                }
             }
-        }
+        });
     }
 
     pub(super) fn think(&mut self, dt: f32, around: &mut impl Surroundings) {
-        self.each_turn(|brain| !brain.naps_through(dt), |turn| turn.think(dt, around));
+        let is_crowd = self.is_crowd();
+        self.each_turn(
+            |sleeper| !sleeper.nap.lasts_through(dt),
+            |turn, _| {
+                turn.think(dt, around);
+                turn.nap(is_crowd)
+            },
+        );
     }
 
     pub(super) fn deliver_calls(&mut self, around: &mut impl Surroundings) {
         if !self.shared.calls.is_empty() {
             let (mut calls, is_crowd) = (std::mem::take(&mut self.shared.calls), self.is_crowd());
             self.each_turn(
-                |brain| !is_crowd || brain.may_hear(&calls),
-                |turn| turn.hear_calls(&calls, around),
+                |sleeper| !is_crowd || sleeper.may_heed(&calls),
+                |turn, nap| if turn.hear_calls(&calls, around) { Nap::default() } else { nap },
             );
             calls.clear();
             self.shared.calls = calls;
@@ -38,25 +52,27 @@ impl World {
 
     fn each_turn(
         &mut self,
-        mut is_wanted: impl FnMut(&mut Brain) -> bool,
-        mut act: impl FnMut(&mut Turn),
+        is_wanted: impl FnMut(&mut Sleeper) -> bool,
+        mut act: impl FnMut(&mut Turn, Nap) -> Nap,
     ) {
         // A brain that has no awareness still patrols and feels damage, but remembers nothing.
         let mut blank = None;
-        for (id, brain) in &mut self.brains {
-            if is_wanted(brain) && brain.is_thinking() {
-                let awareness = self.awarenesses.get_mut(brain.awareness.unwrap_or_default());
-                let awareness = awareness.unwrap_or_else(|| blank.insert(Awareness::default()));
-                act(&mut Turn::new(
+
+        self.brains.each(&mut self.turns.brains, is_wanted, |id, brain, nap| {
+            let awareness = self.awarenesses.get_mut(brain.awareness.unwrap_or_default());
+            let awareness = awareness.unwrap_or_else(|| blank.insert(Awareness::default()));
+            act(
+                &mut Turn::new(
                     id,
                     brain,
                     awareness,
                     &self.sensors,
                     &mut self.targets,
                     &mut self.shared,
-                ));
-            }
-        }
+                ),
+                nap,
+            )
+        });
     }
 
     /// Gives one brain a turn, whether or not it is thinking.
@@ -65,7 +81,7 @@ impl World {
             let (awareness, mut blank) =
                 (self.awarenesses.get_mut(brain.awareness.unwrap_or_default()), None);
             let awareness = awareness.unwrap_or_else(|| blank.insert(Awareness::default()));
-            brain.wake();
+
             act(&mut Turn::new(
                 id,
                 brain,

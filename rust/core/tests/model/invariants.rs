@@ -6,7 +6,7 @@ use wary_core::brain::{Reason, Transition};
 use wary_core::sight::{Attention, Eye};
 use wary_core::target::{Appearance, Gait};
 use wary_core::tuning::{AwarenessTuning, SensorTuning};
-use wary_core::{Event, Place, Pose, Vec3};
+use wary_core::{Event, Pose, Vec3};
 
 use crate::seeded;
 use crate::yard::{Play, TICK, Yard, plays};
@@ -103,11 +103,7 @@ proptest! {
 
     #[test]
     fn the_short_cuts_of_a_crowd_change_no_outcome(play in plays()) {
-        let mut crowded = Yard::new(&play);
-        for _ in 0..100 {
-            let bystander = crowded.world.add_sensor();
-            crowded.world.place_sensor(bystander, Place::NOWHERE);
-        }
+        let mut crowded = Yard::new(&play).crowded();
         crowded.play(&play.acts, |_| {});
         let alone = played(&play).events;
         prop_assert_eq!(crowded.events.iter().zip(&alone).find(|(a, b)| a != b), None);

@@ -23,7 +23,10 @@ fn roster(yard: &Yard) -> Roster {
 }
 
 fn saved_after(play: &Play) -> (Yard, Vec<u8>) {
-    let mut yard = Yard::new(play);
+    saved_from(Yard::new(play), play)
+}
+
+fn saved_from(mut yard: Yard, play: &Play) -> (Yard, Vec<u8>) {
     yard.play(&play.acts, |_| {});
     let bytes = yard.world.save(&roster(&yard), ()).unwrap();
     (yard, bytes)
@@ -52,9 +55,9 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn a_loaded_game_plays_on_exactly_as_the_saved_one(past in plays(), detour in plays(), future in plays()) {
-        let (mut unsaved, bytes) = saved_after(&past);
-        let mut loaded = Yard::new(&past);
+    fn a_loaded_game_plays_on_exactly_as_the_saved_one(past in plays(), detour in plays(), future in plays(), is_crowd in any::<bool>()) {
+        let mut loaded = if is_crowd { Yard::new(&past).crowded() } else { Yard::new(&past) };
+        let (mut unsaved, bytes) = saved_from(loaded.clone(), &past);
         loaded.play(&detour.acts, |_| {});
         // The game's own part of loading.
         loaded.ground = unsaved.ground.clone();

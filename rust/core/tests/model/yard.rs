@@ -6,7 +6,7 @@ use wary_core::hearing::Noise;
 use wary_core::light::LightReading;
 use wary_core::profile::Profile;
 use wary_core::{
-    Body, BrainId, Event, EvidenceId, Figure, GuardIds, Name, Pose, Ray, SensorId, Stage,
+    Body, BrainId, Event, EvidenceId, Figure, GuardIds, Name, Place, Pose, Ray, SensorId, Stage,
     Surroundings, TargetId, Vec3, World,
 };
 
@@ -86,6 +86,15 @@ impl Yard {
         ground.targets.extend(targets.map(|target| (target, (Vec3::Z * 100.0, Vec3::ZERO))));
         let guards = ground.guards.iter().map(|(ids, _)| *ids).collect();
         Self { evidence: world.add_evidence(), world, ground, guards, targets, events: Vec::new() }
+    }
+
+    /// With enough bystanders that its guards take a crowd's short cuts.
+    pub fn crowded(mut self) -> Self {
+        while !self.world.is_crowd() {
+            let bystander = self.world.add_sensor();
+            self.world.place_sensor(bystander, Place::NOWHERE);
+        }
+        self
     }
 
     /// Calls `watch` after every tick.
