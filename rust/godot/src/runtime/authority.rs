@@ -61,9 +61,8 @@ impl Runtime {
         }
         let rest = self.authority.unchecked.len().saturating_sub(share);
         let has_changed = |member: &MemberId| {
-            let node = self.scene.members.node_inside(*member);
-            node.and_then(|node| is_replica(&node))
-                .is_some_and(|is| is != self.was_replica(*member))
+            let node = self.scene.members.settled_node(*member);
+            node.and_then(|node| is_replica(node)).is_some_and(|is| is != self.was_replica(*member))
         };
         let changed: Vec<_> =
             self.authority.unchecked[rest..].iter().copied().filter(has_changed).collect();

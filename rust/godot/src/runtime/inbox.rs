@@ -1,7 +1,7 @@
 //! What has changed in the tree since the runtime last looked.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
@@ -27,6 +27,12 @@ pub enum Change {
 /// A lock rather than a thread-local, since games may free nodes on any thread.
 static INBOX: Mutex<Vec<Change>> = Mutex::new(Vec::new());
 static HAS_MAIL: AtomicBool = AtomicBool::new(false);
+static TREE_REVISION: AtomicU64 = AtomicU64::new(0);
+
+/// Changes whenever any node enters the tree, leaves it or is renamed.
+pub fn tree_revision() -> u64 {
+    TREE_REVISION.load(Ordering::Relaxed)
+}
 
 pub fn post(change: Change) {
     if let Ok(mut inbox) = INBOX.lock() {
@@ -38,6 +44,7 @@ pub fn post(change: Change) {
 pub fn watch(mut tree: Gd<SceneTree>) {
     let about_node = |change: fn(InstanceId) -> Option<Change>| {
         Callable::from_sync_fn("wary_watch_tree", move |arguments| {
+            TREE_REVISION.fetch_add(1, Ordering::Relaxed);
             arguments
                 .first()
                 .and_then(|node| node.object_id_unchecked())

@@ -19,6 +19,7 @@ use godot::prelude::*;
 use wary_core::World;
 
 pub use authority::is_replica;
+pub use inbox::tree_revision;
 pub use member::{Member, MemberId};
 
 use crate::scene::Scene;
@@ -28,6 +29,7 @@ pub struct Runtime {
     pub world: World,
     pub scene: Scene,
     authority: authority::Authority,
+    signals: signals::Signals,
     pub movers: crate::movement::Movers,
 }
 
@@ -71,5 +73,4 @@ pub fn shut_down() {
         monitors::remove();
     }
     crate::nodes::forget_factions();
-    signals::forget_names();
 }

@@ -11,9 +11,10 @@ use super::{Runtime, with};
 
 type Reading = fn(&Runtime) -> f64;
 
-const MONITORS: [(&str, Reading); 5] = [
+const MONITORS: [(&str, Reading); 6] = [
     ("Wary/Tick (ms)", |_| TICK_MS.get()),
     ("Wary/Rays", |runtime| runtime.scene.rays.into()),
+    ("Wary/Rays spared", |runtime| runtime.scene.rays_spared.into()),
     ("Wary/Path queries", |runtime| runtime.world.path_queries_made().into()),
     ("Wary/Guards", |runtime| {
         runtime.world.brains().filter(|(_, it)| it.place.stage.is_some()).count() as f64

@@ -1,24 +1,25 @@
 //! Turns the core's events into signals, which are emitted with nothing borrowed or bound.
 
-use std::cell::RefCell;
-
 use glam::Vec3;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
 use wary_core::brain::Transition;
 use wary_core::hearing::HeardNoise;
-use wary_core::{Event, Name, TargetId};
+use wary_core::{AwarenessId, Event, Name, TargetId};
 
 use super::{MemberId, Runtime};
 use crate::convert::{alive, from_key, to_vector};
 use crate::nodes::StealthNoise;
+use crate::scene::Members;
 
 const BECAME: [&str; 4] =
     ["became_unaware", "became_suspicious", "became_alert", "became_searching"];
 
-/// Nodes are held by id and looked up again, since any handler may free any of them.
-pub struct Emission {
-    emitter: InstanceId,
+/// Its nodes are checked again before use, since any handler may free any of them.
+struct Emission {
+    emitter: Gd<Node>,
     signal: &'static str,
     payload: Payload,
 }
@@ -31,51 +32,43 @@ enum Payload {
     Word(&'static str),
     Name(Name),
     Transition(Transition),
-    Noise(Box<HeardNoise>, Option<InstanceId>),
+    Noise(HeardNoise, Option<InstanceId>),
 }
 
-thread_local! {
+/// The signals of one tick. It is kept between ticks, so that none allocates.
+#[derive(Default)]
+pub struct Signals {
+    emissions: Vec<Emission>,
+    unheard_meters: Vec<AwarenessId>,
     /// Making a `StringName` costs more than emitting a signal that nobody hears.
-    static NAMES: RefCell<FxHashMap<&'static str, StringName>> = RefCell::default();
+    names: FxHashMap<&'static str, StringName>,
 }
 
-pub fn forget_names() {
-    NAMES.take();
-}
-
-fn string_name(text: &'static str) -> StringName {
-    NAMES.with_borrow_mut(|names| names.entry(text).or_insert_with(|| text.into()).clone())
-}
-
-pub fn collect(runtime: &mut Runtime) -> Vec<Emission> {
+pub fn collect(runtime: &mut Runtime) -> Signals {
     use MemberId::{Awareness, Brain, Evidence, Sensor};
+    let mut signals = std::mem::take(&mut runtime.signals);
     let members = &runtime.scene.members;
     let parent_of = |target: Option<TargetId>| members.link(MemberId::Target(target?))?.parent;
     let target = |id: TargetId| Payload::Node(parent_of(Some(id)));
-    let mut emissions = Vec::new();
-    let mut add = |member, signal, payload| {
-        emissions.extend(members.link(member).map(|link| Emission {
-            emitter: link.id,
-            signal,
-            payload,
-        }));
-    };
-    // These two can come from every guard in every tick, so those that nobody hears go no further.
-    let (meter, destination) =
-        (string_name("awareness_changed"), string_name("destination_changed"));
-    let is_unheard = |member, signal: &StringName| {
-        members.link(member).is_none_or(|link| !link.node.has_connections(signal))
-    };
     for event in runtime.world.drain_events() {
+        if signals.is_unheard(&event, members) {
+            continue;
+        }
+        let mut add = |member, signal, payload| {
+            let emitter =
+                members.link(member).map(|link| &link.node).filter(|it| it.is_instance_valid());
+            signals.emissions.extend(emitter.map(|it| Emission {
+                emitter: it.clone(),
+                signal,
+                payload,
+            }));
+        };
         match event {
-            Event::AwarenessChanged(id, _) if is_unheard(Awareness(id), &meter) => {}
-            Event::DestinationChanged(id, _) if is_unheard(Brain(id), &destination) => {}
-
             Event::TargetSeen(id, seen) => add(Sensor(id), "target_seen", target(seen)),
             Event::TargetLost(id, lost) => add(Sensor(id), "target_lost", target(lost)),
             Event::NoiseHeard(id, heard) => {
                 let maker = parent_of(heard.noise.target);
-                add(Sensor(id), "noise_heard", Payload::Noise(Box::new(heard), maker));
+                add(Sensor(id), "noise_heard", Payload::Noise(heard, maker));
             }
             Event::EvidenceSeen(id, evidence) => {
                 add(
@@ -116,29 +109,50 @@ pub fn collect(runtime: &mut Runtime) -> Vec<Emission> {
             Event::Stuck(id) => add(Brain(id), "stuck", Payload::Nothing),
         }
     }
-    emissions
+    signals.unheard_meters.drain(..).for_each(|id| runtime.world.hush_meter(id));
+    signals
 }
 
-pub fn emit(emissions: Vec<Emission>) {
-    for Emission { emitter, signal, payload } in emissions {
-        let signal = string_name(signal);
-        if let Some(mut emitter) =
-            alive::<Object>(emitter).filter(|emitter| emitter.has_connections(&signal))
-        {
-            emitter.emit_signal(&signal, &payload.into_arguments());
+impl Signals {
+    /// With nothing borrowed or bound.
+    pub fn emit(&mut self) {
+        for Emission { mut emitter, signal, payload } in self.emissions.drain(..) {
+            let signal = &*self.names.entry(signal).or_insert_with(|| signal.into());
+            if emitter.is_instance_valid() && emitter.has_connections(signal) {
+                emitter.emit_signal(signal, &payload.into_arguments());
+            }
+        }
+    }
+
+    /// Two signals can come from every guard in every tick, so those that nobody hears go no further.
+    fn is_unheard(&mut self, event: &Event, members: &Members) -> bool {
+        let mut lacks_listener = |member, signal: &'static str| {
+            let signal = &*self.names.entry(signal).or_insert_with(|| signal.into());
+            members.link(member).is_none_or(|link| !link.node.has_connections(signal))
+        };
+        match *event {
+            Event::AwarenessChanged(id, _) => {
+                let is_unheard = lacks_listener(MemberId::Awareness(id), "awareness_changed");
+                self.unheard_meters.extend(is_unheard.then_some(id));
+                is_unheard
+            }
+            Event::DestinationChanged(id, _) => {
+                lacks_listener(MemberId::Brain(id), "destination_changed")
+            }
+            _ => false,
         }
     }
 }
 
 impl Payload {
-    fn into_arguments(self) -> Vec<Variant> {
+    fn into_arguments(self) -> SmallVec<[Variant; 3]> {
         let one = match self {
-            Self::Nothing => return Vec::new(),
+            Self::Nothing => return SmallVec::new(),
             Self::Transition(Transition { from, to, reason }) => {
-                return vec![
+                return smallvec![
                     (from as i64).to_variant(),
                     (to as i64).to_variant(),
-                    string_name(reason.word()).to_variant(),
+                    StringName::from(reason.word()).to_variant(),
                 ];
             }
             Self::Node(id) => {
@@ -146,13 +160,13 @@ impl Payload {
             }
             Self::Number(number) => number.to_variant(),
             Self::Point(point) => to_vector(point).to_variant(),
-            Self::Word(word) => string_name(word).to_variant(),
+            Self::Word(word) => StringName::from(word).to_variant(),
             Self::Name(name) => StringName::from(name.as_str()).to_variant(),
             Self::Noise(heard, maker) => {
                 StealthNoise::create(&heard, heard.noise.source.and_then(from_key).or(maker), maker)
                     .to_variant()
             }
         };
-        vec![one]
+        smallvec![one]
     }
 }

@@ -26,15 +26,18 @@ fn run(tree: Gd<SceneTree>) {
             with(|runtime| runtime.scene.add_stage(stage, built));
         }
     }
-    let emissions = with(|runtime| {
+    let signals = with(|runtime| {
         runtime.check_authority(&tree);
-        runtime.scene.begin_tick(dt);
+        runtime.scene.begin_tick(dt, runtime.world.is_crowd());
         runtime.world.tick(dt, &mut runtime.scene);
-        runtime.scene.measure_probes();
+        runtime.scene.end_tick();
         signals::collect(runtime)
     });
     if dt > 0.0 {
         crate::movement::tick(dt);
     }
-    signals::emit(emissions.unwrap_or_default());
+    if let Some(mut signals) = signals {
+        signals.emit();
+        with(|runtime| runtime.signals = signals);
+    }
 }

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wary_core::{AwarenessId, TargetId};
 
-use super::body::Whereabouts;
+use super::by_member::ByMember;
+use super::figure::Tracker;
 use crate::convert::alive;
 use crate::runtime::MemberId;
 
@@ -31,12 +32,12 @@ pub struct Link {
     pub route: Option<InstanceId>,
     pub feet_below_origin: f32,
     /// For a target.
-    pub(super) whereabouts: Option<Whereabouts>,
+    pub(super) tracker: Option<Box<Tracker>>,
 }
 
 #[derive(Default)]
 pub struct Members {
-    links: FxHashMap<MemberId, Link>,
+    links: ByMember<Link>,
     arrivals: u64,
     by_node: FxHashMap<InstanceId, MemberId>,
     /// The members in the tree, under their parents.
@@ -61,22 +62,22 @@ impl Members {
             model_front: false,
             route: None,
             feet_below_origin: 0.0,
-            whereabouts: None,
+            tracker: None,
         };
         self.links.insert(member, link);
     }
 
     pub fn remove(&mut self, member: MemberId) {
-        if let Some(link) = self.links.remove(&member) {
+        if let Some(link) = self.links.remove(member) {
             self.by_node.remove(&link.id);
         }
     }
 
     pub fn set_inside(&mut self, member: MemberId, inside: bool) {
-        if let Some(link) = self.links.get_mut(&member) {
+        if let Some(link) = self.links.get_mut(member) {
             link.inside = inside;
             // Having been elsewhere is not movement.
-            link.whereabouts.take_if(|_| !inside);
+            link.tracker.take_if(|_| !inside);
         }
     }
 
@@ -86,7 +87,7 @@ impl Members {
         parent: Option<InstanceId>,
         body: Option<Gd<Node3D>>,
     ) {
-        let Some(link) = self.links.get_mut(&member) else { return };
+        let Some(link) = self.links.get_mut(member) else { return };
         if let Some(old) = link.parent.filter(|_| link.is_settled)
             && let Some(siblings) = self.by_parent.get_mut(&old)
         {
@@ -102,33 +103,42 @@ impl Members {
             siblings.push(member);
             // So that which of two comes first does not depend on which was last paused or renamed.
             siblings
-                .sort_unstable_by_key(|sibling| self.links.get(sibling).map(|link| link.arrival));
+                .sort_unstable_by_key(|sibling| self.links.get(*sibling).map(|link| link.arrival));
         }
     }
 
     pub fn link(&self, member: MemberId) -> Option<&Link> {
-        self.links.get(&member)
+        self.links.get(member)
+    }
+
+    pub(super) fn prefetch(&self, member: MemberId) {
+        self.links.get(member).into_iter().for_each(wary_core::prefetch);
     }
 
     pub fn link_mut(&mut self, member: MemberId) -> Option<&mut Link> {
-        self.links.get_mut(&member)
+        self.links.get_mut(member)
+    }
+
+    /// Only between changes of the tree, where [`node_inside`](Self::node_inside) may be used amid them.
+    pub fn settled_node(&self, member: MemberId) -> Option<&Gd<Node>> {
+        self.links.get(member).filter(|link| link.inside).map(|link| &link.node)
     }
 
     pub(super) fn link_inside(&mut self, member: MemberId) -> Option<&mut Link> {
-        self.links.get_mut(&member).filter(|link| link.inside)
+        self.links.get_mut(member).filter(|link| link.inside)
     }
 
     pub fn node_inside(&self, member: MemberId) -> Option<Gd<Node>> {
-        let link = self.links.get(&member).filter(|link| link.inside)?;
+        let link = self.links.get(member).filter(|link| link.inside)?;
         alive::<Node>(link.id).filter(|node| node.is_inside_tree())
     }
 
     pub(super) fn nodes_inside(&self) -> impl Iterator<Item = Gd<Node>> {
-        self.links.keys().filter_map(|member| self.node_inside(*member))
+        self.links.keys().filter_map(|member| self.node_inside(member))
     }
 
     pub fn parent_inside(&self, member: MemberId) -> Option<InstanceId> {
-        self.links.get(&member).filter(|link| link.is_settled)?.parent
+        self.links.get(member).filter(|link| link.is_settled)?.parent
     }
 
     pub fn of_node(&self, node: InstanceId) -> Option<MemberId> {

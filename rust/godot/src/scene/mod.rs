@@ -1,6 +1,8 @@
 //! Answers the core's questions from Godot's scene tree, physics and navigation.
 
 mod body;
+mod by_member;
+mod figure;
 mod members;
 mod navigation;
 mod rays;
@@ -8,6 +10,7 @@ mod scenery;
 mod solids;
 mod stage;
 mod surroundings;
+mod survey;
 
 use godot::classes::Viewport;
 use godot::prelude::*;
@@ -38,6 +41,8 @@ pub struct Scene {
     dt: f32,
     /// Cast in this tick, for sight, sound, shadows and cover.
     pub rays: u32,
+    /// Those of them that a survey answered without the engine.
+    pub rays_spared: u32,
 }
 
 impl Scene {
@@ -88,9 +93,20 @@ impl Scene {
         stage::find(&mut self.stages, stage)
     }
 
-    pub fn begin_tick(&mut self, dt: f32) {
-        self.rays = 0;
+    pub fn begin_tick(&mut self, dt: f32, is_crowd: bool) {
+        (self.rays, self.rays_spared) = (0, 0);
         (self.dt, self.clock) = (dt, self.clock + f64::from(dt));
-        self.stages.iter_mut().for_each(|(_, stage)| stage.navigation.refresh(dt));
+        for (_, stage) in &mut self.stages {
+            stage.navigation.refresh(dt);
+            if is_crowd {
+                stage.survey.open(&stage.sight.node, &self.solids);
+            }
+        }
+    }
+
+    /// Before any of the game's code runs again.
+    pub fn end_tick(&mut self) {
+        self.measure_probes();
+        self.stages.iter_mut().for_each(|(_, stage)| stage.survey.close());
     }
 }

@@ -1,6 +1,8 @@
 //! What a collider belongs to, and so whether it blocks a particular ray.
 
-use godot::classes::{AnimatableBody3D, CollisionObject3D, MeshInstance3D, StaticBody3D};
+use godot::classes::{
+    AnimatableBody3D, CollisionObject3D, MeshInstance3D, PhysicsBody3D, StaticBody3D,
+};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -36,12 +38,17 @@ struct Known {
     stands_for_parent: bool,
 }
 
+struct Character {
+    members: u32,
+    /// `None` for one that is no physics body.
+    body: Option<Rid>,
+}
+
 #[derive(Default)]
 pub struct Solids {
     known: FxHashMap<InstanceId, Known>,
     character_of: FxHashMap<MemberId, InstanceId>,
-    /// How many members each character has.
-    characters: FxHashMap<InstanceId, u32>,
+    characters: FxHashMap<InstanceId, Character>,
     /// Goes up whenever a collider may have stopped being part of a character.
     pub(super) revision: u64,
 }
@@ -57,21 +64,30 @@ impl Solids {
         let is_character = |body: &&Gd<Node>| {
             role == Role::Character || role == Role::CharacterUnlessStatic && is_mobile(body)
         };
-        let new = body.filter(is_character).map(Gd::instance_id);
+        let new = body.filter(is_character);
         let old = match new {
-            Some(new) => self.character_of.insert(member, new),
+            Some(new) => self.character_of.insert(member, new.instance_id()),
             None => self.character_of.remove(&member),
         };
-        new.into_iter().for_each(|new| *self.characters.entry(new).or_default() += 1);
+        if let Some(new) = new {
+            let body = || new.clone().try_cast::<PhysicsBody3D>().ok().map(|it| it.get_rid());
+            let character = self.characters.entry(new.instance_id());
+            character.or_insert_with(|| Character { members: 0, body: body() }).members += 1;
+        }
         if let Some(old) = old
-            && let Some(count) = self.characters.get_mut(&old)
+            && let Some(character) = self.characters.get_mut(&old)
         {
-            *count -= 1;
-            if *count == 0 {
+            character.members -= 1;
+            if character.members == 0 {
                 self.characters.remove(&old);
                 self.revision += 1;
             }
         }
+    }
+
+    /// They stop no ray but one that is blocked by characters.
+    pub(super) fn character_bodies(&self) -> impl Iterator<Item = Rid> {
+        self.characters.values().filter_map(|character| character.body)
     }
 
     pub(super) fn judge(&mut self, collider: InstanceId, ray: &Ray) -> Passage {

@@ -6,6 +6,7 @@ use wary_core::Stage;
 
 use super::navigation::Navigation;
 use super::rays::Caster;
+use super::survey::Survey;
 use crate::convert::stage_of;
 
 pub struct StageScene {
@@ -15,6 +16,7 @@ pub struct StageScene {
     pub(super) strict_sight: Caster,
     /// It starts at the lamp, and passes out of any housing around the bulb as the lamp's light does.
     pub(super) shadows: Caster,
+    pub(super) survey: Survey,
 }
 
 impl StageScene {
@@ -28,6 +30,7 @@ impl StageScene {
             sight: Caster::new(&mut parent, "WarySight", true),
             strict_sight: Caster::new(&mut parent, "WaryStrictSight", true),
             shadows: Caster::new(&mut parent, "WaryShadows", false),
+            survey: Survey::default(),
         })
     }
 

@@ -8,17 +8,21 @@ use wary_core::{
     Body, BrainId, EvidenceId, Figure, Name, Pose, Ray, SensorId, Stage, Surroundings, TargetId,
 };
 
-use super::body::figure_of;
+use super::figure::Tracker;
 use super::{Scene, stage};
 use crate::convert::{alive, from_key, from_vector, pose_of};
 use crate::light::{LightQuery, RenderLayers};
 use crate::nodes::StealthRoute;
-use crate::runtime::MemberId;
+use crate::runtime::{MemberId, tree_revision};
 
 impl Surroundings for Scene {
     fn eye(&mut self, sensor: SensorId) -> Option<Pose> {
         let link = self.members.link_inside(MemberId::Sensor(sensor))?;
         pose_of(link.spatial.as_ref()?.get_global_transform(), link.model_front)
+    }
+
+    fn expect_eye(&mut self, sensor: SensorId) {
+        self.members.prefetch(MemberId::Sensor(sensor));
     }
 
     fn feet(&mut self, brain: BrainId) -> Option<Pose> {
@@ -35,12 +39,9 @@ impl Surroundings for Scene {
     fn figure(&mut self, target: TargetId) -> Option<Figure> {
         let link = self.members.link_inside(MemberId::Target(target))?;
         let marker = link.spatial.as_ref()?;
-        Some(figure_of(
-            link.body.as_ref().unwrap_or(marker),
-            marker,
-            &mut link.whereabouts,
-            self.dt,
-        ))
+        let (body, revision) = (link.body.as_ref().unwrap_or(marker), tree_revision());
+        let tracker = link.tracker.get_or_insert_with(|| Tracker::new(body, revision).into());
+        Some(tracker.figure(body, marker, revision, self.dt))
     }
 
     fn evidence(&mut self, evidence: EvidenceId) -> Option<Vec3> {
@@ -57,9 +58,13 @@ impl Surroundings for Scene {
         let Some(stage) = stage::find(&mut self.stages, ray.stage) else {
             return Some("a world not yet ready".into());
         };
+        self.rays += 1;
+        if let Some(obstacle) = stage.survey.obstacle(ray, &mut self.solids) {
+            self.rays_spared += 1;
+            return obstacle;
+        }
         let caster =
             if ray.blocked_by_characters { &mut stage.strict_sight } else { &mut stage.sight };
-        self.rays += 1;
         caster.obstacle(ray, &mut self.solids)
     }
 
@@ -110,7 +115,7 @@ impl Scene {
         })
     }
 
-    pub fn measure_probes(&mut self) {
+    pub(super) fn measure_probes(&mut self) {
         let probes: Vec<_> =
             self.scenery.probes.all().map(|(stage, probe)| (stage, probe.clone())).collect();
         for (stage, mut probe) in probes {
