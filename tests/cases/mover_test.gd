@@ -266,3 +266,49 @@ func test_guards_at_rest_are_put_through_physics_only_now_and_then():
 		guard.body.velocity.x = 1
 	await ticks(5)
 	check_between(guards.filter(func(it): return it.body.velocity.x != 1).size(), 10, 20)
+
+
+func test_in_a_crowd_a_walker_is_put_through_physics_less_and_keeps_its_pace():
+	add_ground()
+	_add_crowd()
+	var guard = add_walker()
+	patrol(guard, [Vector3(0, 0, -20)])
+	await seconds(1.5)
+	var start = guard.body.position
+	var slides = 0
+	for tick in 120:
+		var last_slide = guard.body.get_real_velocity()
+		var before = guard.body.position
+		await ticks(1)
+		check_between(guard.body.velocity.length(), 1.49, 1.51)
+		check(guard.body.is_on_floor())
+		# The body remembers only the moves of move_and_slide(), and the pace tells them apart.
+		slides += int(guard.body.get_real_velocity() != last_slide)
+		check_between(before.distance_to(guard.body.position), 0.0245, 0.0255)
+		mover_of(guard).walk_speed = 1.5 + tick * 0.00005
+	check_between(slides, 24, 31)
+	check_between(start.distance_to(guard.body.position), 2.98, 3.02)
+
+
+func test_in_a_crowd_a_runner_is_still_stopped_by_a_thin_wall_and_falls_off_a_ledge():
+	add_floor(Vector3.ZERO, 20)
+	_add_crowd()
+	add_box(Vector3(0, 2, -5), Vector3(40, 4, 0.02))
+	var guards = [Vector3(0, 0, -8), Vector3(30, 0, 0)].map(
+		func(goal):
+			var guard = add_walker(Vector3(goal.x / 10, 0, 0))
+			mover_of(guard).walk_speed = 4
+			patrol(guard, [goal])
+			return guard
+	)
+	var radius = guards[0].body.get_child(0).shape.radius
+	var nearest = (await trace(guards[0], 4)).map(func(at): return at.z).min()
+	check_between(nearest, -4.99 + radius - 0.1, -4.99 + radius + 0.01)
+	check(guards[1].body.position.y < -1, "it fell: %s" % guards[1].body.position)
+
+
+func _add_crowd():
+	for index in 65:
+		var bystander = PerceptionSensor.new()
+		bystander.enabled = false
+		add_child(bystander)

@@ -3,7 +3,7 @@ use godot::classes::{CharacterBody3D, RigidBody3D};
 use godot::prelude::*;
 use wary_core::tuning::{Limits, Scale};
 
-use super::walker::Walker;
+use super::listed::{Listed, SharedWalker};
 use crate::arguments::complain;
 use crate::convert::{alive, to_vector};
 use crate::nodes::{StealthBrain, child_of, show_change, warnings};
@@ -57,8 +57,7 @@ impl Default for Options {
 #[class(tool, init, base = Node)]
 pub struct StealthMover {
     base: Base<Node>,
-    pub(super) walker: Walker,
-    is_listed: bool,
+    walker: SharedWalker,
     /// When off, it neither moves nor turns the guard, and applies no gravity, so that your own code can.
     #[export]
     #[var(get, set)]
@@ -108,7 +107,7 @@ impl INode for StealthMover {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.join(),
-            NodeNotification::EXIT_TREE => self.walker.leave(),
+            NodeNotification::EXIT_TREE => self.walker.lock().leave(),
             _ => {}
         }
     }
@@ -131,25 +130,25 @@ macro_rules! with_accessors {
             $(
                 #[func]
                 fn [<get_ $plain>](&self) -> $kind {
-                    self.walker.options.$plain
+                    self.options().$plain
                 }
 
                 #[func]
                 fn [<set_ $plain>](&mut self, value: $kind) {
-                    self.retune(Options { $plain: value, ..self.walker.options });
+                    self.retune(Options { $plain: value, ..self.options() });
                 }
             )+
             $(
                 #[func]
                 fn [<get_ $number>](&self) -> f64 {
-                    self.walker.options.$number
+                    self.options().$number
                 }
 
                 #[func]
                 fn [<set_ $number>](&mut self, value: f64) {
                     let checked = checked_number(&self.base(), stringify!($number), $limits, value);
                     if let Some($number) = checked {
-                        self.retune(Options { $number, ..self.walker.options });
+                        self.retune(Options { $number, ..self.options() });
                     }
                 }
             )+
@@ -166,13 +165,13 @@ with_accessors! {
     /// How fast the guard really moved in the last physics tick, in metres a second, for blending its walk.
     #[func]
     fn get_velocity(&self) -> Vector3 {
-        to_vector(self.walker.outcome.velocity)
+        to_vector(self.walker.lock().outcome.velocity)
     }
 
     /// The corners that it has yet to pass, in global space. Empty while it has nowhere to go, or waits for a path.
     #[func]
     fn get_remaining_path(&self) -> PackedVector3Array {
-        self.walker.course.remaining().iter().copied().map(to_vector).collect()
+        self.walker.lock().course.remaining().iter().copied().map(to_vector).collect()
     }
 
     /// What is wrong with how it is set up, as the editor shows it.
@@ -183,7 +182,7 @@ with_accessors! {
 
     #[func]
     fn get_turn_node(&self) -> Option<Gd<Node3D>> {
-        self.walker.options.turn_node.and_then(alive)
+        self.options().turn_node.and_then(alive)
     }
 
     #[func]
@@ -192,27 +191,29 @@ with_accessors! {
         if node.as_ref().zip(guard).is_some_and(|(node, guard)| node.is_ancestor_of(&guard)) {
             return complain(&self.base(), "turn_node is above the guard: choose a node below it");
         }
-        self.retune(Options { turn_node: node.map(|it| it.instance_id()), ..self.walker.options });
+        self.retune(Options { turn_node: node.map(|it| it.instance_id()), ..self.options() });
     }
 }
 
 impl StealthMover {
     fn join(&mut self) {
         runtime::start(&self.base());
-        let id = self.base().instance_id();
-        self.walker.enter(id, self.base().get_parent().map(|parent| parent.instance_id()));
-        if !self.is_listed {
-            self.is_listed = runtime::with(|runtime| runtime.movers.listed.push(id)).is_some();
+        let node = self.to_gd().upcast::<Node>();
+        let parent = node.get_parent().map(|parent| parent.instance_id());
+        self.walker.lock().enter(parent);
+        if !self.walker.lock().is_listed {
+            let listed = Listed::new(node, self.walker.clone());
+            let is_listed = runtime::with(|runtime| runtime.movers.listed.push(listed)).is_some();
+            self.walker.lock().is_listed = is_listed;
         }
     }
 
-    pub(super) fn stays_listed(&mut self) -> bool {
-        self.is_listed = self.walker.is_inside();
-        self.is_listed
+    fn options(&self) -> Options {
+        self.walker.lock().options
     }
 
     fn retune(&mut self, options: Options) {
-        self.walker.retune(options);
+        self.walker.lock().retune(options);
         show_change(&self.to_gd().upcast());
     }
 

@@ -8,13 +8,51 @@ use godot::prelude::*;
 use super::course::level;
 use crate::convert::{alive, from_vector, to_vector};
 
+/// A floor whose normal rises more than this is level.
+const LEVEL: f32 = 0.9999;
+
 pub(super) struct Step {
     pub body: InstanceId,
     /// Its upward part is for bodies that gravity does not hold to the floor.
     pub velocity: Vec3,
     /// A node and its new global basis.
     pub turn: Option<(InstanceId, Basis)>,
+    /// How far a `CharacterBody3D` on open, level floor may walk between tests for collision.
+    pub leeway: f32,
     pub last: Outcome,
+}
+
+#[derive(Clone)]
+pub(super) struct Body {
+    node: Gd<Node3D>,
+    kind: Kind,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Character(Gd<CharacterBody3D>),
+    Rigid(Gd<RigidBody3D>),
+    Other,
+}
+
+impl Body {
+    pub fn of(id: InstanceId) -> Option<Self> {
+        let node = alive::<Node3D>(id)?;
+        let kind = match_class! { node.clone(),
+            it @ CharacterBody3D => Kind::Character(it),
+            it @ RigidBody3D => Kind::Rigid(it),
+            _ => Kind::Other,
+        };
+        Some(Self { node, kind })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.node.is_instance_valid()
+    }
+}
+
+fn is_inside(node: &Gd<Node3D>) -> bool {
+    node.is_instance_valid() && node.is_inside_tree()
 }
 
 #[derive(Clone, Copy, Default)]
@@ -24,43 +62,70 @@ pub(super) struct Outcome {
     pub settled_at: Option<Vector3>,
     /// The normal of the wall that it walked into.
     pub wall: Option<Vec3>,
+    /// What is left of its leeway.
+    pub free_ahead: f32,
     /// The velocity that a physics body was left with, if it was being driven.
     driven: Option<Vector3>,
 }
 
 impl Step {
     /// `None` if the game has taken the body away meanwhile.
-    pub fn take(self, dt: f32) -> Option<Outcome> {
-        let inside = |id| alive::<Node3D>(id).filter(|node| node.is_inside_tree());
+    pub fn take(self, body: Body, dt: f32) -> Option<Outcome> {
         if let Some((id, basis)) = self.turn.filter(|(id, _)| *id != self.body) {
-            inside(id).into_iter().for_each(|mut node| node.set_global_basis(basis));
+            let head = alive::<Node3D>(id).filter(|node| node.is_inside_tree());
+            head.into_iter().for_each(|mut node| node.set_global_basis(basis));
         }
         let basis = self.turn.filter(|(id, _)| *id == self.body).map(|(_, basis)| basis);
-        let mut body = inside(self.body)?;
-        let is_loose = |body: &Gd<RigidBody3D>| !body.is_freeze_enabled();
-        let rigid = body.clone().try_cast().ok().filter(is_loose);
-        let character = body.clone().try_cast::<CharacterBody3D>().ok();
-        if rigid.is_none() && character.is_none() {
-            return Some(self.glide(body, basis, dt));
-        }
-        if let Some(basis) = basis {
-            body.set_global_basis(basis);
-            inside(self.body)?;
-        }
-        match rigid {
-            Some(rigid) => Some(self.push(rigid)),
-            None => self.slide(character?, dt),
+        let Body { node, kind } = body;
+        let mut node = Some(node).filter(is_inside)?;
+        let turn = |node: &mut Gd<Node3D>| {
+            basis.is_none_or(|basis| {
+                node.set_global_basis(basis);
+                is_inside(node)
+            })
+        };
+        match kind {
+            Kind::Character(body) if self.may_coast(dt) => Some(self.coast(body, node, basis, dt)),
+            Kind::Character(body) => turn(&mut node).then(|| self.slide(body, dt))?,
+            Kind::Rigid(body) if !body.is_freeze_enabled() => {
+                turn(&mut node).then(|| self.push(body))
+            }
+            Kind::Rigid(_) | Kind::Other => Some(Self::glide(&mut node, self.velocity, basis, dt)),
         }
     }
 
-    fn glide(&self, mut body: Gd<Node3D>, basis: Option<Basis>, dt: f32) -> Outcome {
+    /// A step counts for at least a share of the leeway, so that the slowest guard still feels for its floor.
+    fn cost(&self, dt: f32) -> f32 {
+        (level(self.velocity).length() * dt).max(self.leeway / 4.5)
+    }
+
+    fn may_coast(&self, dt: f32) -> bool {
+        self.velocity != Vec3::ZERO && self.leeway > 0.0 && self.cost(dt) <= self.last.free_ahead
+    }
+
+    /// Walks on without `move_and_slide`, which costs more than all else that a guard does.
+    fn coast(
+        &self,
+        mut body: Gd<CharacterBody3D>,
+        mut node: Gd<Node3D>,
+        basis: Option<Basis>,
+        dt: f32,
+    ) -> Outcome {
+        let velocity = level(self.velocity);
+        body.set_velocity(to_vector(velocity));
+        Self::glide(&mut node, velocity, basis, dt);
+        let free_ahead = self.last.free_ahead - self.cost(dt);
+        Outcome { velocity, free_ahead, driven: Some(to_vector(velocity)), ..Outcome::default() }
+    }
+
+    fn glide(body: &mut Node3D, velocity: Vec3, basis: Option<Basis>, dt: f32) -> Outcome {
         let now = body.get_global_transform();
-        let origin = now.origin + to_vector(self.velocity * dt);
-        if basis.is_some() || self.velocity != Vec3::ZERO {
+        let origin = now.origin + to_vector(velocity * dt);
+        if basis.is_some() || velocity != Vec3::ZERO {
             // In one go, since an AnimatableBody3D keeps only the last change in a tick.
             body.set_global_transform(Transform3D::new(basis.unwrap_or(now.basis), origin));
         }
-        Outcome { velocity: self.velocity, settled_at: Some(origin), ..Outcome::default() }
+        Outcome { velocity, settled_at: Some(origin), ..Outcome::default() }
     }
 
     fn push(&self, mut body: Gd<RigidBody3D>) -> Outcome {
@@ -89,12 +154,18 @@ impl Step {
         }
         body.set_velocity(to_vector(velocity));
         body.move_and_slide();
-        let mut body = alive::<CharacterBody3D>(self.body).filter(|it| it.is_inside_tree())?;
-        let velocity = from_vector(body.get_real_velocity() - body.get_platform_velocity());
+        let mut body = Some(body).filter(|it| it.is_instance_valid() && it.is_inside_tree())?;
+        let ride = body.get_platform_velocity();
+        let velocity = from_vector(body.get_real_velocity() - ride);
         let is_settled =
             stands && velocity.length() < 0.01 && (floats || is_on_firm_floor(&mut body));
         let wall = (!stands && body.is_on_wall()).then(|| from_vector(body.get_wall_normal()));
+        let is_in_the_open = self.leeway > 0.0
+            && !(stands || floats || wall.is_some() || ride != Vector3::ZERO)
+            && body.is_on_floor()
+            && body.get_floor_normal().y > LEVEL;
         Some(Outcome {
+            free_ahead: if is_in_the_open { self.leeway } else { 0.0 },
             velocity: if is_settled { Vec3::ZERO } else { velocity },
             settled_at: is_settled.then(|| body.get_global_position()),
             wall: wall.and_then(|normal| level(normal).try_normalize()),

@@ -100,6 +100,8 @@ impl Scene {
             stage.navigation.refresh(dt);
             if is_crowd {
                 stage.survey.open(&stage.sight.node, &self.solids);
+            } else {
+                stage.survey.forget();
             }
         }
     }

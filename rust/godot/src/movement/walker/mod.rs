@@ -31,8 +31,11 @@ pub(super) struct Walker {
     pub options: Options,
     pub course: Course,
     pub outcome: Outcome,
-    /// Its node and that node's parent, while they are in the tree.
-    home: Option<(InstanceId, InstanceId)>,
+    pub is_listed: bool,
+    /// Its node's parent, while they are in the tree.
+    parent: Option<InstanceId>,
+    /// Whether another machine moved it, when last asked.
+    is_replica: bool,
     guard: Option<Guard>,
     agent: Option<Agent>,
     front: Option<stride::Front>,
@@ -57,18 +60,19 @@ struct Guard {
 }
 
 impl Walker {
-    pub fn enter(&mut self, node: InstanceId, parent: Option<InstanceId>) {
-        self.home = parent.map(|parent| (node, parent));
+    pub fn enter(&mut self, parent: Option<InstanceId>) {
+        self.parent = parent;
     }
 
     pub fn leave(&mut self) {
         self.stop();
         self.course.clear();
-        (self.home, self.agent, self.front) = (None, None, None);
+        (self.parent, self.agent, self.front) = (None, None, None);
     }
 
-    pub fn is_inside(&self) -> bool {
-        self.home.is_some()
+    pub fn stays_listed(&mut self) -> bool {
+        self.is_listed = self.parent.is_some();
+        self.is_listed
     }
 
     pub fn retune(&mut self, options: Options) {
@@ -100,17 +104,22 @@ impl Walker {
     }
 
     /// Whether it has anything to do. `phase` goes up by one each tick, and differs between movers.
-    pub fn wake(&mut self, runtime: &mut Runtime, phase: usize, dt: f32) -> bool {
+    pub fn wake(&mut self, runtime: &mut Runtime, node: &Gd<Node>, phase: usize, dt: f32) -> bool {
         self.age += dt;
         let brain = self.guard.and_then(|guard| runtime.world.brain(guard.brain));
         let is_content =
             brain.is_some_and(|it| it.destination().is_none() && self.resting == Some(it.gaze()));
+        let is_glance = phase.is_multiple_of(TICKS_PER_GLANCE);
         if phase.is_multiple_of(TICKS_PER_FOOTING) {
             self.outcome.settled_at = None;
-        } else if is_content && !(phase.is_multiple_of(TICKS_PER_GLANCE) && self.has_been_moved()) {
+        } else if is_content && !(is_glance && self.has_been_moved()) {
             return false;
         }
-        let Some(guard) = self.find_guard(runtime) else {
+        // Asking costs more than a step, and a change of authority reaches its brain no sooner.
+        if is_glance || self.guard.is_none() || !runtime.world.is_crowd() {
+            self.is_replica = is_replica(node) == Some(true);
+        }
+        let Some(guard) = self.find_guard(runtime, node) else {
             self.age -= dt;
             self.stop();
             return false;
@@ -138,8 +147,8 @@ impl Walker {
     }
 
     /// `None` unless there is a guard that it may move now.
-    fn find_guard(&self, runtime: &Runtime) -> Option<Guard> {
-        let (node, parent) = self.home.filter(|_| self.options.enabled)?;
+    fn find_guard(&self, runtime: &Runtime, node: &Gd<Node>) -> Option<Guard> {
+        let parent = self.parent.filter(|_| self.options.enabled && !self.is_replica)?;
         let id = runtime.scene.members.below(parent).find_map(|member| match member {
             MemberId::Brain(id) => Some(id),
             _ => None,
@@ -147,13 +156,12 @@ impl Walker {
         let brain = runtime.world.brain(id).filter(|brain| brain.tuning.enabled)?;
         let stage = brain.place.running_on()?;
         let link = runtime.scene.members.link(MemberId::Brain(id))?;
-        let body = link.body.as_ref().filter(|body| body.can_process())?;
-        alive::<Node>(node).filter(|node| node.can_process() && is_replica(node) != Some(true))?;
+        let body = link.body.as_ref().filter(|body| body.can_process() && node.can_process())?;
         let transform = Some(body.get_global_transform()).filter(Transform3D::is_finite)?;
         Some(Guard {
             brain: id,
             stage,
-            body: body.instance_id(),
+            body: body.instance_id_unchecked(),
             basis: transform.basis,
             feet: from_vector(transform.origin) - Vec3::Y * link.feet_below_origin,
             goal: brain.errand().zip(brain.destination()),

@@ -20,6 +20,8 @@ pub struct Progress {
     velocity: Vec3,
     wall: Option<Vec3>,
     settled_at: Option<Vec3>,
+    #[serde(default)]
+    free_ahead: f32,
 }
 
 impl Walker {
@@ -37,6 +39,7 @@ impl Walker {
             velocity,
             wall,
             settled_at,
+            free_ahead: self.outcome.free_ahead,
         }
     }
 
@@ -51,9 +54,10 @@ impl Walker {
             saved.wall.filter(|it| it.is_normalized()),
         );
         self.outcome.settled_at = saved.settled_at.map(to_vector);
+        self.outcome.free_ahead = saved.free_ahead.min(self.leeway());
     }
 
     pub fn parent(&self) -> Option<godot::obj::InstanceId> {
-        self.home.map(|(_, parent)| parent)
+        self.parent
     }
 }

@@ -25,6 +25,8 @@ const HELD_UP: f32 = 0.3;
 /// A guard this near to its path is on it, and so on the mesh.
 /// It covers cutting a corner, or the mesh's edge would pull the guard back before that corner for ever.
 const ON_PATH: f32 = 1.2 * crate::movement::course::AT_CORNER;
+/// The most metres that a body in a crowd walks between tests for collision.
+const LONGEST_LEEWAY: f32 = 0.1;
 
 /// The side of the turned node that is its front, and the sensor by which that was judged.
 #[derive(Clone, Copy)]
@@ -61,25 +63,32 @@ impl Walker {
         self.report(runtime, &guard, is_held_up && is_crowded);
         let is_idle = guard.goal.is_none() && turn.is_none() && self.outcome.settled_at.is_some();
         self.resting = is_idle.then_some(gaze);
-        Some(Step { body: guard.body, velocity, turn, last: self.outcome })
+        let leeway = if runtime.world.is_crowd() { self.leeway() } else { 0.0 };
+        Some(Step { body: guard.body, velocity, turn, leeway, last: self.outcome })
+    }
+
+    /// So short that it cannot take a guard through anything.
+    pub(super) fn leeway(&self) -> f32 {
+        LONGEST_LEEWAY.min(self.options.avoidance_radius as f32 / 4.0)
     }
 
     fn report(&mut self, runtime: &mut Runtime, guard: &Guard, is_held_up: bool) {
-        let (Some((errand, goal)), Some(brain)) =
-            (guard.goal, runtime.world.brain_mut(guard.brain))
-        else {
-            return;
-        };
+        let Some((errand, goal)) = guard.goal else { return };
         // Someone else is standing there, so beside them is as near as it can get.
         let beside = ARRIVAL_RADIUS + 4.0 * self.options.avoidance_radius as f32;
         let is_taken =
             is_held_up && errand != Errand::Chase && self.course.ends_within(guard.feet, beside);
         let is_at_end = self.course.leg().is_none();
-        if self.course.leads_to(goal) && (is_at_end || is_taken) {
-            brain.report_arrived();
-            self.course.clear();
-        } else if is_at_end {
-            brain.report_waiting();
+        let has_arrived = self.course.leads_to(goal) && (is_at_end || is_taken);
+        // Only with something to say, since this wakes the brain.
+        let brain = (has_arrived || is_at_end).then(|| runtime.world.brain_mut(guard.brain));
+        match brain.flatten() {
+            Some(brain) if has_arrived => {
+                brain.report_arrived();
+                self.course.clear();
+            }
+            Some(brain) => brain.report_waiting(),
+            None => {}
         }
     }
 

@@ -76,6 +76,10 @@ impl Survey {
         }
     }
 
+    pub fn forget(&mut self) {
+        self.patches.clear();
+    }
+
     pub fn close(&mut self) {
         self.is_open = false;
     }
