@@ -7,11 +7,13 @@ use godot::classes::directional_light_3d::SkyMode;
 use godot::classes::light_3d::Param;
 use godot::classes::{DirectionalLight3D, Light3D, SpotLight3D};
 use godot::prelude::*;
+use smallvec::SmallVec;
 use wary_core::Stage;
 use wary_core::light::{Beam, Lamp};
 
 use super::{LightQuery, linear};
-use crate::convert::{from_vector, name_of};
+use crate::convert::from_vector;
+use crate::scene::Names;
 
 /// Godot does not say when a lamp moves or grows, so each is checked this often, in seconds.
 const SURVEY_TIME: f64 = 0.1;
@@ -64,7 +66,12 @@ impl Lamps {
     }
 
     /// `exposure` is the camera's, when the project uses physical light units.
-    pub(super) fn near(&mut self, query: &LightQuery, exposure: Option<f32>) -> Vec<Lamp> {
+    pub(super) fn near(
+        &mut self,
+        query: &LightQuery,
+        exposure: Option<f32>,
+        names: &mut Names,
+    ) -> SmallVec<[Lamp; 16]> {
         self.survey_until(query.clock);
         let layers = LazyCell::new(|| query.layers.resolve());
         let reaches = |lamp: &&Listed| {
@@ -78,7 +85,7 @@ impl Lamps {
             mask & ALL_RENDER_LAYERS == ALL_RENDER_LAYERS || mask & *layers != 0
         };
         let near = self.listed.iter().filter(|lamp| lamp.stage == query.stage).filter(reaches);
-        near.filter(lights_it).filter_map(|lamp| lamp.read(exposure)).collect()
+        near.filter(lights_it).filter_map(|lamp| lamp.read(exposure, names)).collect()
     }
 
     fn survey_until(&mut self, clock: f64) {
@@ -101,7 +108,7 @@ impl Listed {
     }
 
     /// `None` for a lamp that lights nothing in the game.
-    fn read(&self, exposure: Option<f32>) -> Option<Lamp> {
+    fn read(&self, exposure: Option<f32>, names: &mut Names) -> Option<Lamp> {
         let node: &Light3D = &self.node;
         let is_sky_only =
             || self.node.clone().cast::<DirectionalLight3D>().get_sky_mode() == SkyMode::SKY_ONLY;
@@ -131,7 +138,7 @@ impl Listed {
         }
         let transform = node.get_global_transform();
         Some(Lamp {
-            name: name_of(node),
+            name: names.of(self.id, node),
             beam,
             position: from_vector(transform.origin),
             aim: (-from_vector(transform.basis.col_c())).try_normalize()?,

@@ -7,6 +7,7 @@ mod lamps;
 use glam::Vec3;
 use godot::classes::{GeometryInstance3D, World3D};
 use godot::prelude::*;
+use smallvec::SmallVec;
 use wary_core::Stage;
 use wary_core::light::{LightReading, LightScale, Lighting, srgb_to_linear};
 
@@ -14,6 +15,7 @@ pub use bakes::Bakes;
 pub use lamps::Lamps;
 
 use crate::convert::{alive, from_key};
+use crate::nodes::StealthLightZone;
 use crate::scene::Scenery;
 
 pub struct LightQuery<'a> {
@@ -63,13 +65,15 @@ impl Scenery {
             return LightReading::default();
         };
         let exposure = ambient::physical_exposure(&world);
-        let lamps = self.lamps.near(query, exposure);
+        let lamps = self.lamps.near(query, exposure, &mut self.names);
         let stored_sky = self.sky_lights.on(query.stage).next().and_then(|sky| sky.bind().light());
         let ambient = ambient::light_of(&world, exposure, stored_sky, &mut self.unknown_skies);
-        let bakes: Vec<_> =
+        let bakes: SmallVec<[_; 4]> =
             self.lightmaps.on(query.stage).filter_map(|lightmap| self.bakes.of(lightmap)).collect();
-        let zones: Vec<_> =
-            self.zones.on(query.stage).filter_map(|zone| zone.bind().to_zone()).collect();
+        let read_zone = |zone: &Gd<StealthLightZone>| {
+            zone.bind().to_zone(self.names.of(zone.instance_id(), zone))
+        };
+        let zones: SmallVec<[_; 16]> = self.zones.on(query.stage).filter_map(read_zone).collect();
         Lighting { lamps: &lamps, ambient, bakes: &bakes, zones: &zones, scale: query.scale }
             .read(query.points, is_blocked)
     }

@@ -1,10 +1,11 @@
 use godot::prelude::*;
+use wary_core::Name;
 use wary_core::light::{Zone, ZoneEffect};
 use wary_core::tuning::{Limits, Scale, Value};
 
 use super::show_change;
 use crate::arguments::{accepted, complain};
-use crate::convert::{from_vector, into_space_of, name_of};
+use crate::convert::{from_vector, into_space_of};
 use crate::properties::{checked_number, hint_for};
 
 const MODE: Limits = Limits::Choice(&["set", "scale"]);
@@ -96,15 +97,15 @@ impl StealthLightZone {
         }
     }
 
-    pub fn to_zone(&self) -> Option<Zone> {
-        self.as_placed().filter(|_| self.enabled)
+    pub fn to_zone(&self, name: Name) -> Option<Zone> {
+        self.as_placed().filter(|_| self.enabled).map(|zone| Zone { name, ..zone })
     }
 
-    /// Its box and effect, even while it is switched off. `None` if it has been scaled flat.
+    /// Its box and effect with no name, even while it is switched off. `None` if it has been scaled flat.
     pub fn as_placed(&self) -> Option<Zone> {
         let to_local = into_space_of(self.base().get_global_transform())?;
         Some(Zone {
-            name: name_of(&self.base()),
+            name: Name::default(),
             to_local,
             size: from_vector(self.size),
             effect: self.effect(),

@@ -4,6 +4,7 @@ mod body;
 mod by_member;
 mod figure;
 mod members;
+mod names;
 mod navigation;
 mod rays;
 mod scenery;
@@ -19,6 +20,7 @@ use wary_core::Stage;
 
 pub use body::{body_of, bounds_of, feet_of, lone_body_of};
 pub use members::Members;
+pub use names::Names;
 pub use scenery::Scenery;
 pub use solids::Role;
 pub use stage::StageScene;

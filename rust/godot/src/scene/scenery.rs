@@ -52,6 +52,7 @@ pub struct Scenery {
     pub lamps: Lamps,
     pub lightmaps: Listed<LightmapGi>,
     pub bakes: Bakes,
+    pub names: super::Names,
     pub zones: Listed<StealthLightZone>,
     pub sky_lights: Listed<StealthSkyLight>,
     pub probes: Listed<StealthLightProbe>,

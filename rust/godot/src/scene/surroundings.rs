@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
+use smallvec::SmallVec;
 use wary_core::brain::Route;
 use wary_core::light::LightReading;
 use wary_core::{
@@ -116,7 +117,7 @@ impl Scene {
     }
 
     pub(super) fn measure_probes(&mut self) {
-        let probes: Vec<_> =
+        let probes: SmallVec<[_; 8]> =
             self.scenery.probes.all().map(|(stage, probe)| (stage, probe.clone())).collect();
         for (stage, mut probe) in probes {
             let due = probe.bind().due_measurement(self.clock);
