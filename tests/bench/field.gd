@@ -12,15 +12,15 @@ var sensors: Array[Node3D] = []
 var _facings: PackedFloat32Array = []
 var _footprints: Array[Rect2] = []
 var _crowded: bool
-var _turning: bool
+var _has_bodies: bool
 var _clock: float = 0.0
 var _random = RandomNumberGenerator.new()
 
 
-## `contender` is "nothing", "plain_10hz" or "wary".
-func _init(contender, crowded, guard_count, turning = true):
+## `contender` is "nothing", "plain_10hz" or "wary". Bodies are on a layer that the rival leaves out.
+func _init(contender, crowded, guard_count, has_bodies = false):
 	_crowded = crowded
-	_turning = turning
+	_has_bodies = has_bodies
 	_random.seed = 1
 	_add_box(AABB(Vector3(-SIDE / 2, -1, -SIDE / 2), Vector3(SIDE, 1, SIDE)))
 	while _footprints.size() < 500:
@@ -45,9 +45,8 @@ func _physics_process(delta: float) -> void:
 		var radius: float = 3.0 if _crowded else 20.0 + 15.0 * index
 		var angle: float = index * TAU / 4 + _clock * 4.0 / radius
 		targets[index].position = Vector3(cos(angle), 0, sin(angle)) * radius
-	if _turning:
-		for index: int in guards.size():
-			guards[index].rotation.y = _facings[index] + sin(_clock + index) * PI / 6
+	for index: int in guards.size():
+		guards[index].rotation.y = _facings[index] + sin(_clock + index) * PI / 6
 
 
 ## How many pairs of guard and target are in sight, to show that the work was done.
@@ -75,7 +74,7 @@ func _within(reach):
 
 
 func _add_guard(contender):
-	var guard = Node3D.new()
+	var guard = _new_character(4) if _has_bodies else Node3D.new()
 	guard.position = free_spot(14, 4) if _crowded else free_spot(SIDE / 2)
 	_facings.append(
 		atan2(guard.position.x, guard.position.z) if _crowded else _random.randf() * TAU
@@ -97,15 +96,20 @@ func _add_guard(contender):
 	add_child(guard)
 
 
-func _add_target(contender):
-	var target = CharacterBody3D.new()
-	target.collision_layer = 2
+func _new_character(layer):
+	var character = CharacterBody3D.new()
+	character.collision_layer = layer
 	var collider = CollisionShape3D.new()
 	collider.shape = CapsuleShape3D.new()
 	collider.shape.radius = 0.35
 	collider.shape.height = 1.8
 	collider.position.y = 0.9
-	target.add_child(collider)
+	character.add_child(collider)
+	return character
+
+
+func _add_target(contender):
+	var target = _new_character(2)
 	if contender == "wary":
 		target.add_child(StealthTarget.new())
 	targets.append(target)

@@ -13,6 +13,7 @@ use crate::evidence::EvidenceState;
 use crate::hearing::Noise;
 use crate::sensor::SensorState;
 use crate::target::TargetState;
+use crate::world::Arrivals;
 use crate::{AwarenessId, BrainId, EvidenceId, Name, SensorId, Stage, TargetId};
 
 /// The newest format, which is the one written.
@@ -63,6 +64,8 @@ pub(crate) struct Saved<Extra> {
     pub targets: Vec<Part<TargetId, (TargetState, Vec<BrainId>)>>,
     pub evidence: Vec<Part<EvidenceId, EvidenceState>>,
     pub noises: Vec<Noise>,
+    #[serde(default)]
+    pub arrivals: Arrivals,
     pub detours: Vec<SensorId>,
     pub reserved_paths: u32,
     /// For how much longer strolls leave the path queries to searches.

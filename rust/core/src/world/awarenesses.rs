@@ -51,9 +51,8 @@ impl Awarenesses {
     pub fn is_blank(&self, id: Option<AwarenessId>) -> bool {
         let id = id.unwrap_or_default();
         match self.summary(id) {
-            None | Some(Activity::Blank) => true,
-            Some(Activity::Still) => false,
-            Some(Activity::Stirred | Activity::Moving(_)) => self[id].is_blank(),
+            Some(Activity::Stirred) => Activity::of(&self[id]) == Activity::Blank,
+            known => known.is_none_or(|it| *it == Activity::Blank),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::arrivals::AT_ONCE;
 use super::sensors::Watch;
 use super::{TOP_SPEED, World};
 use crate::brain::Turn;
@@ -18,7 +19,8 @@ const DETOURS_PER_SENSOR: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Listeners {
     near: Vec<SensorId>,
-    /// Behind a wall, each with its distance.
+    /// Those that hear it, and those behind a wall, each with its distance.
+    heard: Vec<(SensorId, f32)>,
     muffled: Vec<(SensorId, f32)>,
 }
 
@@ -55,7 +57,21 @@ impl World {
             }
         }
         self.noises = noises;
+        self.deliver_arrivals(dt);
         self.find_ways_round(around);
+    }
+
+    fn deliver_arrivals(&mut self, dt: f32) {
+        for _ in 0..self.arrivals.share(dt) {
+            let Some((id, noise)) = self.arrivals.waiting.pop_front() else { return };
+            match self.sensors.get(id) {
+                Some(sensor) if sensor.place.paused => self.arrivals.waiting.push_back((id, noise)),
+                Some(sensor) if listens_to(sensor, &noise) => {
+                    self.deliver(id, HeardNoise { arrives_from: noise.origin, noise })
+                }
+                _ => {}
+            }
+        }
     }
 
     fn spread(
@@ -65,7 +81,7 @@ impl World {
         dt: f32,
         around: &mut impl Surroundings,
     ) {
-        let Listeners { mut near, mut muffled } = std::mem::take(&mut self.listeners);
+        let Listeners { mut near, mut heard, mut muffled } = std::mem::take(&mut self.listeners);
         let may_hear = |watch: &Watch| {
             let slack = if ears_are_fresh { 0.0 } else { TOP_SPEED * watch.age(self.ticks, dt) };
             let reach = noise.reach(watch.hearing_radius) + slack;
@@ -73,21 +89,27 @@ impl World {
         };
         near.extend(self.sensors.watches().filter(|(_, it)| may_hear(it)).map(|(id, _)| id));
         for (id, upcoming) in with_upcoming(&near) {
-            upcoming.iter().for_each(|next| self.prefetch_senses(*next, around));
+            for next in upcoming {
+                self.sensors.prefetch(*next);
+                around.expect_eye(*next);
+            }
             match self.listen(id, noise, ears_are_fresh, around) {
-                Some((Audibility::Heard, _)) => self
-                    .deliver(id, HeardNoise { noise: noise.clone(), arrives_from: noise.origin }),
+                Some((Audibility::Heard, distance)) => heard.push((id, distance)),
                 Some((Audibility::OnlyByDetour, distance)) => muffled.push((id, distance)),
                 _ => {}
             }
         }
+        if self.arrivals.waiting.len() + heard.len() > AT_ONCE {
+            heard.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+        }
+        self.arrivals.waiting.extend(heard.drain(..).map(|(id, _)| (id, noise.clone())));
         if !muffled.is_empty() && around.has_paths(noise.stage) {
             muffled.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
             muffled.iter().for_each(|(id, _)| self.queue_detour(*id, noise));
         }
         near.clear();
         muffled.clear();
-        self.listeners = Listeners { near, muffled };
+        self.listeners = Listeners { near, heard, muffled };
     }
 
     /// What a sensor makes of a noise, and how far from it that sensor is.

@@ -1,5 +1,6 @@
 //! The one object that owns every guard and target, and moves them all on by a tick.
 
+mod arrivals;
 mod awarenesses;
 mod blackboard;
 mod brains;
@@ -19,6 +20,7 @@ use std::collections::VecDeque;
 
 use slotmap::DenseSlotMap;
 
+pub(crate) use arrivals::Arrivals;
 pub use blackboard::{FACTION_FACTS, Fact, GUARD_FACTS};
 pub(crate) use crowd::TOP_SPEED;
 pub use members::GuardIds;
@@ -61,6 +63,7 @@ pub struct World {
     reserved_paths: u32,
     /// Made since the last tick.
     noises: Vec<Noise>,
+    arrivals: Arrivals,
     /// Sensors that wait for a path query, in turn.
     detours: VecDeque<SensorId>,
     looks: look::Looks,

@@ -44,6 +44,7 @@ impl World {
             self.brains.get(id).and_then(|brain| self.awarenesses.get_mut(brain.awareness?));
         if let Some(awareness) = awareness {
             awareness.has_news = false;
+            self.arrivals.waiting.retain(|(sensor, _)| !awareness.sensors.contains(sensor));
             for sensor in &awareness.sensors {
                 self.sensors
                     .sensing(*sensor)

@@ -37,6 +37,7 @@ impl World {
             }),
             evidence: parts(&self.evidence, &roster.evidence, |_, it| it.state.clone()),
             noises: self.noises.clone(),
+            arrivals: self.arrivals.clone(),
             detours: self.detours.iter().copied().collect(),
             reserved_paths: self.reserved_paths,
             strolls_wait: (self.shared.strolls_wait_until - self.shared.time).max(0.0),
@@ -76,6 +77,9 @@ impl World {
         (self.ticks, self.reserved_paths) = (saved.ticks + shift, saved.reserved_paths);
         self.shared.strolls_wait_until = self.shared.time + saved.strolls_wait;
         self.noises = saved.noises.into_iter().filter_map(|noise| renaming.noise(noise)).collect();
+        self.arrivals = saved.arrivals;
+        let renamed = |(id, noise)| Some((*sensors.get(&id)?, renaming.noise(noise)?));
+        self.arrivals.waiting = self.arrivals.waiting.drain(..).filter_map(renamed).collect();
         self.detours.retain(|id| !sensors.values().any(|loaded| loaded == id));
         self.detours.extend(saved.detours.iter().filter_map(|id| sensors.get(id)));
 
