@@ -29,22 +29,34 @@ func _initialize():
 
 func _crowd():
 	print("\nCPU ms a tick over the same level with no sensors; 4 targets\n")
-	print(
-		"| Layout | Guards | plain_10hz | Wary | Ratio | Wary's worst tick | Rays a tick | In sight |"
-	)
-	print("|---|---|---|---|---|---|---|---|")
-	for crowded in [false, true]:
-		for count in _counts:
-			var runs = {"nothing": [], "plain_10hz": [], "wary": []}
-			for repeat in 1 if count > 1000 else 5:
-				for contender in runs:
-					runs[contender].append(await _run(Field.new(contender, crowded, count)))
-			var plain = _median(runs.plain_10hz, "cpu") - _median(runs.nothing, "cpu")
-			var wary = _median(runs.wary, "cpu") - _median(runs.nothing, "cpu")
-			var row = ["crowded" if crowded else "spread", count, plain, wary, plain / wary]
-			row += [_median(runs.wary, "worst"), _median(runs.wary, "rays")]
-			row += [runs.plain_10hz[0].sightings, runs.wary[0].sightings]
-			print("| %s | %d | %.3f | %.3f | %.1f× | %.2f | %d | %d / %d |" % row)
+	var columns = ["Layout", "Guards", "Level", "plain_10hz", "Wary", "Ratio"]
+	columns += ["Wary's worst tick", "Rays a tick", "Cast by the engine", "In sight"]
+	print("| %s |\n%s|" % [" | ".join(columns), "|---".repeat(columns.size())])
+	for layout in ["spread", "crowded", "crowded bodies"]:
+		for count in _counts.filter(func(it): return it <= 1000 or not "bodies" in layout):
+			var rounds = []
+			for repeat in 3 if count > 1000 else 9:
+				rounds.append(await _round(layout, count))
+			var row = [layout, count]
+			row += ["level", "plain", "wary"].map(func(key): return _median(rounds, key))
+			row.append(row[-2] / row[-1])
+			row += ["worst", "rays", "cast"].map(func(key): return _median(rounds, key))
+			row += rounds[0].sightings
+			print("| %s | %d | %.3f | %.3f | %.3f | %.1f× | %.2f | %d | %d | %d / %d |" % row)
+
+
+## The contenders run back to back, so that a machine whose speed drifts treats them alike.
+func _round(layout, count):
+	var runs = {}
+	for contender in ["plain_10hz", "nothing", "wary"]:
+		var field = Field.new(contender, "crowded" in layout, count, "bodies" in layout)
+		runs[contender] = await _run(field)
+	var result = runs.wary
+	result.level = runs.nothing.cpu
+	result.plain = runs.plain_10hz.cpu - result.level
+	result.wary = result.cpu - result.level
+	result.sightings = [runs.plain_10hz.sightings, result.sightings]
+	return result
 
 
 func _gunshot():
@@ -158,12 +170,14 @@ func _run(field, prepare = null, count = field.count_sightings):
 	if prepare:
 		await prepare.call()
 	var monitored = Performance.has_custom_monitor(&"Wary/Tick (ms)")
-	var run = {"worst": 0.0, "rays": 0.0, "cpu": -Stopwatch.cpu_ms()}
+	var run = {"worst": 0.0, "rays": 0.0, "cast": 0.0, "cpu": -Stopwatch.cpu_ms()}
 	for tick in TICKS:
 		await physics_frame
 		if monitored:
 			run.worst = maxf(run.worst, Performance.get_custom_monitor(&"Wary/Tick (ms)"))
-			run.rays += Performance.get_custom_monitor(&"Wary/Rays") / float(TICKS)
+			var rays = Performance.get_custom_monitor(&"Wary/Rays")
+			run.rays += rays / TICKS
+			run.cast += (rays - Performance.get_custom_monitor(&"Wary/Rays spared")) / TICKS
 	run.cpu = (run.cpu + Stopwatch.cpu_ms()) / TICKS
 	run.sightings = count.call()
 	field.free()

@@ -100,6 +100,10 @@ func test_guards_with_bodies_see_through_each_other():
 		guard.body.collision_layer = 2
 	add_box(Vector3(0, 2, 5), Vector3(4, 4, 0.4), "Wall", null, level)
 	check(await _check_answers(level, true) > 0)
+	# A stretched box ends the survey, so that the engine has to pass through them all.
+	add_box(Vector3(0, 1, -6), Vector3.ONE, "Crate", null, level).scale = Vector3(3, 2, 1)
+	level.get_child(-3).free()
+	check(await _check_answers(level, false) > 0)
 
 
 ## Sensors that look all round in every tick, and never fill a meter, so that each casts all its rays.

@@ -12,6 +12,7 @@ mod solids;
 mod stage;
 mod surroundings;
 mod survey;
+mod throng;
 
 use godot::classes::Viewport;
 use godot::prelude::*;

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 use wary_core::{Name, Ray};
 
 use super::solids::{Passage, Solids};
-use crate::convert::to_vector;
+use super::throng::Throng;
+use crate::convert::{from_vector, to_vector};
 
 /// Godot copies the exceptions for every ray, so beyond this many it is cheaper to learn them again.
 const MOST_EXCEPTIONS: usize = 48;
@@ -23,6 +24,9 @@ pub(super) struct Caster {
     /// How many characters' colliders it is ignoring, and since which revision of the solids.
     exceptions: usize,
     revision: u64,
+    throng: Throng,
+    /// Where the throng's query stopped the last ray, if it was the one to.
+    throng_hit: Option<Vec3>,
 }
 
 impl Caster {
@@ -35,7 +39,21 @@ impl Caster {
         node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         let mask = node.get_collision_mask();
         parent.add_child_ex(&node).internal(InternalMode::BACK).done();
-        Self { node, from: Vec3::ZERO, mask, exceptions: 0, revision: 0 }
+        Self {
+            node,
+            from: Vec3::ZERO,
+            mask,
+            exceptions: 0,
+            revision: 0,
+            throng: Throng::new(hit_from_inside),
+            throng_hit: None,
+        }
+    }
+
+    /// Where the last ray was stopped. Ask only after one that was.
+    pub fn last_hit(&self) -> Option<Vec3> {
+        let own = || self.node.is_colliding().then(|| from_vector(self.node.get_collision_point()));
+        self.throng_hit.or_else(own)
     }
 
     pub fn obstacle(&mut self, ray: &Ray, solids: &mut Solids) -> Option<Name> {
@@ -45,6 +63,14 @@ impl Caster {
             return Some("an impossible distance".into());
         }
         let node: &mut RayCast3D = &mut self.node;
+        self.throng_hit = None;
+        if !ray.blocked_by_characters
+            && solids.character_bodies().len() > MOST_EXCEPTIONS
+            && let Some(hit) = self.throng.obstacle(node, ray, solids)
+        {
+            self.throng_hit = hit.as_ref().map(|(_, point)| *point);
+            return hit.map(|(name, _)| name);
+        }
         if self.exceptions > MOST_EXCEPTIONS || self.revision != solids.revision {
             node.clear_exceptions();
             (self.exceptions, self.revision) = (0, solids.revision);

@@ -38,17 +38,14 @@ struct Known {
     stands_for_parent: bool,
 }
 
-struct Character {
-    members: u32,
-    /// `None` for one that is no physics body.
-    body: Option<Rid>,
-}
-
 #[derive(Default)]
 pub struct Solids {
     known: FxHashMap<InstanceId, Known>,
     character_of: FxHashMap<MemberId, InstanceId>,
-    characters: FxHashMap<InstanceId, Character>,
+    /// How many members each character has.
+    characters: FxHashMap<InstanceId, u32>,
+    /// Of those characters that are physics bodies.
+    bodies: FxHashMap<InstanceId, Rid>,
     /// Goes up whenever a collider may have stopped being part of a character.
     pub(super) revision: u64,
 }
@@ -70,15 +67,16 @@ impl Solids {
             None => self.character_of.remove(&member),
         };
         if let Some(new) = new {
-            let body = || new.clone().try_cast::<PhysicsBody3D>().ok().map(|it| it.get_rid());
-            let character = self.characters.entry(new.instance_id());
-            character.or_insert_with(|| Character { members: 0, body: body() }).members += 1;
+            *self.characters.entry(new.instance_id()).or_default() += 1;
+            let body = new.clone().try_cast::<PhysicsBody3D>();
+            self.bodies.extend(body.map(|it| (it.instance_id(), it.get_rid())));
         }
         if let Some(old) = old
-            && let Some(character) = self.characters.get_mut(&old)
+            && let Some(count) = self.characters.get_mut(&old)
         {
-            character.members -= 1;
-            if character.members == 0 {
+            *count -= 1;
+            if *count == 0 {
+                self.bodies.remove(&old);
                 self.characters.remove(&old);
                 self.revision += 1;
             }
@@ -86,8 +84,8 @@ impl Solids {
     }
 
     /// They stop no ray but one that is blocked by characters.
-    pub(super) fn character_bodies(&self) -> impl Iterator<Item = Rid> {
-        self.characters.values().filter_map(|character| character.body)
+    pub(super) fn character_bodies(&self) -> impl ExactSizeIterator<Item = Rid> {
+        self.bodies.values().copied()
     }
 
     pub(super) fn judge(&mut self, collider: InstanceId, ray: &Ray) -> Passage {

@@ -36,8 +36,7 @@ impl StageScene {
 
     /// Where the last sight ray was stopped.
     pub fn last_sight_hit(&self) -> Option<glam::Vec3> {
-        let node = &self.sight.node;
-        node.is_colliding().then(|| crate::convert::from_vector(node.get_collision_point()))
+        self.sight.last_hit()
     }
 
     /// Whether its rays are still cast in `stage`. If not, what is left of it is freed.
