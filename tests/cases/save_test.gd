@@ -11,25 +11,21 @@ var player
 func test_a_game_loaded_mid_search_plays_on_exactly_as_the_unsaved_one():
 	await _build()
 	await _play_until_mid_search()
-	var bytes = StealthServer.save_state()
-	var bodies = _bodies().map(func(body): return body.transform)
-	var unsaved = await _trace()
+	await _check_that_loads_play_on_exactly(400, _build.bind(true))
 	check_equal(guards[0].brain.state, UNAWARE)
-	check(unsaved[0][1] != unsaved[-1][1], "the guards walk")
 
-	for rebuilt in [false, true]:
-		if rebuilt:
-			level.free()
-			await _build(true)
-		for index in bodies.size():
-			_bodies()[index].transform = bodies[index]
-		check_equal(StealthServer.load_state(bytes), OK)
-		var loaded = await _trace()
-		var differing = range(loaded.size()).filter(func(at): return loaded[at] != unsaved[at])
-		check(
-			differing.is_empty(),
-			str(differing.slice(0, 1).map(func(at): return [at, loaded[at], unsaved[at]]))
-		)
+
+func test_guards_loaded_as_they_dodge_each_other_play_on_exactly():
+	for wait in [1.5, 2.1, 2.6]:
+		await _build_crossing()
+		await seconds(wait)
+		var turns_aside = func(guard):
+			var mover = guard.body.get_child(-1)
+			var path = mover.get_remaining_path()
+			return mover.get_velocity().angle_to(path[0] - guard.body.position) > 0.1
+		check(guards.any(turns_aside))
+		await _check_that_loads_play_on_exactly(60, _build_crossing)
+		level.free()
 
 
 func test_a_load_signals_what_differs_without_a_bark():
@@ -160,15 +156,56 @@ func _build(in_reverse = false):
 			[Vector3.ZERO, Vector3(3, 0, 0), Vector3(0, 0, 8)][index], Node3D.new(), level
 		)
 		guards[index].brain.save_id = "guard %d" % index
-		var mover = StealthMover.new()
-		mover.avoidance_enabled = false
-		guards[index].body.add_child(mover)
+		guards[index].body.add_child(StealthMover.new())
 	guards[2].sensor.sight_enabled = false
 	guards[2].brain.route = add_route([Vector3(5, 0, 8), Vector3(-5, 0, 8)])
 	guards[2].brain.route.reparent(level)
 	player = add_player(Vector3(0, 0, -8), level)
 	player.target.save_id = "player"
 	await ticks(5)
+
+
+## Six guards whose routes all cross one spot, in a crowd's worth of sensors.
+func _build_crossing():
+	level = Node3D.new()
+	level.name = "Level"
+	add_child(level)
+	add_box(Vector3(0, -0.5, 0), Vector3(20, 1, 20), "Floor", null, level)
+	add_navigation().reparent(level)
+	guards = []
+	for index in 6:
+		var start = Vector3.FORWARD.rotated(Vector3.UP, index) * (3 + index / 10.0)
+		guards.append(add_guard(start, Node3D.new() if index % 2 else null, level))
+		guards[-1].body.add_child(StealthMover.new())
+		guards[-1].brain.route = add_route([-start, start])
+		guards[-1].brain.route.reparent(level)
+	for index in 64:
+		level.add_child(PerceptionSensor.new(), true)
+	player = add_player(Vector3(0, 0, 100), level)
+	await ticks(5)
+
+
+## First in the same level, then in a new one from `rebuild`.
+func _check_that_loads_play_on_exactly(steps, rebuild):
+	var bytes = StealthServer.save_state()
+	var bodies = _bodies().map(func(body): return body.transform)
+	var unsaved = await _trace(steps)
+	check(unsaved[0][1] != unsaved[-1][1], "the guards walk")
+	for rebuilt in [false, true]:
+		if rebuilt:
+			level.free()
+			await rebuild.call()
+			# A new mesh is read from the engine at first, and then from a copy, which rounds otherwise.
+			await seconds(0.3)
+		for index in bodies.size():
+			_bodies()[index].transform = bodies[index]
+		check_equal(StealthServer.load_state(bytes), OK)
+		var loaded = await _trace(steps)
+		var differing = range(loaded.size()).filter(func(at): return loaded[at] != unsaved[at])
+		check(
+			differing.is_empty(),
+			str(differing.slice(0, 1).map(func(at): return [at, loaded[at], unsaved[at]]))
+		)
 
 
 func _play_until_mid_search():
@@ -183,9 +220,9 @@ func _bodies():
 	return guards.map(func(it): return it.body) + [player]
 
 
-func _trace():
+func _trace(steps):
 	var trace = []
-	for step in 400:
+	for step in steps:
 		await ticks(6)
 		var facts = func(it):
 			return [it.brain.state, it.awareness.awareness, it.brain.get_destination()]

@@ -211,6 +211,7 @@ func _any_turn():
 
 
 func _spot(nearest, furthest):
-	return Vector3.FORWARD.rotated(Vector3.UP, _random.randf() * TAU) * _random.randf_range(
-		nearest, furthest
+	return (
+		Vector3.FORWARD.rotated(Vector3.UP, _random.randf() * TAU)
+		* _random.randf_range(nearest, furthest)
 	)

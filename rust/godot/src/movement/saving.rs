@@ -40,7 +40,7 @@ pub fn load(runtime: &mut Runtime, brains: &[(Name, BrainId)], saved: SavedMover
                 .world
                 .brain(brain)
                 .and_then(|brain| runtime.scene.stage(brain.place.stage?));
-            mover.walker.lock().resume(progress, stage.map(|stage| stage.navigation.iteration()));
+            mover.walker.lock().resume(progress, stage.map(|stage| &stage.navigation));
             turns.insert(mover.node.instance_id_unchecked(), turns.len());
         }
     }

@@ -22,6 +22,7 @@ use wary_core::Stage;
 pub use body::{body_of, bounds_of, feet_of, lone_body_of};
 pub use members::Members;
 pub use names::Names;
+pub use navigation::Navigation;
 pub use scenery::Scenery;
 pub use solids::Role;
 pub use stage::StageScene;

@@ -6,9 +6,10 @@ use wary_core::brain::{Errand, Gaze};
 
 use super::Walker;
 use crate::convert::{from_vector, to_vector};
+use crate::movement::avoidance::{Agent, Dodge};
 use crate::movement::course::Course;
+use crate::scene::Navigation;
 
-/// Godot's avoidance keeps its own state, so a guard that was dodging another starts that afresh.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     course: Course,
@@ -22,6 +23,8 @@ pub struct Progress {
     settled_at: Option<Vec3>,
     #[serde(default)]
     free_ahead: f32,
+    #[serde(default)]
+    dodge: Option<Dodge>,
 }
 
 impl Walker {
@@ -40,12 +43,17 @@ impl Walker {
             wall,
             settled_at,
             free_ahead: self.outcome.free_ahead,
+            dodge: self.agent.as_ref().map(Agent::dodge),
         }
     }
 
-    /// `iteration` is the navigation map's now, which is taken to be the map that was saved.
-    pub fn resume(&mut self, saved: Progress, iteration: Option<u32>) {
-        (self.guard, self.agent) = (None, None);
+    /// The navigation map as it is now is taken to be the map that was saved.
+    pub fn resume(&mut self, saved: Progress, navigation: Option<&Navigation>) {
+        let (iteration, radius) =
+            (navigation.map(Navigation::iteration), self.options.avoidance_radius as f32);
+        let dodge = saved.dodge.zip(navigation).filter(|_| self.options.avoidance_enabled);
+        self.guard = None;
+        self.agent = dodge.and_then(|(dodge, on)| Agent::resumed(on.map, radius, dodge));
         (self.course, self.errand, self.resting) =
             (saved.course.resumed(iteration), saved.errand, saved.resting);
         (self.age, self.waited, self.groped) = (saved.age, saved.waited, saved.groped);
