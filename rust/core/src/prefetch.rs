@@ -7,7 +7,8 @@ const LEAD: usize = 2;
 
 /// Starts `value` on its way into the cache.
 pub fn prefetch<T>(value: &T) {
-    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+    // It may start anywhere in a line, and so reach into one more.
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE).chain(size_of::<T>().checked_sub(1)) {
         branches::prefetch_read_data::<T, 0>(std::ptr::from_ref(value).wrapping_byte_add(offset));
     }
 }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use crate::hearing::Noise;
 use crate::metronome::Metronome;
+use crate::prefetch::prefetch;
 use crate::sight::{Sighting, Verdict};
 use crate::tuning::SensorTuning;
 use crate::{AwarenessId, Place, Pose, Stage, TargetId};
@@ -74,6 +75,13 @@ impl Sensor {
 
     pub fn sighting(&self, target: TargetId) -> Option<&Sighting> {
         self.state.sightings.iter().find(|(id, _)| *id == target).map(|(_, sighting)| sighting)
+    }
+
+    /// All but what it has sensed.
+    pub(crate) fn prefetch_setup(&self) {
+        prefetch(&self.tuning);
+        prefetch(&self.place);
+        prefetch(&self.awareness);
     }
 
     /// The stage on which it is switched on and not paused.

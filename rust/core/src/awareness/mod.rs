@@ -66,7 +66,7 @@ impl Awareness {
 
     /// The highest meter.
     pub fn highest(&self) -> f32 {
-        self.state.tracks.iter().map(|track| track.value).fold(0.0, f32::max)
+        self.state.tracks.iter().fold(0.0, |most, it| if it.value > most { it.value } else { most })
     }
 
     pub fn of(&self, target: TargetId) -> f32 {

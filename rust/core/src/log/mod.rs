@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 pub use note::{Kind, LookNote, NoiseNote, Note};
 
 use crate::TargetId;
+use crate::prefetch::prefetch;
 
 pub const CAPACITY: usize = 300;
 /// Questions and filters beyond this many make room for new lines before any decision does.
@@ -89,6 +90,11 @@ impl Log {
             Some(entry) => entry.count = entry.count.saturating_add(1),
             None => self.push(time, note),
         }
+    }
+
+    /// The latest line, beside which the next will be written.
+    pub(crate) fn prefetch_end(&self) {
+        self.outcomes.back().into_iter().for_each(prefetch);
     }
 
     /// Counts the answer to "can I see this target?" if it is the same as last time.

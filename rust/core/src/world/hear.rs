@@ -63,6 +63,7 @@ impl World {
 
     fn deliver_arrivals(&mut self, dt: f32) {
         for _ in 0..self.arrivals.share(dt) {
+            self.prefetch_hearers();
             let Some((id, noise)) = self.arrivals.waiting.pop_front() else { return };
             match self.sensors.get(id) {
                 Some(sensor) if sensor.place.paused => self.arrivals.waiting.push_back((id, noise)),
@@ -72,6 +73,23 @@ impl World {
                 _ => {}
             }
         }
+    }
+
+    /// Each part of a guard says where the next is, so they are asked for in stages.
+    fn prefetch_hearers(&self) {
+        let sensor = |ahead| Some(self.arrivals.waiting.get(ahead)?.0);
+        let awareness = |ahead| self.sensors.watch(sensor(ahead)?)?.awareness;
+        let brain = |ahead| self.awarenesses.get(awareness(ahead)?)?.brain;
+        sensor(5)
+            .into_iter()
+            .filter_map(|id| self.sensors.get(id))
+            .for_each(Sensor::prefetch_setup);
+        awareness(5).into_iter().for_each(|id| self.awarenesses.prefetch(id));
+        brain(3).into_iter().for_each(|id| self.brains.prefetch(id));
+        brain(1)
+            .and_then(|id| self.brains.get(id))
+            .into_iter()
+            .for_each(|it| it.log.prefetch_end());
     }
 
     fn spread(

@@ -102,11 +102,11 @@ impl Search {
     fn read(&mut self, hits: &Array<VarDictionary>, reader: &mut Reader) -> Option<()> {
         let [body, collider, shape] = &self.keys;
         let parse = |hit: VarDictionary| {
-            let collider = InstanceId::try_from_i64(hit.get(collider)?.try_to().ok()?)?;
+            let collider = InstanceId::try_from_i64(hit.get_or_nil(collider).try_to().ok()?)?;
             Some((
-                hit.get(body)?.try_to::<Rid>().ok()?,
+                hit.get_or_nil(body).try_to::<Rid>().ok()?,
                 collider,
-                hit.get(shape)?.try_to::<i32>().ok()?,
+                hit.get_or_nil(shape).try_to::<i32>().ok()?,
             ))
         };
         let mut hits: SmallVec<[_; HITS_AT_ONCE]> =
