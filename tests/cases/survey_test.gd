@@ -1,6 +1,8 @@
 extends "res://support/level_case.gd"
 ## In a crowd, rays that a survey answers get the answers that the engine would have given.
 
+signal _guards_looked
+
 const EYES = 80
 const REACH = 14.0
 
@@ -48,10 +50,7 @@ func test_a_change_to_the_level_counts_in_the_same_tick():
 	await _check_answers(level, true)
 	for change in changes:
 		change.call()
-		if is_instance_valid(wall):
-			wall.force_update_transform()
-		# Godot Physics makes some changes only at its next step.
-		await _check_answers(level, true, 1 if _is_jolt() else 2)
+		await _check_answers(level, true, 1)
 
 
 func test_a_disabled_shape_of_a_solid_body_blocks_nothing():
@@ -75,6 +74,47 @@ func test_a_floor_of_any_kind_is_surveyed():
 		add_box(Vector3(0, 2, 5), Vector3(4, 4, 0.4), "Wall", null, level)
 		check(await _check_answers(level, true) > 0)
 		level.free()
+
+
+func test_csg_grid_maps_and_moving_bodies_are_surveyed():
+	var level = await _add_crowd()
+	var arch = CSGBox3D.new()
+	arch.name = "Arch"
+	arch.size = Vector3(6, 4, 1)
+	arch.position = Vector3(0, 2, -6)
+	arch.use_collision = true
+	var doorway = CSGBox3D.new()
+	doorway.operation = CSGShape3D.OPERATION_SUBTRACTION
+	doorway.size = Vector3(2, 3, 2)
+	arch.add_child(doorway)
+	level.add_child(arch)
+	var grid = GridMap.new()
+	grid.name = "Grid"
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_shapes(0, [BoxShape3D.new(), Transform3D.IDENTITY])
+	level.add_child(grid)
+	for index in 6:
+		grid.set_cell_item(Vector3i(3, index % 2, index - 3), 0)
+	var door = add_box(Vector3(-6, 1, 0), Vector3(0.2, 2, 4), "Door", AnimatableBody3D.new(), level)
+	var barrel = add_box(Vector3(0, 0.5, 6), Vector3.ONE, "Barrel", RigidBody3D.new(), level)
+	check(await _check_answers(level, true) > 0)
+	for swing in 5:
+		door.rotate_y(0.3)
+		barrel.linear_velocity = Vector3(3, 2, 0)
+		await _check_answers(level, true, 2)
+
+
+func test_a_soft_body_is_left_to_the_engine():
+	var level = await _add_crowd()
+	var curtain = SoftBody3D.new()
+	curtain.mesh = QuadMesh.new()
+	curtain.collision_layer = 4
+	curtain.position = Vector3(0, 3, 6)
+	_sensors[0].sight_mask = 7
+	_sensors[0].position = Vector3(0, 1, -5)
+	level.add_child(curtain)
+	await _check_answers(level, false)
 
 
 func test_what_no_box_can_hold_is_left_to_the_engine():
@@ -109,7 +149,7 @@ func test_guards_with_bodies_see_through_each_other():
 ## Sensors that look all round in every tick, and never fill a meter, so that each casts all its rays.
 func _add_crowd(place = Vector3.ZERO, level_seed = 0):
 	# With no crowd for a tick, what was learnt of the last one is dropped.
-	await ticks(1)
+	await ticks(2)
 	_random.seed = level_seed
 	var level = Node3D.new()
 	level.position = place
@@ -138,6 +178,9 @@ func _add_crowd(place = Vector3.ZERO, level_seed = 0):
 ## Returns how many sight lines were blocked.
 func _check_answers(level, is_surveyed, after_ticks = 4):
 	await ticks(after_ticks)
+	# Straight after the looks, before physics has moved anything.
+	_guards_looked.emit.call_deferred()
+	await _guards_looked
 	var space = level.get_world_3d().direct_space_state
 	var blocked = 0
 	var wrong = []

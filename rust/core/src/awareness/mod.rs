@@ -145,7 +145,6 @@ impl Awareness {
         sensors: &DenseSlotMap<SensorId, Sensor>,
         events: &mut Vec<Event>,
     ) {
-        self.hushed_for -= dt;
         self.just_looked = std::mem::take(&mut self.has_news);
         if self.just_looked {
             self.read(sensors);

@@ -48,6 +48,10 @@ impl Brains {
         }
     }
 
+    pub fn wake_all(&mut self) {
+        self.pairs_mut().for_each(|(.., sleeper)| sleeper.nap.end());
+    }
+
     /// Wakes, in order, each thinking brain that `is_wanted`. `act` is given the rest of its nap,
     /// and returns the nap that it is to take. `listed` is working space.
     pub fn each(

@@ -151,6 +151,8 @@ impl World {
     /// Sensors lose it at once. Guards remember it for as long as they would if it had hidden.
     pub fn remove_target(&mut self, id: TargetId) {
         self.targets.remove(id);
+        // So that each finds out at once if it has lost its own.
+        self.brains.wake_all();
         for (sensor_id, sensor) in
             self.sensors.all_mut().iter_mut().filter(|(_, it)| it.can_see(id))
         {

@@ -17,6 +17,7 @@ pub(super) struct Turns {
 impl World {
     pub(super) fn fill_meters(&mut self, dt: f32) {
         self.awarenesses.each_moving(&mut self.turns.awarenesses, |awareness| {
+            awareness.hushed_for -= dt;
             if awareness.place.running_on().is_some() {
                 let was_calm = awareness.is_calm();
                 awareness.advance(dt, &self.sensors, &mut self.shared.events);

@@ -1,6 +1,7 @@
 //! Seeded property tests of the model, played out in a yard with no engine.
 
 mod bake_file;
+mod crowds;
 mod invariants;
 mod saves;
 mod yard;
