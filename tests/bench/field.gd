@@ -17,7 +17,7 @@ var _clock: float = 0.0
 var _random = RandomNumberGenerator.new()
 
 
-## `contender` is "nothing", "plain_10hz" or "wary". Bodies are on a layer that the rival leaves out.
+## `contender` is "nothing", "plain_10hz" or "wary". The rival's rays leave out bodies' layer.
 func _init(contender, crowded, guard_count, has_bodies = false):
 	_crowded = crowded
 	_has_bodies = has_bodies

@@ -1,7 +1,7 @@
 extends "res://support/level_case.gd"
 ## In a crowd, rays that a survey answers get the answers that the engine would have given.
 
-signal _guards_looked
+signal guards_looked
 
 const EYES = 80
 const REACH = 14.0
@@ -146,7 +146,7 @@ func test_guards_with_bodies_see_through_each_other():
 	check(await _check_answers(level, false) > 0)
 
 
-## Sensors that look all round in every tick, and never fill a meter, so that each casts all its rays.
+## Sensors that look all round in every tick. No meter fills, so each casts all its rays.
 func _add_crowd(place = Vector3.ZERO, level_seed = 0):
 	# With no crowd for a tick, what was learnt of the last one is dropped.
 	await ticks(2)
@@ -179,8 +179,8 @@ func _add_crowd(place = Vector3.ZERO, level_seed = 0):
 func _check_answers(level, is_surveyed, after_ticks = 4):
 	await ticks(after_ticks)
 	# Straight after the looks, before physics has moved anything.
-	_guards_looked.emit.call_deferred()
-	await _guards_looked
+	guards_looked.emit.call_deferred()
+	await guards_looked
 	var space = level.get_world_3d().direct_space_state
 	var blocked = 0
 	var wrong = []

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::hearing::Noise;
+use crate::hearing::{Ear, Noise};
 use crate::metronome::Metronome;
 use crate::prefetch::prefetch;
 use crate::sight::{Sighting, Verdict};
 use crate::tuning::SensorTuning;
-use crate::{AwarenessId, Place, Pose, Stage, TargetId};
+use crate::{AwarenessId, Event, Place, Pose, SensorId, Stage, TargetId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Sensor {
@@ -41,6 +41,23 @@ impl SensorState {
     pub fn targets_in_range(&self) -> (usize, usize) {
         let in_range = self.sightings.iter().filter(|(_, it)| it.verdict != Verdict::OutOfRange);
         (self.sightings.len(), in_range.count())
+    }
+
+    /// Brings `seen` up to date with the sightings, and tells of each difference.
+    pub fn note_who_is_seen(&mut self, id: SensorId, events: &mut Vec<Event>) {
+        let in_sight =
+            || self.sightings.iter().filter(|(_, it)| it.is_seen()).map(|(target, _)| *target);
+        self.seen.retain(|target| {
+            let still_seen = in_sight().any(|other| other == *target);
+            events.extend((!still_seen).then_some(Event::TargetLost(id, *target)));
+            still_seen
+        });
+        for target in in_sight() {
+            if !self.seen.contains(&target) {
+                self.seen.push(target);
+                events.push(Event::TargetSeen(id, target));
+            }
+        }
     }
 }
 
@@ -75,6 +92,21 @@ impl Sensor {
 
     pub fn sighting(&self, target: TargetId) -> Option<&Sighting> {
         self.state.sightings.iter().find(|(id, _)| *id == target).map(|(_, sighting)| sighting)
+    }
+
+    pub(crate) fn listens_to(&self, noise: &Noise) -> bool {
+        self.working_on() == Some(noise.stage)
+            && self.tuning.hearing_enabled
+            && noise.faction.as_ref() != Some(&self.tuning.faction)
+            && !self.place.owns(noise.body)
+    }
+
+    pub(crate) fn ear(&self) -> Option<Ear<'_>> {
+        Some(Ear {
+            tuning: &self.tuning,
+            position: self.state.eye?.position,
+            body: self.place.body,
+        })
     }
 
     /// All but what it has sensed.

@@ -2,14 +2,12 @@
 
 use glam::Vec3;
 
-use super::arrivals::AT_ONCE;
 use super::sensors::Watch;
 use super::{TOP_SPEED, World};
 use crate::brain::Turn;
-use crate::hearing::{Audibility, Ear, HeardNoise, Noise};
+use crate::hearing::{Audibility, HeardNoise, Noise};
 use crate::prefetch::with_upcoming;
 use crate::search::spend;
-use crate::sensor::Sensor;
 use crate::{Event, SensorId, Surroundings, TargetId};
 
 /// The most noises for which one sensor waits to learn the way round. The quietest gives way.
@@ -61,37 +59,6 @@ impl World {
         self.find_ways_round(around);
     }
 
-    fn deliver_arrivals(&mut self, dt: f32) {
-        for _ in 0..self.arrivals.share(dt) {
-            self.prefetch_hearers();
-            let Some((id, noise)) = self.arrivals.waiting.pop_front() else { return };
-            match self.sensors.get(id) {
-                Some(sensor) if sensor.place.paused => self.arrivals.waiting.push_back((id, noise)),
-                Some(sensor) if listens_to(sensor, &noise) => {
-                    self.deliver(id, HeardNoise { arrives_from: noise.origin, noise })
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// Each part of a guard says where the next is, so they are asked for in stages.
-    fn prefetch_hearers(&self) {
-        let sensor = |ahead| Some(self.arrivals.waiting.get(ahead)?.0);
-        let awareness = |ahead| self.sensors.watch(sensor(ahead)?)?.awareness;
-        let brain = |ahead| self.awarenesses.get(awareness(ahead)?)?.brain;
-        sensor(5)
-            .into_iter()
-            .filter_map(|id| self.sensors.get(id))
-            .for_each(Sensor::prefetch_setup);
-        awareness(5).into_iter().for_each(|id| self.awarenesses.prefetch(id));
-        brain(3).into_iter().for_each(|id| self.brains.prefetch(id));
-        brain(1)
-            .and_then(|id| self.brains.get(id))
-            .into_iter()
-            .for_each(|it| it.log.prefetch_end());
-    }
-
     fn spread(
         &mut self,
         noise: &Noise,
@@ -117,10 +84,7 @@ impl World {
                 _ => {}
             }
         }
-        if self.arrivals.waiting.len() + heard.len() > AT_ONCE {
-            heard.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
-        }
-        self.arrivals.waiting.extend(heard.drain(..).map(|(id, _)| (id, noise.clone())));
+        self.arrivals.add(noise, &mut heard);
         if !muffled.is_empty() && around.has_paths(noise.stage) {
             muffled.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
             muffled.iter().for_each(|(id, _)| self.queue_detour(*id, noise));
@@ -138,11 +102,11 @@ impl World {
         ear_is_fresh: bool,
         around: &mut impl Surroundings,
     ) -> Option<(Audibility, f32)> {
-        let mut sensor = self.sensors.sensing(id).filter(|it| listens_to(it, noise))?;
+        let mut sensor = self.sensors.sensing(id).filter(|it| it.listens_to(noise))?;
         if !ear_is_fresh && sensor.placed_at_tick != self.ticks {
             (sensor.state.eye, sensor.placed_at_tick) = (around.eye(id), self.ticks);
         }
-        let ear = ear(&sensor)?;
+        let ear = sensor.ear()?;
         Some((ear.listen(noise, around), ear.position.distance(noise.origin)))
     }
 
@@ -175,8 +139,8 @@ impl World {
             if !sensor.state.detours.is_empty() {
                 self.detours.push_back(id);
             }
-            let ear = ear(&sensor)
-                .filter(|_| listens_to(&sensor, &noise) && spend(&mut self.shared.paths));
+            let ear =
+                sensor.ear().filter(|_| sensor.listens_to(&noise) && spend(&mut self.shared.paths));
             let way_round = ear.and_then(|ear| ear.listen_round(&noise, around));
             drop(sensor);
             if let Some(arrives_from) = way_round {
@@ -185,7 +149,7 @@ impl World {
         }
     }
 
-    fn deliver(&mut self, id: SensorId, heard: HeardNoise) {
+    pub(super) fn deliver(&mut self, id: SensorId, heard: HeardNoise) {
         self.shared.events.push(Event::NoiseHeard(id, heard.clone()));
         self.tell_guard(id, (heard.noise.target, heard.noise.origin), |turn| turn.hear(&heard));
     }
@@ -210,19 +174,4 @@ impl World {
             None => awareness.suspect(target, place),
         }
     }
-}
-
-fn listens_to(sensor: &Sensor, noise: &Noise) -> bool {
-    sensor.working_on() == Some(noise.stage)
-        && sensor.tuning.hearing_enabled
-        && noise.faction.as_ref() != Some(&sensor.tuning.faction)
-        && !sensor.place.owns(noise.body)
-}
-
-fn ear(sensor: &Sensor) -> Option<Ear<'_>> {
-    Some(Ear {
-        tuning: &sensor.tuning,
-        position: sensor.state.eye?.position,
-        body: sensor.place.body,
-    })
 }

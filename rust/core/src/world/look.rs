@@ -104,7 +104,7 @@ impl World {
         stopped.into_iter().for_each(|awareness| self.awarenesses.nudge(awareness));
     }
 
-    pub(super) fn prefetch_senses(&self, id: SensorId, around: &mut impl Surroundings) {
+    fn prefetch_senses(&self, id: SensorId, around: &mut impl Surroundings) {
         self.sensors.prefetch(id);
         around.expect_eye(id);
         let fed = self.sensors.watch(id).and_then(|watch| watch.awareness);
@@ -188,31 +188,13 @@ impl World {
             }
         }
 
-        let in_range = state.targets_in_range();
+        let (in_range, saw_anyone) = (state.targets_in_range(), !state.seen.is_empty());
         state.is_alone = in_range.1 == 0;
-        // In a crowd, a look that finds nothing is no reason to wake an idle guard.
-        let is_news = !thrifty
-            || !state.seen.is_empty()
-            || state.sightings.iter().any(|(_, it)| it.is_seen())
-            || in_range != in_range_before
-            || !is_blank;
-        if is_news {
+        state.note_who_is_seen(id, &mut self.shared.events);
+        let found_nothing = !saw_anyone && state.seen.is_empty() && in_range == in_range_before;
+        // In a crowd, that is no reason to wake an idle guard.
+        if !(thrifty && is_blank && found_nothing) {
             self.awarenesses.nudge(fed);
-        }
-        let events = &mut self.shared.events;
-        state.seen.retain(|target| {
-            let still_seen = state
-                .sightings
-                .iter()
-                .any(|(other, sighting)| other == target && sighting.is_seen());
-            events.extend((!still_seen).then_some(Event::TargetLost(id, *target)));
-            still_seen
-        });
-        for (target, _) in state.sightings.iter().filter(|(_, sighting)| sighting.is_seen()) {
-            if !state.seen.contains(target) {
-                state.seen.push(*target);
-                events.push(Event::TargetSeen(id, *target));
-            }
         }
     }
 

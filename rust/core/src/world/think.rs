@@ -58,21 +58,11 @@ impl World {
     ) {
         // A brain that has no awareness still patrols and feels damage, but remembers nothing.
         let mut blank = None;
-
         self.brains.each(&mut self.turns.brains, is_wanted, |id, brain, nap| {
             let awareness = self.awarenesses.get_mut(brain.awareness.unwrap_or_default());
             let awareness = awareness.unwrap_or_else(|| blank.insert(Awareness::default()));
-            act(
-                &mut Turn::new(
-                    id,
-                    brain,
-                    awareness,
-                    &self.sensors,
-                    &mut self.targets,
-                    &mut self.shared,
-                ),
-                nap,
-            )
+            let (sensors, targets) = (&self.sensors, &mut self.targets);
+            act(&mut Turn::new(id, brain, awareness, sensors, targets, &mut self.shared), nap)
         });
     }
 
@@ -82,7 +72,6 @@ impl World {
             let (awareness, mut blank) =
                 (self.awarenesses.get_mut(brain.awareness.unwrap_or_default()), None);
             let awareness = awareness.unwrap_or_else(|| blank.insert(Awareness::default()));
-
             act(&mut Turn::new(
                 id,
                 brain,

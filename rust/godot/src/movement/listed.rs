@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 
-use super::step::Body;
+use super::body::Body;
 use super::walker::Walker;
 
 /// Behind a lock, since a game may make, tune or free its node on any thread.

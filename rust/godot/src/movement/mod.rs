@@ -1,6 +1,7 @@
 //! Moving guards as their brains wish, all in one pass after the brains have thought.
 
 mod avoidance;
+mod body;
 mod course;
 mod facing;
 mod ground;

@@ -5,6 +5,7 @@ use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{AnimatableBody3D, CharacterBody3D, PhysicsBody3D, RigidBody3D, StaticBody3D};
 use godot::prelude::*;
 
+use super::body::{Body, Kind};
 use super::course::level;
 use crate::convert::{alive, from_vector, to_vector};
 
@@ -20,35 +21,6 @@ pub(super) struct Step {
     /// How far a `CharacterBody3D` on open, level floor may walk between tests for collision.
     pub leeway: f32,
     pub last: Outcome,
-}
-
-#[derive(Clone)]
-pub(super) struct Body {
-    node: Gd<Node3D>,
-    kind: Kind,
-}
-
-#[derive(Clone)]
-enum Kind {
-    Character(Gd<CharacterBody3D>),
-    Rigid(Gd<RigidBody3D>),
-    Other,
-}
-
-impl Body {
-    pub fn of(id: InstanceId) -> Option<Self> {
-        let node = alive::<Node3D>(id)?;
-        let kind = match_class! { node.clone(),
-            it @ CharacterBody3D => Kind::Character(it),
-            it @ RigidBody3D => Kind::Rigid(it),
-            _ => Kind::Other,
-        };
-        Some(Self { node, kind })
-    }
-
-    pub fn is_alive(&self) -> bool {
-        self.node.is_instance_valid()
-    }
 }
 
 fn is_inside(node: &Gd<Node3D>) -> bool {

@@ -4,7 +4,6 @@ use glam::Vec3;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-
 use wary_core::brain::Transition;
 use wary_core::hearing::HeardNoise;
 use wary_core::{AwarenessId, Event, Name, TargetId};

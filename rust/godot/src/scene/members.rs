@@ -119,7 +119,7 @@ impl Members {
         self.links.get_mut(member)
     }
 
-    /// Only between changes of the tree, where [`node_inside`](Self::node_inside) may be used amid them.
+    /// Cheaper than [`node_inside`](Self::node_inside), but right only while the tree is not changing.
     pub fn settled_node(&self, member: MemberId) -> Option<&Gd<Node>> {
         self.links.get(member).filter(|link| link.inside).map(|link| &link.node)
     }
