@@ -42,7 +42,12 @@ pub(super) fn page(api: &Api, help: &Help) -> Result<String> {
 fn table(page: &mut String, heading: &str, class: &Class, api: &Api, help: &Help) -> Result<()> {
     let kind = heading.to_lowercase();
     let mut rows = String::new();
-    for member in class.members.iter().filter(|member| member.kind == kind) {
+    let mut members: Vec<_> = class.members.iter().filter(|member| member.kind == kind).collect();
+    // The order of a class's blocks of methods is the linker's, and differs from build to build.
+    if kind == "method" {
+        members.sort_by_key(|member| &member.name);
+    }
+    for member in members {
         let text = help.get(&class.name, &kind, &member.name);
         if text.is_some() || !is_accessor(member, class) {
             let text =
