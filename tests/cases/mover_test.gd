@@ -270,7 +270,7 @@ func test_guards_at_rest_are_put_through_physics_only_now_and_then():
 
 func test_in_a_crowd_a_walker_is_put_through_physics_less_and_keeps_its_pace():
 	add_ground()
-	_add_crowd()
+	add_bystanders()
 	var guard = add_walker()
 	patrol(guard, [Vector3(0, 0, -20)])
 	await seconds(1.5)
@@ -292,7 +292,7 @@ func test_in_a_crowd_a_walker_is_put_through_physics_less_and_keeps_its_pace():
 
 func test_in_a_crowd_a_runner_is_still_stopped_by_a_thin_wall_and_falls_off_a_ledge():
 	add_floor(Vector3.ZERO, 20)
-	_add_crowd()
+	add_bystanders()
 	add_box(Vector3(0, 2, -5), Vector3(40, 4, 0.02))
 	var guards = [Vector3(0, 0, -8), Vector3(30, 0, 0)].map(
 		func(goal):
@@ -305,10 +305,3 @@ func test_in_a_crowd_a_runner_is_still_stopped_by_a_thin_wall_and_falls_off_a_le
 	var nearest = (await trace(guards[0], 4)).map(func(at): return at.z).min()
 	check_between(nearest, -4.99 + radius - 0.1, -4.99 + radius + 0.01)
 	check(guards[1].body.position.y < -1, "it fell: %s" % guards[1].body.position)
-
-
-func _add_crowd():
-	for index in 65:
-		var bystander = PerceptionSensor.new()
-		bystander.enabled = false
-		add_child(bystander)

@@ -179,8 +179,7 @@ func _build_crossing():
 		guards[-1].body.add_child(StealthMover.new())
 		guards[-1].brain.route = add_route([-start, start])
 		guards[-1].brain.route.reparent(level)
-	for index in 64:
-		level.add_child(PerceptionSensor.new(), true)
+	add_bystanders(level)
 	player = add_player(Vector3(0, 0, 100), level)
 	await ticks(5)
 

@@ -1,5 +1,5 @@
 extends "res://support/level_case.gd"
-## A game hour of spawning, freeing, noise and retuning.
+## A game hour of spawning, freeing, noise and retuning, half of it in a crowd.
 
 const Stopwatch = preload("res://bench/stopwatch.gd")
 const MOST_OF_EACH = 5
@@ -20,11 +20,12 @@ func test_an_hour_leaves_no_error_no_leak_and_flat_memory():
 	add_navigation()
 	var footprints = []
 	for quarter in 4:
+		var bystanders = add_bystanders() if quarter % 2 else []
 		for second in 900:
 			for act in 2:
 				_act()
 			await seconds(1)
-		for node in guards.map(func(it): return it.body) + players + props:
+		for node in guards.map(func(it): return it.body) + players + props + bystanders:
 			node.free()
 		guards = []
 		players = []

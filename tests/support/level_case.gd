@@ -31,6 +31,15 @@ func add_player(at = Vector3(0, 0, -8), parent = self):
 	return player
 
 
+## Enough idle sensors that every guard takes a crowd's short cuts.
+func add_bystanders(parent = self):
+	var sensors = range(65).map(func(_index): return PerceptionSensor.new())
+	for sensor in sensors:
+		sensor.enabled = false
+		parent.add_child(sensor, true)
+	return sensors
+
+
 ## `at` is the middle of the box.
 func add_box(at, size, box_name = "Wall", body = null, parent = self):
 	body = body if body else StaticBody3D.new()
