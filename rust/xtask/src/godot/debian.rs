@@ -14,6 +14,8 @@ use super::Godot;
 use crate::progress::Progress;
 use crate::{files, process};
 
+/// The folder, beside the launcher's, into which the packages are unpacked.
+pub(super) const UNPACKED: &str = "root";
 const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 const PACKAGES: [&str; 10] = [
@@ -42,7 +44,7 @@ pub fn fetch(folder: &Path) -> Result<PathBuf> {
         return Ok(launcher);
     }
     eprintln!("Fetching Godot from Debian testing into {}. This happens once.", folder.display());
-    let (apt, root) = (folder.join("apt"), folder.join("root"));
+    let (apt, root) = (folder.join("apt"), folder.join(UNPACKED));
     for leftover in [&apt, &root].into_iter().filter(|path| path.exists()) {
         fs::remove_dir_all(leftover)?;
     }

@@ -80,7 +80,8 @@ impl Godot {
             return Ok(std::path::absolute(chosen)?);
         }
         // Debian's is beside the editor, or beside what our launcher starts.
-        let debian = ["godot-template-release", "../root/usr/bin/godot-template-release"];
+        let unpacked = format!("../{}/usr/bin/godot-template-release", super::debian::UNPACKED);
+        let debian = ["godot-template-release", &unpacked];
         if let Some(found) =
             debian.iter().map(|name| self.executable.with_file_name(name)).find(|it| it.is_file())
         {
