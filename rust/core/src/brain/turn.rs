@@ -9,7 +9,6 @@ use super::dice::Dice;
 use super::{Brain, Call, Cause, GAZE_DISTANCE, Gaze, Mind, Reason, State, Transition};
 use crate::awareness::{Awareness, Track};
 use crate::log::{Log, Note};
-
 use crate::search::{Claims, EYE_HEIGHT};
 use crate::sensor::Sensor;
 use crate::sight::{Explanation, Verdict};

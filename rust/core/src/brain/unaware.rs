@@ -118,7 +118,8 @@ impl Turn<'_> {
     pub(super) fn is_resting(&self) -> bool {
         let Idle { step, resting_at, bound_for, .. } = &self.mind.idle;
         matches!(step, Step::Pausing(_))
-            && (resting_at.is_some() && bound_for.is_none())
+            && resting_at.is_some()
+            && bound_for.is_none()
             && self.tuning.idle_behavior == IdleBehavior::Post
             && self.mind.gaze == Gaze::default()
     }

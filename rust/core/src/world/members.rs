@@ -51,18 +51,16 @@ impl World {
 
     /// A sensor, an awareness and a brain, joined and tuned, on the default stage.
     pub fn add_guard(&mut self, profile: &Profile) -> GuardIds {
-        let Profile { sensor, awareness, brain, .. } = profile.clone();
         let ids = GuardIds {
-            sensor: self
-                .sensors
-                .insert_with_key(|_| Sensor { tuning: sensor, ..Sensor::default() }),
-            awareness: self.awarenesses.insert_with_key(|id| Awareness {
-                id,
-                tuning: awareness,
-                ..Awareness::default()
-            }),
-            brain: self.brains.insert_with_key(|_| Brain { tuning: brain, ..Brain::default() }),
+            sensor: self.add_sensor(),
+            awareness: self.add_awareness(),
+            brain: self.add_brain(),
         };
+        self.sensor_mut(ids.sensor).into_iter().for_each(|it| it.tuning = profile.sensor.clone());
+        self.awareness_mut(ids.awareness)
+            .into_iter()
+            .for_each(|it| it.tuning = profile.awareness.clone());
+        self.brain_mut(ids.brain).into_iter().for_each(|it| it.tuning = profile.brain.clone());
         self.connect_sensor(ids.sensor, Some(ids.awareness));
         self.connect_brain(ids.brain, Some(ids.awareness));
         ids

@@ -28,7 +28,6 @@ pub use members::GuardIds;
 use crate::brain::{Brain, Shared};
 use crate::evidence::Evidence;
 use crate::hearing::{Noise, StepRadii};
-
 use crate::target::Target;
 use crate::{Event, EvidenceId, SensorId, Surroundings, TargetId};
 

@@ -13,7 +13,6 @@ impl World {
         };
         brain.place.replica = replica;
         brain.report_arrived();
-
         self.has_replicas |= replica;
         if !replica {
             brain.mirror = Default::default();

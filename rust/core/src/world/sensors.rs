@@ -86,21 +86,21 @@ impl Drop for Sensing<'_> {
     }
 }
 
-fn end_watch(sensor: &mut Sensor, watch: Option<Watch>) {
-    sensor.state.looks = watch.map(|it| it.looks).or(sensor.state.looks);
+fn end_watch(state: &mut SensorState, watch: Option<Watch>) {
+    state.looks = watch.map(|it| it.looks).or(state.looks);
 }
 
 impl Sensors {
     /// For any change at all. Its next look is never skipped.
     pub fn get_mut(&mut self, id: SensorId) -> Option<&mut Sensor> {
         let (sensor, watch) = self.pair_mut(id)?;
-        end_watch(sensor, watch.take());
+        end_watch(&mut sensor.state, watch.take());
         sensor.state.is_alone = false;
         Some(sensor)
     }
 
     pub fn all_mut(&mut self) -> &mut DenseSlotMap<SensorId, Sensor> {
-        self.dissolve(end_watch)
+        self.dissolve(|sensor, watch| end_watch(&mut sensor.state, watch))
     }
 
     /// For a change in what it has sensed, which leaves it working as it was.
@@ -153,8 +153,8 @@ impl Sensors {
     }
 
     pub fn state_to_save(&self, id: SensorId) -> SensorState {
-        let mut sensor = self[id].clone();
-        end_watch(&mut sensor, self.watch(id).copied());
-        sensor.state
+        let mut state = self[id].state.clone();
+        end_watch(&mut state, self.watch(id).copied());
+        state
     }
 }

@@ -28,8 +28,4 @@ impl Body {
         };
         Some(Self { node, kind })
     }
-
-    pub fn is_alive(&self) -> bool {
-        self.node.is_instance_valid()
-    }
 }

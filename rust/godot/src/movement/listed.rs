@@ -21,7 +21,7 @@ pub(super) struct Listed {
     /// Alive for as long as its walker is in the tree.
     pub node: Gd<Node>,
     pub walker: SharedWalker,
-    body: Option<(InstanceId, Body)>,
+    body: Option<Body>,
 }
 
 impl Listed {
@@ -31,9 +31,9 @@ impl Listed {
 
     /// `None` once it has been freed.
     pub fn body(&mut self, id: InstanceId) -> Option<Body> {
-        if self.body.as_ref().is_none_or(|(known, _)| *known != id) {
-            self.body = Body::of(id).map(|body| (id, body));
+        if self.body.as_ref().is_none_or(|known| known.node.instance_id_unchecked() != id) {
+            self.body = Body::of(id);
         }
-        self.body.as_ref().map(|(_, body)| body).filter(|body| body.is_alive()).cloned()
+        self.body.as_ref().filter(|body| body.node.is_instance_valid()).cloned()
     }
 }

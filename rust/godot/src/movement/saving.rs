@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use wary_core::{BrainId, Name};
 
 use super::walker::Progress;
-
 use crate::runtime::{MemberId, Runtime};
 
 #[derive(PartialEq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use wary_core::Figure;
 
 use super::body::{bottom_of, collider_bounds, colliders_of, is, self_and_ancestors};
 use crate::convert::from_vector;
+use crate::runtime::tree_revision;
 
 pub(super) struct Tracker {
     rig: Rig,
@@ -24,9 +25,9 @@ struct Rig {
 }
 
 impl Rig {
-    fn of(body: &Gd<Node3D>, tree_revision: u64) -> Self {
+    fn of(body: &Gd<Node3D>) -> Self {
         Self {
-            tree_revision,
+            tree_revision: tree_revision(),
             is_top_level: body.is_set_as_top_level(),
             colliders: colliders_of(body).collect(),
             character: body.clone().try_cast().ok(),
@@ -36,22 +37,16 @@ impl Rig {
 }
 
 impl Tracker {
-    pub fn new(body: &Gd<Node3D>, tree_revision: u64) -> Self {
-        Self { rig: Rig::of(body, tree_revision), last: None }
+    pub fn new(body: &Gd<Node3D>) -> Self {
+        Self { rig: Rig::of(body), last: None }
     }
 
     /// `marker` is the `StealthTarget`, which stands for the feet of a body that has no collider.
-    pub fn figure(
-        &mut self,
-        body: &Gd<Node3D>,
-        marker: &Gd<Node3D>,
-        tree_revision: u64,
-        dt: f32,
-    ) -> Figure {
+    pub fn figure(&mut self, body: &Gd<Node3D>, marker: &Gd<Node3D>, dt: f32) -> Figure {
         if (self.rig.tree_revision, self.rig.is_top_level)
-            != (tree_revision, body.is_set_as_top_level())
+            != (tree_revision(), body.is_set_as_top_level())
         {
-            self.rig = Rig::of(body, tree_revision);
+            self.rig = Rig::of(body);
         }
         let Rig { colliders, character, carrier, .. } = &self.rig;
         let bounds = colliders.iter().filter_map(|it| collider_bounds(it)).reduce(Aabb::merge);

@@ -43,7 +43,7 @@ pub struct Scene {
     /// Seconds of physics ticks, paused or not.
     clock: f64,
     dt: f32,
-    /// Cast in this tick, for sight, sound, shadows and cover.
+    /// Asked for in this tick, for sight, sound, shadows and cover.
     pub rays: u32,
     /// Those of them that a survey answered without the engine.
     pub rays_spared: u32,

@@ -14,7 +14,7 @@ use super::{Scene, stage};
 use crate::convert::{alive, from_key, from_vector, pose_of};
 use crate::light::{LightQuery, RenderLayers};
 use crate::nodes::StealthRoute;
-use crate::runtime::{MemberId, tree_revision};
+use crate::runtime::MemberId;
 
 impl Surroundings for Scene {
     fn eye(&mut self, sensor: SensorId) -> Option<Pose> {
@@ -40,9 +40,9 @@ impl Surroundings for Scene {
     fn figure(&mut self, target: TargetId) -> Option<Figure> {
         let link = self.members.link_inside(MemberId::Target(target))?;
         let marker = link.spatial.as_ref()?;
-        let (body, revision) = (link.body.as_ref().unwrap_or(marker), tree_revision());
-        let tracker = link.tracker.get_or_insert_with(|| Tracker::new(body, revision).into());
-        Some(tracker.figure(body, marker, revision, self.dt))
+        let body = link.body.as_ref().unwrap_or(marker);
+        let tracker = link.tracker.get_or_insert_with(|| Tracker::new(body).into());
+        Some(tracker.figure(body, marker, self.dt))
     }
 
     fn evidence(&mut self, evidence: EvidenceId) -> Option<Vec3> {

@@ -48,8 +48,8 @@ impl Throng {
             return Some(None);
         }
         let [collider, position] = &self.keys;
-        let collider = InstanceId::try_from_i64(hit.get(collider)?.try_to().ok()?)?;
+        let collider = InstanceId::try_from_i64(hit.get_or_nil(collider).try_to().ok()?)?;
         let Passage::Blocked(name) = solids.judge(collider, ray) else { return None };
-        Some(Some((name, from_vector(hit.get(position)?.try_to().ok()?))))
+        Some(Some((name, from_vector(hit.get_or_nil(position).try_to().ok()?))))
     }
 }
