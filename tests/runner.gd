@@ -8,7 +8,10 @@ const TestCase: GDScript = preload("res://support/test_case.gd")
 
 ## Ends a test that waits for something that never comes: half an hour at 60 frames a second.
 const FRAME_LIMIT: int = 108_000
+## Godot builds a map on another thread within a few ticks, if the ticks come at a game's pace.
+const TICKS_TO_BUILD_A_MAP: int = 8
 
+var _paced_ticks: int = 0
 var _passed: int = 0
 var _failed: int = 0
 
@@ -16,12 +19,27 @@ var _failed: int = 0
 func _initialize() -> void:
 	await physics_frame
 	_check_physics_engine(_option("physics", ""))
+	if ProjectSettings.get_setting("navigation/world/map_use_async_iterations"):
+		node_added.connect(_pace_for_navigation)
+		node_removed.connect(_pace_for_navigation)
+		physics_frame.connect(_keep_pace)
 	var filter: String = _option("filter", "")
 	for path: String in _find_scripts(_option("folder", "res://cases")):
 		await _run_script(path, filter)
 	print("[test] finished")
 	print("%d passed, %d failed" % [_passed, _failed])
 	quit(1 if _failed > 0 else 0)
+
+
+func _pace_for_navigation(node: Node) -> void:
+	if node is NavigationRegion3D or node is NavigationLink3D:
+		_paced_ticks = TICKS_TO_BUILD_A_MAP
+
+
+func _keep_pace() -> void:
+	if _paced_ticks > 0:
+		_paced_ticks -= 1
+		OS.delay_msec(16)
 
 
 func _option(option: String, default: String) -> String:

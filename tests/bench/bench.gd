@@ -30,7 +30,7 @@ func _initialize():
 func _crowd():
 	print("\nCPU ms a tick over the same level with no sensors; 4 targets\n")
 	var columns = ["Layout", "Guards", "Level", "plain_10hz", "Wary", "Ratio"]
-	columns += ["Wary's worst tick", "Rays a tick", "Cast by the engine", "In sight"]
+	columns += ["Wary's worst tick", "Rays a tick", "In sight"]
 	print("| %s |\n%s|" % [" | ".join(columns), "|---".repeat(columns.size())])
 	for layout in ["spread", "crowded", "crowded bodies"]:
 		for count in _counts.filter(func(it): return it <= 1000 or not "bodies" in layout):
@@ -40,9 +40,9 @@ func _crowd():
 			var row = [layout, count]
 			row += ["level", "plain", "wary"].map(func(key): return _median(rounds, key))
 			row.append(row[-2] / row[-1])
-			row += ["worst", "rays", "cast"].map(func(key): return _median(rounds, key))
+			row += ["worst", "rays"].map(func(key): return _median(rounds, key))
 			row += rounds[0].sightings
-			print("| %s | %d | %.3f | %.3f | %.3f | %.1f× | %.2f | %d | %d | %d / %d |" % row)
+			print("| %s | %d | %.3f | %.3f | %.3f | %.1f× | %.2f | %d | %d / %d |" % row)
 
 
 ## The contenders run back to back, so that a machine whose speed drifts treats them alike.
@@ -170,14 +170,12 @@ func _run(field, prepare = null, count = field.count_sightings):
 	if prepare:
 		await prepare.call()
 	var monitored = Performance.has_custom_monitor(&"Wary/Tick (ms)")
-	var run = {"worst": 0.0, "rays": 0.0, "cast": 0.0, "cpu": -Stopwatch.cpu_ms()}
+	var run = {"worst": 0.0, "rays": 0.0, "cpu": -Stopwatch.cpu_ms()}
 	for tick in TICKS:
 		await physics_frame
 		if monitored:
 			run.worst = maxf(run.worst, Performance.get_custom_monitor(&"Wary/Tick (ms)"))
-			var rays = Performance.get_custom_monitor(&"Wary/Rays")
-			run.rays += rays / TICKS
-			run.cast += (rays - Performance.get_custom_monitor(&"Wary/Rays spared")) / TICKS
+			run.rays += Performance.get_custom_monitor(&"Wary/Rays") / TICKS
 	run.cpu = (run.cpu + Stopwatch.cpu_ms()) / TICKS
 	run.sightings = count.call()
 	field.free()

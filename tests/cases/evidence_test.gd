@@ -100,6 +100,58 @@ func test_the_walls_beside_it_in_the_tree_still_hide_it():
 	check_equal(guard.states(), [])
 
 
+func test_a_lone_sensor_reports_its_sibling_unless_a_door_hides_it():
+	var room = Node3D.new()
+	add_child(room)
+	for parent in [self, room]:
+		var seen = []
+		var sensor = _add_lone_sensor(parent)
+		sensor.evidence_seen.connect(seen.append)
+		var door = add_box(
+			Vector3(0, 2, -4), Vector3(4, 4, 0.2), "Door", AnimatableBody3D.new(), parent
+		)
+		var body = _add_evidence(Vector3(0, 0, -8), parent)
+		await seconds(0.5)
+		check_equal(seen, [])
+		door.free()
+		await seconds(0.5)
+		check_equal(seen, [body])
+		sensor.free()
+		body.free()
+
+
+func test_a_lone_sensor_does_not_report_the_character_that_it_is_on():
+	var enemy = add_player(Vector3.ZERO)
+	_add_lone_sensor(enemy)
+	var own = _add_evidence(Vector3(0, 0.3, 0), enemy)
+	await seconds(0.5)
+	check(not own.is_found_by(&"enemies"))
+
+
+func test_what_has_no_brain_to_alarm_leaves_the_alarm_for_a_guard_even_across_a_save():
+	_add_lone_sensor(self)
+	var guard = add_guard(Vector3(1, 0, 0))
+	guard.brain.enabled = false
+	var body = _add_evidence(Vector3(0, 0, -8))
+	var finders = []
+	body.found.connect(finders.append)
+	await seconds(0.5)
+	check_equal(finders, [&"enemies"])
+	StealthServer.load_state(StealthServer.save_state())
+	guard.brain.enabled = true
+	await until_state(guard, ALERT, 0.3)
+	var second = add_guard(Vector3(-1, 0, 0))
+	await seconds(0.5)
+	check_equal([finders.size(), second.count("evidence_seen")], [1, 0])
+
+
+func _add_lone_sensor(parent):
+	var sensor = PerceptionSensor.new()
+	sensor.position.y = 1.6
+	parent.add_child(sensor)
+	return sensor
+
+
 func _add_evidence(at, parent = self):
 	var evidence = StealthEvidence.new()
 	evidence.position = at

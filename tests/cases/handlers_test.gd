@@ -43,6 +43,43 @@ func test_a_handler_calls_back_in():
 	await _with_every_signal(_call_everything)
 
 
+func test_a_handler_that_is_connected_inside_a_signal_gets_those_that_follow():
+	_build()
+	var told = []
+	for connection in guard.brain.destination_changed.get_connections():
+		guard.brain.destination_changed.disconnect(connection.callable)
+	guard.brain.became_alert.connect(func(): guard.brain.destination_changed.connect(told.append))
+	guard.brain.strike_range = 1
+	await until_state(guard, ALERT, 1)
+	if check_equal(told.size(), 1):
+		check_near(told[0], player.position, 0.001)
+
+
+func test_the_meter_is_told_before_every_change_of_state_that_it_causes():
+	var causes = {
+		"sight": [func(): player.position.z = -8, [30, 100]],
+		"noise": [func(): StealthServer.make_noise_at(null, Vector3.BACK, 10), [30]],
+		"order": [func(): guard.brain.investigate(Vector3.BACK), [30]],
+		"damage": [func(): guard.brain.report_damage(player), [100]],
+		"call": [func(): add_guard(Vector3.BACK * 9).brain.report_damage(null), [30]],
+	}
+	player = add_player()
+	for cause in causes:
+		guard = add_guard()
+		player.position.z = 100
+		var meters = []
+		guard.brain.state_changed.connect(
+			func(_from, _to, _why): meters.append(floori(guard.values_of("awareness_changed")[-1]))
+		)
+		await ticks(1)
+		causes[cause][0].call()
+		await until(func(): return meters.size() == causes[cause][1].size(), 4)
+		guard.brain.reset()
+		await ticks(1)
+		check_equal(meters, causes[cause][1] + [0], cause)
+		guard.body.free()
+
+
 ## A debug engine refuses free() on any node that is emitting, but not on its parent.
 func _free_even_if_locked(node):
 	if OS.is_debug_build():

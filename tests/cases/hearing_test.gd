@@ -205,6 +205,28 @@ func test_a_bad_noise_or_setting_gets_one_error_and_is_not_heard():
 	check_equal(guard.count("noise_heard"), 0)
 
 
+func test_a_lone_sensor_in_the_level_hears_the_levels_own_noises():
+	var sensor = PerceptionSensor.new()
+	var heard = []
+	sensor.noise_heard.connect(heard.append)
+	add_child(sensor)
+	StealthServer.make_noise_at(self, Vector3(0, 0, 3), 10)
+	await ticks(2)
+	check_equal(heard.size(), 1)
+
+
+func test_only_the_loudest_4096_noises_wait_while_time_stands_still():
+	var guard = add_guard()
+	Engine.time_scale = 0
+	await ticks(3)
+	for index in 5000:
+		StealthServer.make_noise_at(null, Vector3(0, 0, 5), 40 if index == 4500 else 10)
+	Engine.time_scale = 1
+	await ticks(3)
+	var radii = guard.values_of("noise_heard").map(func(noise): return noise.radius)
+	check_equal([radii.size(), radii.max()], [4096, 40.0])
+
+
 func _hears(guard, point, radius):
 	await ticks(1)
 	var before = guard.count("noise_heard")

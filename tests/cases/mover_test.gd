@@ -268,10 +268,20 @@ func test_guards_at_rest_are_put_through_physics_only_now_and_then():
 	check_between(guards.filter(func(it): return it.body.velocity.x != 1).size(), 10, 20)
 
 
-func test_in_a_crowd_a_walker_is_put_through_physics_less_and_keeps_its_pace():
-	add_ground()
+func test_a_walker_in_a_crowd_is_stopped_exactly_at_a_wall():
+	add_floor(Vector3.ZERO, 20)
 	add_bystanders()
+	add_box(Vector3(0, 2, -5), Vector3(40, 4, 0.02))
 	var guard = add_walker()
+	mover_of(guard).walk_speed = 4
+	patrol(guard, [Vector3(0, 0, -8)])
+	check_near((await trace(guard, 4)).map(func(at): return at.z).min(), -4.99 + 0.35, 0.01)
+
+
+func test_with_an_unchecked_distance_it_is_put_through_physics_less_and_keeps_its_pace():
+	add_ground()
+	var guard = add_walker()
+	mover_of(guard).unchecked_distance = 0.1
 	patrol(guard, [Vector3(0, 0, -20)])
 	await seconds(1.5)
 	var start = guard.body.position
@@ -290,14 +300,14 @@ func test_in_a_crowd_a_walker_is_put_through_physics_less_and_keeps_its_pace():
 	check_between(start.distance_to(guard.body.position), 2.98, 3.02)
 
 
-func test_in_a_crowd_a_runner_is_still_stopped_by_a_thin_wall_and_falls_off_a_ledge():
+func test_with_an_unchecked_distance_it_is_still_stopped_by_a_thin_wall_and_falls_off_a_ledge():
 	add_floor(Vector3.ZERO, 20)
-	add_bystanders()
 	add_box(Vector3(0, 2, -5), Vector3(40, 4, 0.02))
 	var guards = [Vector3(0, 0, -8), Vector3(30, 0, 0)].map(
 		func(goal):
 			var guard = add_walker(Vector3(goal.x / 10, 0, 0))
 			mover_of(guard).walk_speed = 4
+			mover_of(guard).unchecked_distance = 0.1
 			patrol(guard, [goal])
 			return guard
 	)

@@ -132,6 +132,52 @@ func test_a_body_made_for_a_mesh_goes_by_the_meshs_name():
 	check_contains(guard.sensor.explain(player), "behind Pillar")
 
 
+func test_nobody_is_seen_through_terrain_that_is_added_in_the_same_frame():
+	var hill = HeightMapShape3D.new()
+	hill.map_width = 5
+	hill.map_depth = 5
+	hill.map_data = PackedFloat32Array(range(25).map(func(at): return 5 * int(at / 5 == 2)))
+	var block = BoxMesh.new()
+	block.size = Vector3(8, 8, 2)
+	for terrain in [hill, block.create_trimesh_shape(), block.create_convex_shape(), "csg", "grid"]:
+		for frame in [get_tree().physics_frame, get_tree().process_frame]:
+			await frame
+			var level = Node3D.new()
+			add_child(level)
+			var guard = add_guard(Vector3.ZERO, null, level)
+			guard.sensor.sense_interval = 0
+			var player = add_player(Vector3(0, 0, -12), level)
+			_add_terrain(level, terrain, block.create_convex_shape()).position.z = -6
+			await one_look()
+			check_equal(guard.count("target_seen"), 0, str(terrain))
+			check_contains(guard.sensor.explain(player), "behind")
+			level.free()
+
+
+## It is given its shape, and its place, only once it is in the tree.
+func _add_terrain(level, kind, cell_shape):
+	var terrain
+	if kind is Shape3D:
+		terrain = StaticBody3D.new()
+		level.add_child(terrain)
+		var collider = CollisionShape3D.new()
+		terrain.add_child(collider)
+		collider.shape = kind
+	elif kind == "csg":
+		terrain = CSGBox3D.new()
+		level.add_child(terrain)
+		terrain.size = Vector3(8, 8, 2)
+		terrain.use_collision = true
+	else:
+		terrain = GridMap.new()
+		level.add_child(terrain)
+		terrain.mesh_library = MeshLibrary.new()
+		terrain.mesh_library.create_item(0)
+		terrain.mesh_library.set_item_shapes(0, [cell_shape, Transform3D.IDENTITY])
+		terrain.set_cell_item(Vector3i.ZERO, 0)
+	return terrain
+
+
 func _add_animatable():
 	return add_box(Vector3(0, 2, -4), Vector3(10, 4, 0.4), "Door", AnimatableBody3D.new())
 

@@ -141,6 +141,27 @@ func test_a_save_of_format_1_still_loads():
 	await until(func(): return guards.all(func(it): return it.brain.state == UNAWARE), 40)
 
 
+func test_saving_and_loading_pass_over_what_is_queued_for_deletion():
+	await _build()
+	guards[0].brain.report_damage(player)
+	await ticks(1)
+	guards[2].body.queue_free()
+	var bytes = StealthServer.save_state()
+	var old = guards[0]
+	level.queue_free()
+	level = Node3D.new()
+	add_child(level)
+	guards = range(2).map(func(_index): return add_guard(Vector3.ZERO, null, level))
+	for index in 2:
+		guards[index].brain.save_id = "guard %d" % index
+	player = add_player(Vector3(0, 0, -8), level)
+	player.target.save_id = "player"
+	old.brain.reset()
+	check_equal(StealthServer.load_state(bytes), OK)
+	check_equal([guards[0].brain.state, guards[0].brain.get_target()], [ALERT, player])
+	check_equal(old.brain.state, UNAWARE)
+
+
 ## Two guards who will see the player, and one on patrol who will only be called.
 func _build(in_reverse = false):
 	level = Node3D.new()
@@ -165,7 +186,7 @@ func _build(in_reverse = false):
 	await ticks(5)
 
 
-## Six guards whose routes all cross one spot, in a crowd's worth of sensors.
+## Six guards whose routes all cross one spot.
 func _build_crossing():
 	level = Node3D.new()
 	level.name = "Level"
@@ -177,9 +198,9 @@ func _build_crossing():
 		var start = Vector3.FORWARD.rotated(Vector3.UP, index) * (3 + index / 10.0)
 		guards.append(add_guard(start, Node3D.new() if index % 2 else null, level))
 		guards[-1].body.add_child(StealthMover.new())
+		guards[-1].body.get_child(-1).unchecked_distance = 0.1
 		guards[-1].brain.route = add_route([-start, start])
 		guards[-1].brain.route.reparent(level)
-	add_bystanders(level)
 	player = add_player(Vector3(0, 0, 100), level)
 	await ticks(5)
 

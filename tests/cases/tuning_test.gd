@@ -108,6 +108,29 @@ func test_nodes_that_have_never_been_in_the_tree_answer_quietly():
 	guard.body.free()
 
 
+func test_a_value_within_rounding_of_a_limit_is_that_limit():
+	var guard = add_guard()
+	var target = add_player().target
+	var nodes = [StealthMover.new(), StealthLightZone.new(), StealthSkyLight.new()]
+	nodes.map(guard.body.add_child)
+	for case in [
+		[guard.sensor, "sight_angle", 360.00003, 360.0],
+		[guard.sensor, "wall_muffling", -1e-8, 0.0],
+		[guard.brain, "search_time", Vector2(20.000002, 20), Vector2(20, 20)],
+		[guard.brain, "waypoint_pause", Vector2(-1e-7, 1), Vector2(0, 1)],
+		[target, "light_override", -1e-8, 0.0],
+		[target, "light_override", -1.0, -1.0],
+		[nodes[0], "walk_speed", -1e-7, 0.0],
+		[nodes[1], "level", 1.0000001, 1.0],
+		[nodes[1], "size", Vector3(1, -1e-7, 1), Vector3(1, 0, 1)],
+		[nodes[2], "color", Color(1, -1e-8, 1), Color(1, 0, 1)],
+	]:
+		case[0].set(case[1], case[2])
+		check_equal(case[0].get(case[1]), case[3], case[1])
+	expect_error("sight_angle cannot be 360.1")
+	guard.sensor.sight_angle = 360.1
+
+
 func _exported(type):
 	var properties = ClassDB.class_get_property_list(type, true)
 	return properties.filter(func(it): return it.usage & PROPERTY_USAGE_STORAGE)

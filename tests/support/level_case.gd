@@ -31,7 +31,7 @@ func add_player(at = Vector3(0, 0, -8), parent = self):
 	return player
 
 
-## Enough idle sensors that every guard takes a crowd's short cuts.
+## A crowd's worth of idle sensors, which must change nothing.
 func add_bystanders(parent = self):
 	var sensors = range(65).map(func(_index): return PerceptionSensor.new())
 	for sensor in sensors:

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::brain::Transition;
 use crate::hearing::HeardNoise;
-use crate::{AwarenessId, BrainId, EvidenceId, Name, SensorId, TargetId};
+use crate::ids::{AwarenessId, BrainId, EvidenceId, Name, SensorId, TargetId};
+use crate::state::Transition;
 
 /// One change, in the order in which it happened. Its ids may be stale by the time it is read.
 #[derive(Clone, Debug, PartialEq)]

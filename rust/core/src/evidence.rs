@@ -1,10 +1,10 @@
 //! A body or an open door: something that alarms whoever finds it.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
+use crate::ids::{EvidenceId, Name, Place};
 use crate::light::LightMeter;
-use crate::{EvidenceId, Name, Place, Surroundings};
+use crate::surroundings::Surroundings;
 
 #[derive(Clone, Debug)]
 pub struct Evidence {
@@ -17,13 +17,16 @@ pub struct Evidence {
     pub(crate) state: EvidenceState,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct EvidenceState {
     pub active: bool,
+    /// The factions that have seen it.
     pub found_by: Vec<Name>,
+    /// Those of them that saw it only with a sensor that has no guard behind it.
+    pub not_yet_alarmed: Vec<Name>,
     /// `None` while there is nothing to find.
     pub point: Option<Vec3>,
-    light: LightMeter,
+    pub light: LightMeter,
 }
 
 impl Default for Evidence {
@@ -59,19 +62,47 @@ impl Evidence {
         if self.light_override < 0.0 { self.state.light.level() } else { self.light_override }
     }
 
-    /// Whether it is active stays the game's to say.
-    pub(crate) fn restore(&mut self, saved: EvidenceState) {
-        self.state = EvidenceState { active: self.state.active, ..saved };
+    /// Whether it is still news to a sensor of `faction`. A lone sensor does not use up the alarm.
+    pub(crate) fn is_news(&self, faction: &Name, to_guard: bool) -> bool {
+        !self.is_found_by(faction) || to_guard && self.state.not_yet_alarmed.contains(faction)
     }
 
-    pub(crate) fn follow(&mut self, id: EvidenceId, dt: f32, around: &mut impl Surroundings) {
-        let stage = self.place.stage.filter(|_| self.state.active);
-        self.state.point =
-            stage.and_then(|_| around.evidence(id)).filter(|point| point.is_finite());
-        if let (Some(stage), Some(point), true) =
-            (stage, self.state.point, self.light_override < 0.0)
-        {
-            self.state.light.update(dt, || around.light(stage, self.place.body, &[point]));
+    /// Returns whether this is the first that the faction has seen of it.
+    pub(crate) fn mark_seen(&mut self, faction: &Name, by_guard: bool) -> bool {
+        let is_first = !self.is_found_by(faction);
+        if is_first {
+            self.state.found_by.push(faction.clone());
         }
+        self.state.not_yet_alarmed.retain(|other| other != faction);
+        if !by_guard {
+            self.state.not_yet_alarmed.push(faction.clone());
+        }
+        is_first
+    }
+
+    /// Reads its position and its light for one tick.
+    pub(crate) fn update(&mut self, id: EvidenceId, dt: f32, around: &mut impl Surroundings) {
+        self.state.point = None;
+        let (Some(space), true) = (self.place.stage, self.state.active) else { return };
+        self.state.point = around.evidence(id).filter(|point| point.is_finite());
+        if let Some(point) = self.state.point
+            && self.light_override < 0.0
+        {
+            self.state.light.update(dt, || around.light(space, self.place.body, &[point]));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lone_sensor_reports_it_once_and_leaves_it_for_one_guard() {
+        let (mut evidence, faction) = (Evidence::default(), Name::from("police"));
+        assert!(evidence.mark_seen(&faction, false));
+        assert!(!evidence.is_news(&faction, false) && evidence.is_news(&faction, true));
+        assert!(!evidence.mark_seen(&faction, true));
+        assert!(!evidence.is_news(&faction, true) && evidence.is_news(&"army".into(), false));
     }
 }

@@ -13,13 +13,31 @@ slotmap::new_key_type! {
     pub struct TargetId;
     /// A body or an open door.
     pub struct EvidenceId;
+    /// What walks and turns a guard.
+    #[doc(hidden)]
+    pub struct MoverId;
 }
 
-/// A separate space, such as one of Godot's `World3D`s. Nothing is sensed across stages.
+/// The id of a part of any kind.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PartId {
+    Sensor(SensorId),
+    Awareness(AwarenessId),
+    Brain(BrainId),
+    Mover(MoverId),
+    Target(TargetId),
+    Evidence(EvidenceId),
+}
+
+/// Text that is cheap to copy: a node's name, a faction, a kind of noise.
+pub type Name = arcstr::ArcStr;
+
+/// A separate space, such as one of Godot's `World3D`s. Nothing is sensed across spaces.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub struct Stage(pub u64);
+pub struct SpaceId(pub u64);
 
 /// The game's name for everything solid that belongs to one character or prop, so that rays can
 /// leave it out.
@@ -29,8 +47,8 @@ pub struct Body(pub u64);
 /// Where something takes part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// `None` while it is out of the level. It keeps its state meanwhile.
-    pub stage: Option<Stage>,
+    /// The space that it is in, or `None` while it is out of the level. It keeps its state meanwhile.
+    pub stage: Option<SpaceId>,
     /// Its timers stand still. A paused target can still be seen.
     pub paused: bool,
     /// Another machine thinks for it.
@@ -41,8 +59,8 @@ pub struct Place {
 impl Place {
     pub const NOWHERE: Self = Self { stage: None, paused: false, replica: false, body: None };
 
-    /// The stage on which it is running now.
-    pub fn running_on(&self) -> Option<Stage> {
+    /// The space in which it is running now.
+    pub fn running_on(&self) -> Option<SpaceId> {
         self.stage.filter(|_| !self.paused && !self.replica)
     }
 
@@ -53,6 +71,6 @@ impl Place {
 
 impl Default for Place {
     fn default() -> Self {
-        Self { stage: Some(Stage::default()), ..Self::NOWHERE }
+        Self { stage: Some(SpaceId::default()), ..Self::NOWHERE }
     }
 }

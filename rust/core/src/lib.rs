@@ -7,34 +7,71 @@
 //! Units are metres, seconds and degrees. Y is up.
 #![forbid(unsafe_code)]
 
-pub mod awareness;
-pub mod brain;
-pub mod drawing;
-mod event;
-pub mod evidence;
-pub mod hearing;
+// The layers, from the bottom up. A module imports only from the groups above its own.
 mod ids;
-pub mod light;
-pub mod log;
-mod metronome;
-mod prefetch;
-pub mod profile;
-pub mod save;
-pub mod search;
-pub mod sensor;
-pub mod sight;
-mod surroundings;
-pub mod target;
-pub mod tuning;
+mod time;
 mod wording;
+
+mod budget;
+#[doc(hidden)]
+pub mod faction;
+mod grid;
+mod route;
+#[doc(hidden)]
+pub mod space;
+mod state;
+pub mod tuning;
+
+pub mod light;
+mod old_names;
+pub mod profile;
+mod rng;
+
+mod surroundings;
+
+pub mod evidence;
+pub mod target;
+
+pub mod hearing;
+pub mod search;
+pub mod sight;
+
+mod event;
+pub mod log;
+
+pub mod sensor;
+
+pub mod awareness;
+
+pub mod brain;
+
+mod guard;
+#[doc(hidden)]
+pub mod movement;
+
+mod simulation;
+
+mod inspect;
+pub mod save;
+
+pub mod drawing;
+
 mod world;
+
+#[cfg(test)]
+mod tests;
 
 pub use event::Event;
 pub use glam::Vec3;
-pub use ids::{AwarenessId, Body, BrainId, EvidenceId, Place, SensorId, Stage, TargetId};
-pub use prefetch::prefetch;
-pub use surroundings::{Figure, Pose, Ray, Surroundings};
-pub use world::{FACTION_FACTS, Fact, GUARD_FACTS, GuardIds, Settings, World};
-
-/// Text that is cheap to copy: a node's name, a faction, a kind of noise.
-pub type Name = arcstr::ArcStr;
+pub use ids::{AwarenessId, Body, BrainId, EvidenceId, Name, Place, SensorId, SpaceId, TargetId};
+#[doc(hidden)]
+pub use ids::{MoverId, PartId};
+pub use inspect::facts::{FACTION_FACTS, Fact, GUARD_FACTS};
+#[expect(deprecated)]
+pub use old_names::{Stage, prefetch};
+#[doc(hidden)]
+pub use simulation::Command;
+pub use simulation::Settings;
+pub use space::{Pose, Ray};
+pub use surroundings::{Figure, Surroundings};
+pub use world::{GuardIds, World};

@@ -1,33 +1,35 @@
 //! An eye and an ear.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::event::Event;
+use crate::faction::is_hostile;
 use crate::hearing::{Ear, Noise};
-use crate::metronome::Metronome;
-use crate::prefetch::prefetch;
-use crate::sight::{Sighting, Verdict};
+use crate::ids::{AwarenessId, Place, SensorId, SpaceId, TargetId};
+use crate::sight::Sighting;
+use crate::space::Pose;
+use crate::surroundings::Surroundings;
+use crate::time::Time;
 use crate::tuning::SensorTuning;
-use crate::{AwarenessId, Event, Place, Pose, SensorId, Stage, TargetId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Sensor {
     pub tuning: SensorTuning,
     pub(crate) place: Place,
+    /// It is fixed to the level or to a prop, so what shares its body is not its own.
+    pub(crate) is_on_scenery: bool,
     pub(crate) awareness: Option<AwarenessId>,
     pub(crate) state: SensorState,
     /// The tick of its last look.
     pub(crate) looked_at_tick: u64,
-    /// The tick in which it was last asked where it is for a footstep.
-    pub(crate) placed_at_tick: u64,
+    /// The tick in which it was last asked where it is.
+    pub(crate) located_at_tick: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct SensorState {
     /// `None` until it starts work, when it takes its turn among the others.
-    pub looks: Option<Metronome>,
-    /// Nothing was in range at its last look, and nothing about it has changed since.
-    pub is_alone: bool,
+    pub next_look: Option<Time>,
     /// Where it was when last asked.
     pub eye: Option<Pose>,
     pub seen: SmallVec<[TargetId; 4]>,
@@ -37,19 +39,15 @@ pub(crate) struct SensorState {
 }
 
 impl SensorState {
-    /// How many targets it last looked for, and how many of those were in range.
-    pub fn targets_in_range(&self) -> (usize, usize) {
-        let in_range = self.sightings.iter().filter(|(_, it)| it.verdict != Verdict::OutOfRange);
-        (self.sightings.len(), in_range.count())
-    }
-
     /// Brings `seen` up to date with the sightings, and tells of each difference.
     pub fn note_who_is_seen(&mut self, id: SensorId, events: &mut Vec<Event>) {
         let in_sight =
             || self.sightings.iter().filter(|(_, it)| it.is_seen()).map(|(target, _)| *target);
         self.seen.retain(|target| {
             let still_seen = in_sight().any(|other| other == *target);
-            events.extend((!still_seen).then_some(Event::TargetLost(id, *target)));
+            if !still_seen {
+                events.push(Event::TargetLost(id, *target));
+            }
             still_seen
         });
         for target in in_sight() {
@@ -85,7 +83,7 @@ impl Sensor {
         &self.state.seen
     }
 
-    /// Its last look at each target that is not on its own side, seen or not.
+    /// Its last look at each hostile target in range, and at the first eight wherever they are.
     pub fn sightings(&self) -> &[(TargetId, Sighting)] {
         &self.state.sightings
     }
@@ -94,10 +92,21 @@ impl Sensor {
         self.state.sightings.iter().find(|(id, _)| *id == target).map(|(_, sighting)| sighting)
     }
 
+    pub(crate) fn nearest_sighting(&self) -> Option<&(TargetId, Sighting)> {
+        self.state.sightings.iter().min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))
+    }
+
+    /// Asks where it is, at most once in a tick.
+    pub(crate) fn locate(&mut self, id: SensorId, tick: u64, around: &mut impl Surroundings) {
+        if std::mem::replace(&mut self.located_at_tick, tick) != tick {
+            self.state.eye = around.eye(id);
+        }
+    }
+
     pub(crate) fn listens_to(&self, noise: &Noise) -> bool {
         self.working_on() == Some(noise.stage)
             && self.tuning.hearing_enabled
-            && noise.faction.as_ref() != Some(&self.tuning.faction)
+            && noise.faction.as_ref().is_none_or(|maker| is_hostile(&self.tuning.faction, maker))
             && !self.place.owns(noise.body)
     }
 
@@ -109,15 +118,8 @@ impl Sensor {
         })
     }
 
-    /// All but what it has sensed.
-    pub(crate) fn prefetch_setup(&self) {
-        prefetch(&self.tuning);
-        prefetch(&self.place);
-        prefetch(&self.awareness);
-    }
-
-    /// The stage on which it is switched on and not paused.
-    pub(crate) fn working_on(&self) -> Option<Stage> {
+    /// The space in which it is switched on and not paused.
+    pub(crate) fn working_on(&self) -> Option<SpaceId> {
         self.place.running_on().filter(|_| self.tuning.enabled)
     }
 }

@@ -4,7 +4,7 @@ use wary_core::brain::State;
 use wary_core::light::LightReading;
 use wary_core::profile::Profile;
 use wary_core::{
-    Body, BrainId, Figure, Name, Pose, Ray, SensorId, Stage, Surroundings, TargetId, Vec3, World,
+    Body, BrainId, Figure, Name, Pose, Ray, SensorId, SpaceId, Surroundings, TargetId, Vec3, World,
 };
 
 const TICK: f32 = 1.0 / 60.0;
@@ -39,7 +39,7 @@ impl Surroundings for Line {
         (ray.to.y < 0.5).then_some(arcstr::literal!("Crate"))
     }
 
-    fn light(&mut self, _: Stage, _: Option<Body>, _: &[Vec3]) -> LightReading {
+    fn light(&mut self, _: SpaceId, _: Option<Body>, _: &[Vec3]) -> LightReading {
         LightReading::even(1.0)
     }
 }

@@ -1,21 +1,30 @@
 //! Wary's nodes for Godot. They hold tuning and forward questions; every rule is in `wary-core`.
+// The lower layers keep what only the editor calls, and the linker drops it.
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
-mod arguments;
-mod convert;
-mod debugging;
-mod editor;
-mod first_import;
-#[cfg(debug_assertions)]
-mod help_export;
-mod lab;
-mod light;
-mod movement;
-mod nodes;
-mod properties;
-mod readability;
+// The layers, from the bottom up. A module imports only from the groups above its own.
+mod util;
+
+mod registry;
+
+mod scenery;
+
+mod backend;
+
 mod runtime;
-mod scene;
-mod settings;
+
+mod nodes;
+
+mod debugging;
+mod profiles;
+mod readability;
+
+mod lab;
+
+#[cfg(feature = "editor")]
+mod editor;
+
+mod driver;
 
 use godot::init::InitStage;
 use godot::prelude::*;
@@ -27,21 +36,23 @@ struct Wary;
 unsafe impl ExtensionLibrary for Wary {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            settings::register();
+            registry::inbox::START.get_or_init(|| driver::start);
+            util::settings::register();
             #[cfg(debug_assertions)]
-            help_export::write_if_asked();
-            lab::register_profile_files();
+            driver::help_export::write_if_asked();
+            profiles::register();
             readability::register_settings();
         }
+        #[cfg(feature = "editor")]
         if stage == InitStage::Editor && godot::classes::Engine::singleton().is_editor_hint() {
-            first_import::wait_for_help();
+            editor::first_import::wait_for_help();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
-            runtime::shut_down();
-            lab::unregister_profile_files();
+            driver::shut_down();
+            profiles::unregister();
         }
     }
 }

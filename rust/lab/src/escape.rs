@@ -73,10 +73,10 @@ pub fn measure(profile: &Profile, conditions: &Conditions) -> Escape {
 }
 
 fn run(profile: &Profile, conditions: &Conditions, layout: &Layout, seed: u32) -> Outcome {
-    let mut dice = Pcg32::seed_from_u64(seed.into());
-    let hideout = *layout.hideouts.choose(&mut dice).unwrap_or(&layout.player);
+    let mut rng = Pcg32::seed_from_u64(seed.into());
+    let hideout = *layout.hideouts.choose(&mut rng).unwrap_or(&layout.player);
     let mut trial = Trial::new(&layout.room, layout.player, Some(*conditions));
-    let guard = trial.add_guard(profile, layout.guard, dice.random());
+    let guard = trial.add_guard(profile, layout.guard, rng.random());
     trial.cast.light = LIGHT;
     trial.tick(TICK);
     trial.provoke(guard);

@@ -1,16 +1,15 @@
 //! One run of the real world: some guards, one player and a room.
 
-use std::f32::consts::TAU;
-
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use wary_core::brain::{State, Transition};
 use wary_core::hearing::{Noise, StepRadii};
 use wary_core::light::LightReading;
+use wary_core::movement::{Course, Front, Ground, Mesh, Motion, Outcome, Stance};
 use wary_core::profile::Profile;
-use wary_core::tuning::{IdleBehavior, TargetTuning, Tuning};
+use wary_core::tuning::{IdleBehavior, MoverTuning, TargetTuning, Tuning};
 use wary_core::{
-    Body, BrainId, Event, EvidenceId, Figure, GuardIds, Name, Pose, Ray, SensorId, Stage,
-    Surroundings, TargetId, World,
+    Body, BrainId, Command, Event, EvidenceId, Figure, GuardIds, MoverId, Name, Pose, Ray,
+    SensorId, SpaceId, Surroundings, TargetId, World,
 };
 
 use crate::rooms::Room;
@@ -22,10 +21,6 @@ pub const PLAYER_RUN: f32 = 4.0;
 pub const TICK: f32 = 0.05;
 /// What has not happened in this many seconds counts as never happening.
 pub const PATIENCE: f32 = 120.0;
-/// In radians a second.
-const TURN_SPEED: f32 = TAU;
-/// A walker finds a new path when its destination has moved this far.
-const REPATH: f32 = 0.4;
 
 /// What affects an answer but is not in a profile.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,42 +44,40 @@ impl Default for Conditions {
 }
 
 #[derive(Default)]
-pub struct Walker {
+pub struct Player {
     pub feet: Vec3,
-    /// The corners still ahead, the last first.
-    ahead: Vec<Vec3>,
-    goal: Option<Vec3>,
+    course: Course,
 }
 
-impl Walker {
+impl Player {
     /// Returns whether it has got as near to `goal` as it can.
-    pub fn walk(&mut self, room: &Room, goal: Vec3, mut metres: f32) -> bool {
-        if self.goal.is_none_or(|old| old.distance(goal) > REPATH) {
-            (self.goal, self.ahead) = (Some(goal), room.path(self.feet, goal));
-            self.ahead.reverse();
+    pub fn walk(&mut self, room: &Room, goal: Vec3, metres: f32) -> bool {
+        if !self.course.leads_to(goal) {
+            self.course.set_path(self.feet, goal, &room.path(self.feet, goal), 0);
         }
-        while let Some(corner) = self.ahead.pop() {
-            let gap = self.feet.distance(corner);
-            self.feet = self.feet.move_towards(corner, metres);
-            if gap > metres {
-                self.ahead.push(corner);
-                return false;
-            }
-            metres -= gap;
-        }
-        true
+        self.feet = self.course.walk(self.feet, metres);
+        self.course.advance(self.feet, 0.0, 0.0);
+        self.course.remaining().is_empty()
     }
 }
 
 struct Guard {
     ids: GuardIds,
-    walker: Walker,
+    mover: Option<MoverId>,
+    feet: Vec3,
     facing: Vec3,
 }
 
 impl Guard {
     fn pose(&self, above_feet: Vec3) -> Pose {
-        Pose { position: self.walker.feet + above_feet, forward: self.facing, up: Vec3::Y }
+        Pose { position: self.feet + above_feet, forward: self.facing, up: Vec3::Y }
+    }
+
+    /// Nothing in a room holds a guard back, so it moves exactly as its mover wishes.
+    fn make(&mut self, motion: &Motion, dt: f32) -> Outcome {
+        self.feet += motion.velocity * dt;
+        self.facing = (motion.turn.unwrap_or_default() * self.facing).normalize();
+        Outcome { velocity: motion.velocity, settled_at: Some(self.feet), ..Outcome::default() }
     }
 }
 
@@ -92,7 +85,7 @@ impl Guard {
 pub struct Cast<'a> {
     room: &'a Room,
     guards: Vec<Guard>,
-    pub player: Walker,
+    pub player: Player,
     player_was: Option<Vec3>,
     pub evidence: Option<Vec3>,
     pub light: f32,
@@ -115,7 +108,7 @@ impl<'a> Trial<'a> {
         let mut world = World::default();
         world.settings.steps = movement.unwrap_or_default().steps;
         let (player, walker) =
-            (world.add_target(), Walker { feet: player_at, ..Walker::default() });
+            (world.add_target(), Player { feet: player_at, ..Player::default() });
         let guards = Vec::new();
         let cast =
             Cast { room, guards, player: walker, player_was: None, evidence: None, light: 1.0 };
@@ -134,8 +127,20 @@ impl<'a> Trial<'a> {
         };
         tuning.brain.idle_behavior = IdleBehavior::Post;
         tuning.brain.random_seed = i64::from(seed) + 1;
-        let (ids, walker) = (self.world.add_guard(&tuning), Walker { feet, ..Walker::default() });
-        self.cast.guards.push(Guard { ids, walker, facing: Vec3::NEG_Z });
+        let ids = self.world.add_guard(&tuning);
+        let mover = self.movement.map(|Conditions { walk_speed, run_speed, .. }| {
+            let mover = self.world.add_mover();
+            let tuning = MoverTuning {
+                walk_speed,
+                run_speed,
+                avoidance_enabled: false,
+                ..Default::default()
+            };
+            self.world.apply(Command::TuneMover(mover, tuning));
+            self.world.apply(Command::ConnectMover(mover, Some(ids.brain)));
+            mover
+        });
+        self.cast.guards.push(Guard { ids, mover, feet, facing: Vec3::NEG_Z });
         ids
     }
 
@@ -165,10 +170,16 @@ impl<'a> Trial<'a> {
     }
 
     pub fn tick(&mut self, dt: f32) {
-        if let Some(conditions) = self.movement {
-            self.move_guards(&conditions, dt);
-        }
         self.world.tick(dt, &mut self.cast);
+        let mut motions = Vec::new();
+        self.world.steer(dt, &mut self.cast, &mut motions);
+        for motion in motions {
+            if let Some(guard) =
+                self.cast.guards.iter_mut().find(|it| it.mover == Some(motion.mover))
+            {
+                self.world.apply(Command::Moved(motion.mover, guard.make(&motion, dt)));
+            }
+        }
         self.time += dt;
         let first = self.cast.guards.first().map(|guard| guard.ids.brain);
         for event in self.world.drain_events() {
@@ -189,30 +200,6 @@ impl<'a> Trial<'a> {
             }
         }
         None
-    }
-
-    fn move_guards(&mut self, conditions: &Conditions, dt: f32) {
-        for guard in &mut self.cast.guards {
-            let Some(brain) = self.world.brain_mut(guard.ids.brain) else { continue };
-            let (from, mut wanted) = (guard.walker.feet, None);
-            if let Some(goal) = brain.destination() {
-                let speed =
-                    if brain.is_running() { conditions.run_speed } else { conditions.walk_speed };
-                if guard.walker.walk(self.cast.room, goal, speed * dt) {
-                    brain.report_arrived();
-                }
-                let onward = (guard.walker.feet - from).try_normalize();
-                wanted =
-                    onward.filter(|_| brain.gaze().at.is_none()).map(|it| brain.gaze().swung(it));
-            }
-            let feet = guard.pose(Vec3::ZERO);
-            let wanted = wanted.unwrap_or_else(|| brain.look_position(&feet) - feet.position);
-            let turn = guard.facing.cross(wanted).y.atan2(guard.facing.dot(wanted));
-            if turn != 0.0 {
-                let turn = Quat::from_rotation_y(turn.clamp(-TURN_SPEED * dt, TURN_SPEED * dt));
-                guard.facing = (turn * guard.facing).normalize();
-            }
-        }
     }
 }
 
@@ -241,7 +228,7 @@ impl Surroundings for Cast<'_> {
         self.room.is_blocked(ray.from, ray.to).then(Name::new)
     }
 
-    fn light(&mut self, _: Stage, _: Option<Body>, _: &[Vec3]) -> LightReading {
+    fn light(&mut self, _: SpaceId, _: Option<Body>, _: &[Vec3]) -> LightReading {
         LightReading::even(self.light)
     }
 
@@ -249,11 +236,27 @@ impl Surroundings for Cast<'_> {
         self.evidence
     }
 
-    fn path(&mut self, _: Stage, from: Vec3, to: Vec3) -> Vec<Vec3> {
+    fn path(&mut self, _: SpaceId, from: Vec3, to: Vec3) -> Vec<Vec3> {
         self.room.path(from, to)
     }
 
-    fn has_paths(&mut self, _: Stage) -> bool {
+    fn has_paths(&mut self, _: SpaceId) -> bool {
         true
+    }
+}
+
+impl Ground for Cast<'_> {
+    fn stance(&mut self, mover: MoverId, _: Option<SensorId>) -> Option<Stance> {
+        let Guard { feet, facing, .. } = *self.guards.iter().find(|it| it.mover == Some(mover))?;
+        let front = Front { forward: facing, up: Vec3::Y, pivot: None, can_pitch: false };
+        Some(Stance { origin: feet, feet, front: Some(front) })
+    }
+
+    fn mesh(&mut self, _: SpaceId) -> Mesh {
+        Mesh::Ready
+    }
+
+    fn walking_path(&mut self, _: SpaceId, from: Vec3, to: Vec3, _: u32) -> Vec<Vec3> {
+        self.room.path(from, to)
     }
 }

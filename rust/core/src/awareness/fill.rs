@@ -1,9 +1,10 @@
-//! How fast sight fills a meter.
+//! How fast sight fills a meter, and what its level means.
 
-use super::FULL;
+use super::track::FULL;
 use crate::sight::Sighting;
+use crate::state::State;
 use crate::target::Gait;
-use crate::tuning::AwarenessTuning;
+use crate::tuning::{AwarenessTuning, BrainTuning};
 
 /// Anything quicker is no different from at once, and would make the drain instant too.
 const AT_ONCE: f32 = 1e-3;
@@ -22,6 +23,24 @@ impl AwarenessTuning {
         } else {
             FULL / seconds * sighting.exposure() * gait
         }
+    }
+
+    /// The state that a meter stands for by itself.
+    #[doc(hidden)]
+    pub fn state_at(&self, meter: f32) -> State {
+        if meter >= FULL {
+            State::Alert
+        } else if meter > 0.0 && meter >= self.suspicious_threshold {
+            State::Suspicious
+        } else {
+            State::Unaware
+        }
+    }
+
+    /// The meter at which sight makes a guard with this `brain` Alert.
+    #[doc(hidden)]
+    pub fn alert_threshold(&self, brain: &BrainTuning) -> f32 {
+        if brain.startles { self.suspicious_threshold } else { FULL }
     }
 
     /// The slowest rate in full view. A guard whose sight always fills at once has none of its own,

@@ -3,9 +3,11 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::FULL;
-use crate::TargetId;
+use crate::ids::TargetId;
 use crate::tuning::AwarenessTuning;
+
+/// A full meter.
+pub const FULL: f32 = 100.0;
 
 /// One meter, and the last known position that goes with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,10 +20,10 @@ pub struct Track {
     /// What the sensors make of it now.
     pub view: Option<View>,
     /// The points a second in force since the last tick.
-    pub(super) rate: f32,
+    pub(crate) rate: f32,
     /// The points that sight has added since the meter was last empty, and the time that took.
-    pub(super) raised: f32,
-    pub(super) raising_time: f32,
+    pub(crate) raised: f32,
+    pub(crate) raising_time: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,20 +60,8 @@ impl Track {
         if self.is_full() { Some(0.0) } else { (rate > 0.0).then(|| (FULL - self.value) / rate) }
     }
 
-    /// Whether its numbers are such as play could have left.
-    pub(crate) fn is_sound(&self) -> bool {
-        let amounts = [self.rate, self.raised, self.raising_time];
-        (0.0..=FULL).contains(&self.value)
-            && amounts.iter().all(|amount| (0.0..f32::MAX).contains(amount))
-            && self.view.is_none_or(|view| view.fill_rate >= 0.0)
-    }
-
     pub(super) fn remember(&mut self, position: Vec3) {
         self.memory = Some(Memory { position, age: 0.0 });
-    }
-
-    pub(super) fn fill_at_once(&mut self) {
-        (self.value, self.raised, self.raising_time) = (FULL, 0.0, 0.0);
     }
 
     /// Whether the next `dt` of sight would carry the meter up to `threshold`.
@@ -79,13 +69,12 @@ impl Track {
         self.value < threshold && self.value + self.rate * dt >= threshold
     }
 
-    pub(super) fn seconds_to(&self, threshold: f32) -> Option<f32> {
-        (self.value < threshold && self.rate > 0.0).then(|| (threshold - self.value) / self.rate)
-    }
-
     pub(super) fn advance(&mut self, dt: f32, tuning: &AwarenessTuning) {
         match self.view {
-            Some(view) if view.fill_rate.is_infinite() => self.fill_at_once(),
+            Some(view) if view.fill_rate.is_infinite() => {
+                self.value = FULL;
+                self.forget_fill();
+            }
             // The time before a look is counted at the rate from before it, so nobody is noticed early.
             Some(_) if self.rate > 0.0 && !self.is_full() => {
                 let value = (self.value + self.rate * dt).min(FULL);
@@ -99,8 +88,13 @@ impl Track {
         self.rate =
             self.view.map(|view| view.fill_rate).filter(|rate| rate.is_finite()).unwrap_or(0.0);
         if self.value == 0.0 {
-            (self.raised, self.raising_time) = (0.0, 0.0);
+            self.forget_fill();
         }
+    }
+
+    fn forget_fill(&mut self) {
+        self.raised = 0.0;
+        self.raising_time = 0.0;
     }
 
     fn drain_rate(&self, tuning: &AwarenessTuning) -> f32 {
@@ -110,5 +104,23 @@ impl Track {
             tuning.slowest_rate()
         };
         filled_at * tuning.drain_ratio
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::assert_near;
+
+    #[test]
+    fn a_meter_drains_at_half_the_rate_at_which_it_filled() {
+        let mut track =
+            Track { view: Some(View { fill_rate: 40.0, distance: 5.0 }), ..Track::default() };
+        let tuning = AwarenessTuning::default();
+        (0..3).for_each(|_| track.advance(1.0, &tuning));
+        assert_eq!(track.value, 80.0, "the time before the first look does not count");
+        track.view = None;
+        track.advance(1.0, &tuning);
+        assert_near(track.value, 60.0, 1e-4);
     }
 }

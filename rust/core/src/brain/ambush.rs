@@ -1,68 +1,83 @@
 //! An ambusher's way of being Alert: hiding nearby and waiting.
 
-use serde::{Deserialize, Serialize};
+use glam::Vec3;
 
-use super::{Errand, Turn};
-use crate::Surroundings;
+use super::context::Context;
 use crate::log::Note;
-use crate::metronome::run_down;
 use crate::search::{Finding, Purpose, SpotFinder, Wanted};
+use crate::state::MoveReason;
+use crate::surroundings::Surroundings;
+use crate::time::Timer;
 
 /// Cover must be this high to hide someone who stands.
 const STANDING_COVER: f32 = 1.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Ambush {
-    budget: f32,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ambush {
+    pub budget: Timer,
     /// `None` once it has chosen where to wait.
-    finder: Option<SpotFinder>,
+    pub finder: Option<SpotFinder>,
 }
 
-impl Turn<'_> {
-    /// Returns whether it has waited as long as it will.
-    pub(super) fn lie_in_wait(&mut self, dt: f32, around: &mut impl Surroundings) -> bool {
-        let mut ambush = match self.mind.hunt.ambush {
-            Some(ambush) => ambush,
-            None => Ambush {
-                budget: self.roll(self.tuning.search_time),
-                finder: Some(SpotFinder::default()),
-            },
-        };
-        ambush.finder = ambush.finder.and_then(|finder| self.find_hideout(finder, around));
-        let over = run_down(&mut ambush.budget, dt);
-        self.mind.hunt.ambush = Some(ambush);
-        over
+impl Ambush {
+    pub(super) fn enter(cx: &mut Context) -> Self {
+        Self { budget: cx.random_timer(cx.tuning.search_time), finder: Some(SpotFinder::default()) }
     }
 
-    /// Hands the finder back while it has more to try.
-    fn find_hideout(
+    /// Hides from someone at `threat`. Returns whether it has waited as long as it will.
+    pub(super) fn step(
         &mut self,
-        mut finder: SpotFinder,
+        threat: Vec3,
+        cx: &mut Context,
         around: &mut impl Surroundings,
-    ) -> Option<SpotFinder> {
-        let feet = self.locate(around).position;
-        let wanted = Wanted {
-            stage: self.stage,
-            centre: feet,
-            radius: self.tuning.ambush_radius,
-            hidden_from: self.mind.hunt.place,
-            height: STANDING_COVER,
-            mask: self.senses().sight_mask,
-            nearest_to: feet,
-            purpose: Purpose::Hide,
-            claims: &self.shared.claims,
-        };
-        match finder.find(&wanted, &mut self.shared.paths, around) {
-            Finding::StillLooking => {
-                self.claim_next_paths();
-                return Some(finder);
-            }
-            Finding::Nothing => self.note(Note::NoCover),
-            Finding::Spot(spot) => {
-                self.shared.claims.add(self.id, self.stage, spot);
-                self.go(Errand::Ambush, spot);
+    ) -> bool {
+        if let Some(mut finder) = self.finder.take() {
+            let feet = cx.locate(around).position;
+            let wanted = Wanted {
+                space: cx.space,
+                centre: feet,
+                radius: cx.tuning.ambush_radius,
+                hidden_from: threat,
+                height: STANDING_COVER,
+                mask: cx.sight_mask(),
+                nearest_to: feet,
+                purpose: Purpose::Hide,
+                claims: &cx.shared.claims,
+            };
+            match finder.find(&wanted, &mut cx.shared.paths, around) {
+                Finding::StillLooking => {
+                    cx.shared.paths.hold_back_strolls();
+                    self.finder = Some(finder);
+                }
+                Finding::Nothing => cx.note(Note::NoCover),
+                Finding::Spot(spot) => {
+                    cx.shared.claims.take_spot(cx.id, cx.space, spot);
+                    cx.go(MoveReason::Ambush, spot);
+                }
             }
         }
-        None
+        self.budget.run(&mut cx.clock)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::state::{Reason, State};
+    use crate::tests::Scene;
+    use glam::Vec3;
+
+    #[test]
+    fn hides_from_its_attacker_and_frees_the_spot_when_the_wait_is_over() {
+        let mut scene = Scene::new("ambusher");
+        scene.level.wall = Some((4.0, 3.0));
+        scene.level.cover = vec![Vec3::Z * 7.0, Vec3::Z * 2.0];
+        scene.hit_from(Vec3::Z * 9.0);
+        scene.wait(0.1);
+        assert_eq!(scene.brain().destination(), Some(Vec3::Z * 2.0));
+        scene.until(State::Searching);
+        assert_eq!(
+            (scene.reason(), scene.world.spots_taken(scene.guard.brain).count()),
+            (Reason::WaitOver, 0)
+        );
     }
 }

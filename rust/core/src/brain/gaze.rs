@@ -5,26 +5,31 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+/// A look at a place on the floor is aimed at where a person's chest would be.
+pub(super) const CHEST: Vec3 = Vec3::new(0.0, 1.2, 0.0);
+/// How far away a look in some direction is aimed.
+pub(super) const GAZE_DISTANCE: f32 = 5.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Gaze {
     /// `None` looks where it is going.
     pub at: Option<Vec3>,
-    sweep: Option<Sweep>,
+    pub(crate) sweep: Option<Sweep>,
 }
 
 /// A swing from side to side.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Sweep {
-    degrees: f32,
-    seconds: f32,
-    /// From 0 to 1.
-    phase: f32,
+pub(crate) struct Sweep {
+    pub degrees: f32,
+    pub seconds: f32,
+    /// How far through the swing it is, from 0 to 1.
+    pub phase: f32,
 }
 
 impl Sweep {
-    /// While walking, or from a fixed mount.
+    /// The sweep while walking, or from a fixed mount.
     pub const GLANCES: Self = Self::new(70.0, 3.0);
-    /// While standing at a place that it came to check.
+    /// The sweep while standing at a place that it came to check.
     pub const ALL_ROUND: Self = Self::new(240.0, 7.0);
 
     pub const fn new(degrees: f32, seconds: f32) -> Self {

@@ -1,43 +1,38 @@
 //! What a guard does about what it believes. It decides where to go and look, and moves nothing.
+//!
+//! Each state has a file, with `enter`, `step` and, if it claims anything, `exit`. No state knows of
+//! another: its step returns a reason to leave, and the machine says where that leads.
 
-mod alert;
-mod ambush;
+pub(crate) mod alert;
+pub(crate) mod ambush;
 mod choice;
-mod dice;
-mod gaze;
-mod nap;
-mod restoring;
-mod route;
-mod searching;
-mod state;
-mod stimulus;
-mod suspicious;
-mod travel;
-mod turn;
-mod unaware;
+pub(crate) mod context;
+pub(crate) mod gaze;
+pub(crate) mod machine;
+pub(crate) mod plan;
+pub(crate) mod searching;
+pub(crate) mod stimulus;
+pub(crate) mod suspicious;
+pub(crate) mod travel;
+pub(crate) mod unaware;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
+pub use context::Cause;
 pub use gaze::Gaze;
-pub(crate) use nap::Nap;
-pub use restoring::Mirror;
-pub use route::{Route, Waypoint};
-pub use state::{BARKS, Reason, State, Transition};
-pub(crate) use stimulus::Call;
-pub use travel::{ARRIVAL_RADIUS, Errand, SAME_FLOOR};
-pub(crate) use turn::{Shared, Turn};
+pub use stimulus::Mirror;
 
-use crate::log::{Log, Note};
-use crate::metronome::run_down;
-use crate::search::EYE_HEIGHT;
+use crate::ids::{AwarenessId, Name, Place, TargetId};
+use crate::log::Log;
+pub use crate::old_names::Errand;
+pub use crate::route::{Route, Waypoint};
+pub use crate::space::{ARRIVAL_RADIUS, SAME_FLOOR};
+use crate::space::{Pose, level};
+pub use crate::state::{BARKS, MoveReason, Reason, State, Transition};
 use crate::tuning::{BrainTuning, NoiseReaction};
-use crate::{AwarenessId, Name, Place, Pose, TargetId};
 
-/// How far away a look in some direction is aimed.
-const GAZE_DISTANCE: f32 = 5.0;
-/// A look at a place on the floor is aimed at where a person's chest would be.
-const CHEST: Vec3 = Vec3::new(0.0, 1.2, 0.0);
+/// A point that is nearer than this to straight above the guard gives it no direction.
+const OVERHEAD: f32 = 0.05;
 
 #[derive(Clone, Debug, Default)]
 pub struct Brain {
@@ -48,63 +43,12 @@ pub struct Brain {
     pub tuning: BrainTuning,
     pub place: Place,
     pub log: Log,
-    /// Shown at the next tick, if it is a replica.
+    /// A replica shows this at the next tick.
     pub mirror: Mirror,
     pub(crate) awareness: Option<AwarenessId>,
-    pub(crate) mind: Mind,
+    pub(crate) machine: machine::Machine,
+    pub(crate) plan: plan::Plan,
     pub(crate) cause: Option<Cause>,
-}
-
-/// What lay behind the last change of state.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cause {
-    pub transition: Transition,
-    /// The look or the stimulus, when it was not just time passing.
-    pub evidence: Option<Note>,
-}
-
-impl std::fmt::Display for Cause {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}", self.transition)?;
-        self.evidence.iter().try_for_each(|note| write!(f, ": {note}"))
-    }
-}
-
-/// Everything about a brain that changes in play.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Mind {
-    pub state: State,
-    /// Whom it is after. A guard does not know when that one has been removed from the game.
-    pub quarry: Option<TargetId>,
-    /// The quarry as the game was last told, which is none once it has been removed.
-    pub target: Option<TargetId>,
-    /// The target that it last dealt damage, whom a persistent guard leaves for another.
-    pub done_with: Option<TargetId>,
-    /// The state was entered in this tick, none of which may count against its timers.
-    just_entered: bool,
-    travel: Option<travel::Travel>,
-    gaze: Gaze,
-    /// The level direction in which it last walked or faced.
-    heading: Vec3,
-    /// Where it was when last asked, and how long ago that was.
-    feet: Option<Pose>,
-    feet_age: f32,
-    /// Only in a save. In play, the world keeps it.
-    pub nap: Nap,
-    dice: Option<dice::Dice>,
-    idle: unaware::Idle,
-    suspicion: suspicious::Suspicion,
-    hunt: alert::Hunt,
-    search: searching::Search,
-    /// A spot that it has just investigated, and for how much longer it ignores noises there.
-    dismissed: Option<(Vec3, f32)>,
-}
-
-impl Mind {
-    fn age_memories(&mut self, seconds: f32) {
-        self.feet_age += seconds;
-        self.dismissed.take_if(|(_, left)| run_down(left, seconds));
-    }
 }
 
 impl Brain {
@@ -113,11 +57,11 @@ impl Brain {
     }
 
     pub fn state(&self) -> State {
-        self.mind.state
+        self.machine.state()
     }
 
     pub fn target(&self) -> Option<TargetId> {
-        self.mind.target
+        self.plan.target
     }
 
     /// `None` until its state first changes.
@@ -126,31 +70,36 @@ impl Brain {
     }
 
     pub fn destination(&self) -> Option<Vec3> {
-        self.mind.travel.filter(|_| self.tuning.enabled).map(|travel| travel.to)
+        self.tuning.enabled.then_some(self.plan.travel.as_ref()?.to)
     }
 
     /// What it is going to its destination for.
-    pub fn errand(&self) -> Option<Errand> {
-        self.destination().and(self.mind.travel).map(|travel| travel.errand)
+    pub fn move_reason(&self) -> Option<MoveReason> {
+        self.tuning.enabled.then_some(self.plan.travel.as_ref()?.reason)
+    }
+
+    #[deprecated = "use move_reason()"]
+    pub fn errand(&self) -> Option<MoveReason> {
+        self.move_reason()
     }
 
     pub fn is_running(&self) -> bool {
-        match self.errand() {
-            Some(Errand::Chase | Errand::Ambush) => true,
-            Some(Errand::Investigate) => self.tuning.noise_reaction == NoiseReaction::Rush,
+        match self.move_reason() {
+            Some(MoveReason::Chase | MoveReason::Ambush) => true,
+            Some(MoveReason::Investigate) => self.tuning.noise_reaction == NoiseReaction::Rush,
             _ => false,
         }
     }
 
     pub fn gaze(&self) -> Gaze {
-        if self.tuning.enabled { self.mind.gaze } else { Gaze::default() }
+        if self.tuning.enabled { self.plan.gaze } else { Gaze::default() }
     }
 
     /// The point at which a guard that stands at `feet` should look. It is never straight above them.
     pub fn look_position(&self, feet: &Pose) -> Vec3 {
-        let eye = feet.position + Vec3::Y * self.mind.idle.eye_height().unwrap_or(EYE_HEIGHT);
-        let is_apart = |point: &Vec3| (*point - eye).with_y(0.0).length() > 0.05;
-        let ahead = eye + self.mind.heading.normalize_or(feet.forward) * GAZE_DISTANCE;
+        let eye = self.plan.eye_above(feet.position);
+        let is_apart = |point: &Vec3| level(*point - eye).length() > OVERHEAD;
+        let ahead = eye + self.plan.heading.normalize_or(feet.forward) * gaze::GAZE_DISTANCE;
         let onward = self.destination().map(|to| to.with_y(eye.y));
         let point = self.gaze().at.filter(is_apart).or(onward.filter(is_apart)).unwrap_or(ahead);
         if self.gaze().is_sweeping() { eye + self.gaze().swung(point - eye) } else { point }
@@ -158,27 +107,30 @@ impl Brain {
 
     /// The way that a guard at `feet` should look while it walks `onward`. `None` leaves it as it is.
     pub fn look_direction(&self, feet: Vec3, onward: Option<Vec3>) -> Option<Vec3> {
-        let eye = feet + Vec3::Y * self.mind.idle.eye_height().unwrap_or(EYE_HEIGHT);
-        let at = self.gaze().at.map(|at| at - eye).filter(|at| at.with_y(0.0).length() > 0.05);
-        let onward = onward.and_then(Vec3::try_normalize).map(|it| self.mind.idle.tilted(it));
+        let eye = self.plan.eye_above(feet);
+        let at = self.gaze().at.map(|at| at - eye).filter(|at| level(*at).length() > OVERHEAD);
+        let onward = onward.and_then(Vec3::try_normalize).map(|it| self.plan.tilted(it));
         at.or(onward).map(|direction| self.gaze().swung(direction))
     }
 
     /// Whatever moves it is waiting for a path, which is not being stuck.
     pub fn report_waiting(&mut self) {
-        self.mind.travel.iter_mut().for_each(travel::Travel::excuse_delay);
+        if let Some(travel) = &mut self.plan.travel {
+            travel.excuse_delay();
+        }
     }
 
     /// Whatever moves it has got as near to the destination as it can.
     pub fn report_arrived(&mut self) {
-        self.mind.travel = None;
+        self.plan.travel = None;
     }
 
     /// Its route has been replaced, so the next leg is the first.
     pub fn restart_route(&mut self) {
-        self.mind.idle.restart_route();
-        if self.mind.state == State::Unaware {
-            self.mind.travel = None;
+        self.machine.idle.reached = None;
+        self.machine.idle.enter();
+        if self.state() == State::Unaware {
+            self.plan.travel = None;
         }
     }
 
@@ -186,10 +138,8 @@ impl Brain {
         self.tuning.enabled && self.place.running_on().is_some()
     }
 
-    pub(crate) fn is_chasing(&self, target: TargetId) -> bool {
-        self.tuning.enabled
-            && self.place.stage.is_some()
-            && self.mind.state == State::Alert
-            && self.mind.quarry == Some(target)
+    /// Its quarry, while it is Alert.
+    pub(crate) fn hunted(&self) -> Option<TargetId> {
+        if self.state() == State::Alert { self.plan.quarry } else { None }
     }
 }

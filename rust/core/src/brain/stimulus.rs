@@ -2,27 +2,52 @@
 
 use glam::Vec3;
 
+use super::context::{Call, Context};
+use super::gaze::CHEST;
+use super::machine::{Active, Machine};
+use super::plan::Plan;
 use super::suspicious::Urge;
-use super::{CHEST, Mind, Reason, State, Turn};
+use crate::faction::is_allied;
 use crate::hearing::HeardNoise;
+use crate::ids::{Name, TargetId};
 use crate::log::{NoiseNote, Note};
+use crate::state::{Reason, State};
 use crate::tuning::TargetReaction;
-use crate::{BrainId, Name, Stage, Surroundings, TargetId};
 
 /// Noises this near to a spot that it has just investigated are from that spot.
 const SAME_SPOT: f32 = 3.0;
 
-/// An Alert guard telling its allies where to look.
-#[derive(Clone, Debug)]
-pub(crate) struct Call {
-    pub caller: BrainId,
-    pub name: Name,
-    pub stage: Stage,
-    pub faction: Name,
-    pub from: Vec3,
-    pub radius: f32,
+/// What a replica has been told by the authority.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mirror {
+    pub state: Option<State>,
+    pub reason: Option<Reason>,
     pub target: Option<TargetId>,
-    pub place: Vec3,
+    /// Whether it has shown any state that it was told. The first is old news, and gets no bark.
+    pub(crate) has_caught_up: bool,
+}
+
+pub(crate) enum Stimulus<'a> {
+    Noise(&'a HeardNoise),
+    /// A call that is within reach and [is news](is_news).
+    Call(&'a Call),
+    Evidence {
+        name: Name,
+        place: Vec3,
+        alerts: bool,
+    },
+    Order(Vec3),
+    /// The attacker is a target, or else only a name for the log.
+    Damage {
+        attacker: Option<TargetId>,
+        name: Option<Name>,
+        from: Vec3,
+    },
+    DealtDamage(TargetId),
+    /// It becomes as it was when first placed, with its post wherever it next finds itself.
+    Reset,
+    /// It shows what the authority has decided, as if it had decided it here.
+    Authority(Mirror),
 }
 
 /// Something that asks for a look, but leaves doubt.
@@ -35,123 +60,147 @@ struct Hint {
     note: Note,
 }
 
-impl Hint {
-    fn summons(target: Option<TargetId>, place: Vec3, reason: Reason, note: Note) -> Self {
-        Self { target, place, look_at: place + CHEST, urge: Urge::Summons, reason, note }
+pub(crate) fn react(stimulus: Stimulus, machine: &mut Machine, cx: &mut Context) {
+    let strong = |target, place, reason, note| Hint {
+        target,
+        place,
+        look_at: place + CHEST,
+        urge: Urge::Strong,
+        reason,
+        note,
+    };
+    match stimulus {
+        Stimulus::Noise(heard) => hear(heard, machine, cx),
+        Stimulus::Call(call) => {
+            let note = Note::CalledBy(call.name.clone(), call.place);
+            take_hint(strong(call.target, call.place, Reason::Call, note), machine, cx);
+        }
+        Stimulus::Order(place) => {
+            take_hint(strong(None, place, Reason::Order, Note::Ordered(place)), machine, cx)
+        }
+        Stimulus::Evidence { name, place, alerts: false } => {
+            take_hint(strong(None, place, Reason::Evidence, Note::Found(name)), machine, cx);
+        }
+        Stimulus::Evidence { name, place, alerts: true } => {
+            let trigger = cx.note_trigger(Note::Found(name));
+            // A guard on somebody's heels has better to do than to stop at a body.
+            if cx.state != State::Alert || cx.plan.quarry.is_none() {
+                machine.alarm(None, place, Reason::Evidence, trigger, cx);
+            }
+        }
+        Stimulus::Damage { attacker, name, from } => {
+            let trigger = cx.note_trigger(Note::Hit(cx.name_of(attacker).or(name)));
+            if attacker.is_some() || cx.state != State::Alert {
+                machine.alarm(attacker, from, Reason::Damage, trigger, cx);
+            }
+        }
+        Stimulus::DealtDamage(target) => {
+            if let Some(name) = cx.name_of(Some(target)) {
+                cx.plan.done_with = Some(target);
+                cx.note(Note::DealtDamage(name));
+            }
+        }
+        Stimulus::Reset => {
+            cx.awareness.forget_everything(&mut cx.shared.events);
+            if cx.state != State::Unaware {
+                machine.change(State::Unaware, Reason::Reset, None, cx);
+            }
+            *machine = Machine::default();
+            *cx.plan = Plan::default();
+        }
+        Stimulus::Authority(mirror) => show(mirror, machine, cx),
     }
 }
 
-impl Turn<'_> {
-    pub fn hear(&mut self, heard: &HeardNoise) {
-        let noise = &heard.noise;
-        if let Some((spot, _)) =
-            self.mind.dismissed.filter(|(spot, _)| spot.distance(noise.origin) <= SAME_SPOT)
-        {
-            return self.note(Note::IgnoredNoise(spot));
-        }
-        let maker = self.name_of(noise.target);
-        let note = Note::Heard(Box::new(NoiseNote {
-            kind: noise.kind.clone(),
-            maker,
-            radius: noise.radius,
-            at: noise.origin,
-        }));
-        if self.tuning.startles && self.mind.state != State::Alert {
-            let ambushed =
-                noise.target.filter(|_| self.tuning.target_reaction == TargetReaction::Ambush);
-            let place = ambushed
-                .and_then(|target| self.targets.get(target)?.feet())
-                .unwrap_or(noise.origin);
-            let evidence = self.noted(note);
-            return self.alarm(noise.target, place, Reason::Startled, evidence);
-        }
-        let urge =
-            if noise.radius >= self.tuning.loud_radius { Urge::Summons } else { Urge::Murmur };
-        let (target, place, look_at) = (noise.target, noise.origin, heard.arrives_from);
-        self.take_hint(Hint { target, place, look_at, urge, reason: Reason::Noise, note });
-    }
+/// Whether an ally's call tells the guard anything. An Alert one wants to hear only of its own quarry.
+pub(crate) fn is_news(call: &Call, cx: &Context) -> bool {
+    let is_about_mine = call.target.is_some() && call.target == cx.plan.quarry;
+    call.caller != cx.id
+        && is_allied(cx.faction, &call.faction)
+        && (cx.state != State::Alert || is_about_mine)
+}
 
-    /// Heeds the first of this tick's `calls` that reaches it and tells it something new, if any does.
-    pub fn hear_calls(&mut self, calls: &[Call], around: &mut impl Surroundings) -> bool {
-        if self.mind.state == State::Alert && self.own_track().is_some_and(|track| track.is_seen())
-        {
-            return false;
-        }
-        let (faction, feet) = (&self.senses().faction, self.locate_roughly(around));
-        let heeded = calls.iter().find(|call| {
-            call.from.distance_squared(feet) <= call.radius * call.radius
-                && (call.stage, &call.faction) == (self.stage, faction)
-                && call.caller != self.id
-                && (self.mind.state != State::Alert
-                    || call.target.is_some() && call.target == self.mind.quarry)
-        });
-        if let Some(call) = heeded {
-            let note = Note::CalledBy(call.name.clone(), call.place);
-            self.take_hint(Hint::summons(call.target, call.place, Reason::Call, note));
-        }
-        heeded.is_some()
+fn hear(heard: &HeardNoise, machine: &mut Machine, cx: &mut Context) {
+    let HeardNoise { noise, arrives_from } = heard;
+    if let Some((spot, _)) = cx.plan.dismissed
+        && spot.distance(noise.origin) <= SAME_SPOT
+    {
+        return cx.note(Note::IgnoredNoise(spot));
     }
-
-    pub fn find_evidence(&mut self, name: Name, place: Vec3, alerts: bool) {
-        if !alerts {
-            return self.take_hint(Hint::summons(None, place, Reason::Evidence, Note::Found(name)));
+    let note = Note::Heard(Box::new(NoiseNote {
+        kind: noise.kind.clone(),
+        maker: cx.name_of(noise.target),
+        radius: noise.radius,
+        at: noise.origin,
+    }));
+    if cx.tuning.startles && cx.state != State::Alert {
+        let mut place = noise.origin;
+        if cx.tuning.target_reaction == TargetReaction::Ambush {
+            place = noise.target.and_then(|maker| cx.targets.get(maker)?.feet()).unwrap_or(place);
         }
-        let evidence = self.noted(Note::Found(name));
-        // A guard on somebody's heels has better to do than to stop at a body.
-        if self.mind.state != State::Alert || self.mind.quarry.is_none() {
-            self.alarm(None, place, Reason::Evidence, evidence);
-        }
+        let trigger = cx.note_trigger(note);
+        return machine.alarm(noise.target, place, Reason::Startled, trigger, cx);
     }
+    let urge = if noise.radius >= cx.tuning.loud_radius { Urge::Strong } else { Urge::QuietNoise };
+    let (target, place, look_at) = (noise.target, noise.origin, *arrives_from);
+    take_hint(Hint { target, place, look_at, urge, reason: Reason::Noise, note }, machine, cx);
+}
 
-    pub fn obey(&mut self, place: Vec3) {
-        self.take_hint(Hint::summons(None, place, Reason::Order, Note::Ordered(place)));
+fn take_hint(hint: Hint, machine: &mut Machine, cx: &mut Context) {
+    let trigger = cx.note_trigger(hint.note);
+    cx.awareness.suspect(hint.target, hint.place, &mut cx.shared.events);
+    if matches!(cx.state, State::Unaware | State::Suspicious) && !cx.sees_quarry() {
+        cx.aim_at(hint.target.or(cx.plan.quarry));
     }
-
-    /// `attacker` is a target, or else only a name for the log.
-    pub fn take_damage(&mut self, attacker: Option<TargetId>, name: Option<Name>, from: Vec3) {
-        let evidence = self.noted(Note::Hit(self.name_of(attacker).or(name)));
-        if attacker.is_some() || self.mind.state != State::Alert {
-            self.alarm(attacker, from, Reason::Damage, evidence);
-        }
+    if cx.state == State::Unaware {
+        machine.become_suspicious(hint.reason, trigger, cx);
     }
-
-    pub fn deal_damage(&mut self, target: TargetId) {
-        if let Some(name) = self.name_of(Some(target)) {
-            self.mind.done_with = Some(target);
-            self.note(Note::DealtDamage(name));
-        }
-    }
-
-    /// As it was when first placed, with its post wherever it next finds itself.
-    pub fn reset(&mut self) {
-        if self.mind.state != State::Unaware {
-            self.enter(State::Unaware, Reason::Reset, None);
-        }
-        self.awareness.forget_everything(&mut self.shared.events);
-        *self.mind = Mind::default();
-    }
-
-    fn take_hint(&mut self, hint: Hint) {
-        let evidence = self.noted(hint.note);
-        self.awareness.suspect(hint.target, hint.place);
-        match self.mind.state {
-            State::Unaware | State::Suspicious => {
-                if !self.own_track().is_some_and(|track| track.is_seen()) {
-                    self.aim_at(hint.target.or(self.mind.quarry));
-                }
-                if self.mind.state == State::Unaware {
-                    self.become_suspicious(hint.reason, evidence);
-                }
-                self.attend(hint.place, hint.look_at, hint.urge);
-            }
-            State::Searching => self.search_around(hint.place),
-            State::Alert => {
-                let is_about_mine = self.mind.quarry.is_none() || hint.target == self.mind.quarry;
-                // An ambusher learns where its target is once, and then waits.
-                if is_about_mine && self.mind.hunt.ambush.is_none() {
-                    self.mind.hunt.place = hint.place;
-                }
+    match &mut machine.active {
+        Active::Unaware => {}
+        Active::Suspicious(suspicion) => suspicion.attend(hint.place, hint.look_at, hint.urge, cx),
+        Active::Searching(search) => search.restart_at(hint.place, cx),
+        Active::Alert(hunt) => {
+            let is_about_mine = cx.plan.quarry.is_none() || hint.target == cx.plan.quarry;
+            // An ambusher learns where its target is once, and then waits.
+            if is_about_mine && hunt.ambush.is_none() {
+                hunt.place = hint.place;
             }
         }
+    }
+}
+
+fn show(mirror: Mirror, machine: &mut Machine, cx: &mut Context) {
+    let Some(state) = mirror.state else { return };
+    cx.plan.travel = None;
+    cx.plan.quarry = if state == State::Unaware { None } else { mirror.target };
+    if state != cx.state {
+        let reason = match mirror.reason {
+            _ if !mirror.has_caught_up => Reason::Load,
+            Some(told) if told.can_lead_to(state) => told,
+            _ => Reason::usual(cx.state, state),
+        };
+        machine.change(state, reason, None, cx);
+    }
+    cx.aim_at(cx.plan.quarry);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::profile::Profile;
+    use crate::state::State;
+    use crate::tests::Scene;
+    use glam::Vec3;
+
+    #[test]
+    fn a_call_makes_allies_suspicious_and_means_nothing_to_others() {
+        let mut scene = Scene::new("guard");
+        let [ally, stranger] = [(); 2].map(|()| scene.world.add_guard(&Profile::default()));
+        scene.world.sensor_mut(stranger.sensor).unwrap().tuning.faction = "police".into();
+        scene.hit_from(Vec3::Z * 9.0);
+        scene.wait(0.1);
+        assert_eq!(
+            [ally, stranger].map(|it| scene.world.brain(it.brain).unwrap().state()),
+            [State::Suspicious, State::Unaware]
+        );
     }
 }

@@ -1,15 +1,15 @@
 //! Unaware: walking a route, holding a post, wandering or sweeping.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
-use super::gaze::Sweep;
-use super::route::Stop;
-use super::travel::has_reached;
-use super::{Errand, GAZE_DISTANCE, Gaze, State, Turn};
-use crate::Surroundings;
-use crate::metronome::run_down;
-use crate::search::{EYE_HEIGHT, spend};
+use super::context::Context;
+use super::gaze::{Gaze, Sweep};
+use super::plan::Post;
+use crate::route::Stop;
+use crate::space::{EYE_HEIGHT, has_reached, level};
+use crate::state::{MoveReason, State};
+use crate::surroundings::Surroundings;
+use crate::time::Timer;
 use crate::tuning::{IdleBehavior, NoiseReaction, TargetReaction};
 
 /// How often a guard at its post checks whether it has been given something else to do.
@@ -19,223 +19,171 @@ const SETTLING: f32 = 2.0;
 /// A guard that the game has moved this far from where it rested has a new post.
 const REPOSTED: f32 = 1.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Idle {
-    step: Step,
+/// It outlasts the other states, so that a patrol goes on where it left off.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Idle {
+    pub phase: IdlePhase,
     /// The last stop on its route that it reached, and the last that it set out for.
-    reached: Option<Stop>,
-    bound_for: Option<Stop>,
-    post: Option<Post>,
+    pub reached: Option<Stop>,
+    pub bound_for: Option<Stop>,
     /// Where it stands, while it is at its post.
-    resting_at: Option<Vec3>,
+    pub resting_at: Option<Vec3>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-enum Step {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum IdlePhase {
     #[default]
     Deciding,
     Walking {
-        errand: Errand,
+        reason: MoveReason,
         facing: Option<Vec3>,
     },
-    Pausing(f32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Post {
-    feet: Vec3,
-    eye_height: f32,
-    /// With the tilt of a camera that looks down.
-    forward: Vec3,
-}
-
-impl Post {
-    fn look_from(&self, feet: Vec3) -> Vec3 {
-        feet + Vec3::Y * self.eye_height + self.forward * GAZE_DISTANCE
-    }
+    Pausing(Timer),
 }
 
 impl Idle {
-    pub fn eye_height(&self) -> Option<f32> {
-        self.post.map(|post| post.eye_height)
+    pub(super) fn enter(&mut self) {
+        self.phase = IdlePhase::Deciding;
     }
 
-    /// The level `direction`, tilted as its eyes were at its post.
-    pub fn tilted(&self, direction: Vec3) -> Vec3 {
-        let forward = self.post.map_or(Vec3::NEG_Z, |post| post.forward);
-        (direction * forward.with_y(0.0).length().max(0.01)).with_y(forward.y)
-    }
-
-    pub fn until_next_step(&self, is_travelling: bool) -> f32 {
-        match self.step {
-            Step::Pausing(seconds) => seconds,
-            Step::Walking { .. } if is_travelling => f32::MAX,
-            Step::Walking { .. } | Step::Deciding => 0.0,
+    pub(super) fn step(&mut self, cx: &mut Context, around: &mut impl Surroundings) {
+        match &mut self.phase {
+            IdlePhase::Deciding => self.decide(cx, around),
+            IdlePhase::Pausing(timer) => {
+                if timer.run(&mut cx.clock) {
+                    self.decide(cx, around);
+                }
+            }
+            &mut IdlePhase::Walking { reason, facing } => {
+                if cx.check_arrival(around) {
+                    self.pause_after(reason, facing, cx, around);
+                }
+            }
         }
     }
 
-    pub fn pass_time(&mut self, seconds: f32) {
-        if let Step::Pausing(left) = &mut self.step {
-            *left -= seconds;
-        }
-    }
-
-    pub fn restart_route(&mut self) {
-        (self.reached, self.step) = (None, Step::Deciding);
-    }
-
-    pub fn resume(&mut self) {
-        self.step = Step::Deciding;
-    }
-}
-
-impl Turn<'_> {
     /// Takes its post from where it first stands, and again if the game has since moved it.
-    pub(super) fn mind_the_post(&mut self, around: &mut impl Surroundings) {
-        let leaving = self.mind.state != State::Unaware && self.mind.idle.resting_at.is_some();
-        if self.mind.idle.post.is_some() && !leaving {
+    pub(super) fn update_post(&mut self, cx: &mut Context, around: &mut impl Surroundings) {
+        let is_leaving = cx.state != State::Unaware && self.resting_at.is_some();
+        if cx.plan.post.is_some() && !is_leaving {
             return;
         }
-        let feet = self.locate(around);
-        let moved = self
-            .mind
-            .idle
-            .resting_at
-            .take()
-            .is_none_or(|rest| rest.distance(feet.position) > REPOSTED);
-        if moved && self.mind.feet.is_some() {
-            let eye = self.awareness.sensors.first().and_then(|sensor| around.eye(*sensor));
+        let feet = cx.locate(around);
+        let rested_at = self.resting_at.take();
+        let was_moved = rested_at.is_none_or(|rest| rest.distance(feet.position) > REPOSTED);
+        if was_moved && cx.plan.feet.is_some() {
+            let eye = cx.awareness.sensors.first().and_then(|sensor| around.eye(*sensor));
             let eye_height = eye.map_or(EYE_HEIGHT, |eye| eye.position.y - feet.position.y);
             let forward = eye.unwrap_or(feet).forward;
-            self.mind.idle.post = Some(Post { feet: feet.position, eye_height, forward });
-            self.mind.idle.resting_at =
-                (self.mind.state == State::Unaware).then_some(feet.position);
-            self.mind.heading = forward.with_y(0.0).normalize_or(Vec3::NEG_Z);
+            cx.plan.post = Some(Post { feet: feet.position, eye_height, forward });
+            cx.plan.heading = level(forward).normalize_or(Vec3::NEG_Z);
+            self.resting_at = (cx.state == State::Unaware).then_some(feet.position);
         }
     }
 
-    /// Whether it has settled at its post, with nothing else to do.
-    pub(super) fn is_resting(&self) -> bool {
-        let Idle { step, resting_at, bound_for, .. } = &self.mind.idle;
-        matches!(step, Step::Pausing(_))
-            && resting_at.is_some()
-            && bound_for.is_none()
-            && self.tuning.idle_behavior == IdleBehavior::Post
-            && self.mind.gaze == Gaze::default()
-    }
-
-    pub(super) fn be_unaware(&mut self, dt: f32, around: &mut impl Surroundings) {
-        match &mut self.mind.idle.step {
-            Step::Pausing(seconds) => {
-                if run_down(seconds, dt) {
-                    self.decide(around);
-                }
-            }
-            Step::Deciding => self.decide(around),
-            &mut Step::Walking { errand, facing } => {
-                if self.travel(dt, around) {
-                    self.pause_after(errand, facing, around);
-                }
-            }
-        }
-    }
-
-    fn decide(&mut self, around: &mut impl Surroundings) {
-        let Some(post) = self.mind.idle.post else { return };
+    fn decide(&mut self, cx: &mut Context, around: &mut impl Surroundings) {
+        let Some(post) = cx.plan.post else { return };
         // The hunt is over, so whom it hurt in it no longer matters.
-        self.mind.done_with = None;
-        let reached = self.mind.idle.reached;
-        self.mind.idle.bound_for =
-            around.route(self.id).and_then(|route| route.stop_after(reached));
-        if let Some(Stop { index, waypoint, .. }) = self.mind.idle.bound_for {
-            let errand = Errand::Waypoint(index as u16);
-            self.stroll(errand, waypoint.position, waypoint.facing);
+        cx.plan.done_with = None;
+        self.bound_for = around.route(cx.id).and_then(|route| route.stop_after(self.reached));
+        if let Some(Stop { index, waypoint, .. }) = self.bound_for {
+            let reason = MoveReason::Waypoint(index as u16);
+            self.stroll(reason, waypoint.position, waypoint.facing, cx);
             // One that stands there already must not shuffle nearer after each pause.
-            if self.travel(0.0, around) {
-                self.pause_after(errand, waypoint.facing, around);
+            cx.clock.dt = 0.0;
+            if cx.check_arrival(around) {
+                self.pause_after(reason, waypoint.facing, cx, around);
             }
             return;
         }
-        match self.tuning.idle_behavior {
+        match cx.tuning.idle_behavior {
             IdleBehavior::Wander => {
-                if let Some(spot) = self.spot_near(post.feet, self.tuning.wander_radius, around) {
-                    self.stroll(Errand::Wander, spot, None);
+                if let Some(spot) = cx.spot_near(post.feet, cx.tuning.wander_radius, around) {
+                    self.stroll(MoveReason::Wander, spot, None, cx);
                 }
             }
-            _ if self.mind.idle.resting_at.is_none() => {
-                let feet = self.locate(around).position;
+            _ if self.resting_at.is_none() => {
+                let feet = cx.locate(around).position;
                 // One that never leaves its post has been carried here, post and all.
-                let is_mounted = self.tuning.noise_reaction == NoiseReaction::Watch
-                    && self.tuning.target_reaction == TargetReaction::Stand;
+                let is_mounted = cx.tuning.noise_reaction == NoiseReaction::Watch
+                    && cx.tuning.target_reaction == TargetReaction::Stand;
                 if is_mounted || has_reached(feet, post.feet) {
-                    self.pause_after(Errand::Post, None, around);
+                    self.pause_after(MoveReason::Post, None, cx, around);
                 } else {
-                    self.stroll(Errand::Post, post.feet, None);
+                    self.stroll(MoveReason::Post, post.feet, None, cx);
                 }
             }
             IdleBehavior::Post => {
-                (self.mind.idle.step, self.mind.gaze) = (Step::Pausing(REST), Gaze::default())
+                self.phase = IdlePhase::Pausing(Timer::new(REST));
+                cx.plan.gaze = Gaze::default();
             }
-            IdleBehavior::Sweep => self.sweep_from(post, around),
+            IdleBehavior::Sweep => self.sweep_from(post, cx, around),
         }
     }
 
-    fn sweep_from(&mut self, post: Post, around: &mut impl Surroundings) {
-        let middle = post.look_from(self.locate(around).position);
-        self.mind.gaze.keep_sweeping(
-            Some(middle),
-            Sweep::new(self.tuning.sweep_angle, self.tuning.sweep_time),
-        );
-        self.mind.idle.step = Step::Pausing(REST);
+    fn sweep_from(&mut self, post: Post, cx: &mut Context, around: &mut impl Surroundings) {
+        let middle = post.look_from(cx.locate(around).position);
+        let sweep = Sweep::new(cx.tuning.sweep_angle, cx.tuning.sweep_time);
+        cx.plan.gaze.keep_sweeping(Some(middle), sweep);
+        self.phase = IdlePhase::Pausing(Timer::new(REST));
     }
 
-    fn stroll(&mut self, errand: Errand, to: Vec3, facing: Option<Vec3>) {
-        (self.mind.idle.step, self.mind.idle.resting_at) = (Step::Walking { errand, facing }, None);
-        self.mind.gaze = Gaze::default();
-        self.go(errand, to);
+    fn stroll(&mut self, reason: MoveReason, to: Vec3, facing: Option<Vec3>, cx: &mut Context) {
+        self.phase = IdlePhase::Walking { reason, facing };
+        self.resting_at = None;
+        cx.plan.gaze = Gaze::default();
+        cx.go(reason, to);
     }
 
     fn pause_after(
         &mut self,
-        errand: Errand,
+        reason: MoveReason,
         facing: Option<Vec3>,
+        cx: &mut Context,
         around: &mut impl Surroundings,
     ) {
-        if let (Errand::Post, Some(post)) = (errand, self.mind.idle.post) {
-            let feet = self.locate(around).position;
-            self.mind.idle.resting_at = Some(feet);
-            self.mind.heading = post.forward.with_y(0.0).normalize_or(self.mind.heading);
-            (self.mind.idle.step, self.mind.gaze) =
-                (Step::Pausing(SETTLING), Gaze::at(post.look_from(feet)));
-            if self.tuning.idle_behavior == IdleBehavior::Sweep {
-                self.sweep_from(post, around);
+        if let (MoveReason::Post, Some(post)) = (reason, cx.plan.post) {
+            let feet = cx.locate(around).position;
+            self.resting_at = Some(feet);
+            self.phase = IdlePhase::Pausing(Timer::new(SETTLING));
+            cx.plan.face(post.forward);
+            cx.plan.gaze = Gaze::at(post.look_from(feet));
+            if cx.tuning.idle_behavior == IdleBehavior::Sweep {
+                self.sweep_from(post, cx, around);
             }
             return;
         }
-        if let Errand::Waypoint(_) = errand {
-            self.mind.idle.reached = self.mind.idle.bound_for;
+        if let MoveReason::Waypoint(_) = reason {
+            self.reached = self.bound_for;
         }
         if let Some(facing) = facing {
-            self.mind.heading = facing.with_y(0.0).normalize_or(self.mind.heading);
-            self.mind.gaze = Gaze::at(self.ahead(around));
+            cx.plan.face(facing);
+            cx.plan.gaze = Gaze::at(cx.ahead(around));
         }
-        self.mind.idle.step = Step::Pausing(self.roll(self.tuning.waypoint_pause));
+        self.phase = IdlePhase::Pausing(cx.random_timer(cx.tuning.waypoint_pause));
     }
+}
 
-    /// A random spot that can be walked to. `None` while it waits its turn for a path query.
-    pub(super) fn spot_near(
-        &mut self,
-        centre: Vec3,
-        radius: f32,
-        around: &mut impl Surroundings,
-    ) -> Option<Vec3> {
-        let has_paths = around.has_paths(self.stage);
-        let gives_way = self.shared.time < self.shared.strolls_wait_until;
-        if has_paths && (gives_way || !spend(&mut self.shared.paths)) {
-            return None;
-        }
-        let spot = self.dice().near(centre, radius);
-        let walkable = has_paths.then(|| around.path(self.stage, centre, spot).pop()).flatten();
-        Some(walkable.unwrap_or(spot))
+#[cfg(test)]
+mod tests {
+    use crate::route::{Route, Waypoint};
+    use crate::tests::Scene;
+    use glam::Vec3;
+
+    #[test]
+    fn walks_its_route_and_pauses_at_each_waypoint() {
+        let mut scene = Scene::new("guard");
+        let waypoints =
+            [Vec3::X, Vec3::Z].map(|way| Waypoint { position: way * 5.0, facing: None }).into();
+        scene.level.route = Some(Route { waypoints, back_and_forth: false });
+        scene.wait(0.6);
+        assert_eq!(scene.brain().destination(), Some(Vec3::X * 5.0));
+        scene.level.guard = Vec3::X * 5.0;
+        scene.wait(2.0);
+        assert_eq!(scene.brain().destination(), None);
+        let events = scene.wait(3.3);
+        assert!(
+            events.contains(&crate::Event::DestinationChanged(scene.guard.brain, Vec3::Z * 5.0))
+        );
     }
 }

@@ -38,11 +38,11 @@ impl Setting {
 pub struct Handle {
     pub setting: Setting,
     pub at: Vec3,
-    pub(super) track: Track,
+    pub(super) rail: Rail,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Track {
+pub(super) enum Rail {
     /// The handle is at `zero + unit × value`.
     Line { zero: Vec3, unit: Vec3 },
     /// The handle is half the value in degrees from `forward`, towards `side`.
@@ -54,13 +54,13 @@ impl Handle {
     /// property's limits, and on one of its steps.
     pub fn value_under(&self, from: Vec3, direction: Vec3) -> Option<f64> {
         let direction = direction.try_normalize()?;
-        let exact = match self.track {
-            Track::Line { zero, unit } => {
+        let exact = match self.rail {
+            Rail::Line { zero, unit } => {
                 let across = unit.reject_from_normalized(direction);
                 let is_clear = across.length_squared() > GRAZING * unit.length_squared();
                 is_clear.then(|| (from - zero).dot(across) / across.length_squared())?
             }
-            Track::Arc { centre, forward, side } => {
+            Rail::Arc { centre, forward, side } => {
                 let normal = forward.cross(side);
                 let slope = Some(direction.dot(normal)).filter(|slope| slope.abs() > GRAZING)?;
                 let distance = Some((centre - from).dot(normal) / slope).filter(|it| *it > 0.0)?;

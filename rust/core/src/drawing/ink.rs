@@ -1,6 +1,6 @@
 //! The colours of drawings, named for what they mean.
 
-use crate::brain::State;
+use crate::state::State;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {

@@ -2,13 +2,55 @@
 
 use glam::{Quat, Vec3};
 
-use super::handle::Track;
-use super::{Drawing, Handle, Ink, LIFT, Setting, circle, noise_text};
-use crate::Name;
-use crate::brain::{ARRIVAL_RADIUS, Route};
+use super::canvas::{Drawing, LIFT, circle, noise_text};
+use super::handle::{Handle, Rail, Setting};
+use super::ink::Ink;
+use super::sensor::SensorPlan;
+use crate::ids::Name;
 use crate::light::{LightReading, Zone, ZoneEffect};
+use crate::route::Route;
+use crate::space::ARRIVAL_RADIUS;
 use crate::target::{Appearance, CROUCHED_HEIGHT, SIGHT_POINT_NAMES};
 use crate::wording::Plain;
+
+/// Something in a level that is being edited, with all that decides how it is drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subject {
+    Sensor(Box<SensorPlan>),
+    /// With the kinds of noise to show around it, and their radii.
+    Target(Appearance, Vec<(Name, f32)>),
+    Route(Route),
+    Cover {
+        at: Vec3,
+        enabled: bool,
+    },
+    Evidence {
+        at: Vec3,
+        active: bool,
+    },
+    Zone {
+        zone: Zone,
+        enabled: bool,
+    },
+    Probe(Vec3, LightReading),
+}
+
+impl Subject {
+    /// Quiet unless `selected`, so that a level of many guards stays readable.
+    pub fn draw(&self, selected: bool) -> Drawing {
+        let mut drawing = Drawing::default();
+        match self {
+            Self::Sensor(plan) => plan.draw(&mut drawing, selected),
+            Self::Target(figure, noises) => drawing.target(figure, noises, selected),
+            Self::Route(route) => drawing.route(route, selected),
+            Self::Cover { at, enabled } => drawing.cover(*at, *enabled, selected),
+            Self::Evidence { at, active } => drawing.evidence(*at, *active, selected),
+            Self::Zone { zone, enabled } => drawing.zone(zone, *enabled, selected),
+            Self::Probe(at, reading) => drawing.probe(*at, reading),
+        }
+        drawing
+    }
+}
 
 fn opacity(selected: bool) -> f32 {
     if selected { 1.0 } else { 0.6 }
@@ -23,7 +65,10 @@ impl Drawing {
                 self.label(point, name, Ink::Target);
             }
         }
-        for (index, (kind, radius)) in noises.iter().enumerate().filter(|_| selected) {
+        if !selected {
+            return;
+        }
+        for (index, (kind, radius)) in noises.iter().enumerate() {
             let centre = figure.feet + LIFT;
             self.ring(centre, *radius, Ink::Hearing.pen(0.9));
             // On several sides, since a wide ring is seldom all on the screen.
@@ -94,9 +139,9 @@ impl Drawing {
             }
             if selected {
                 let unit = to_level.transform_vector3(along / 2.0);
-                let track = Track::Line { zero: point(Vec3::ZERO), unit };
+                let rail = Rail::Line { zero: point(Vec3::ZERO), unit };
                 let setting = Setting::ZoneSize(axis);
-                self.handles.push(Handle { setting, at: point(along), track });
+                self.handles.push(Handle { setting, at: point(along), rail });
             }
         }
         if selected {

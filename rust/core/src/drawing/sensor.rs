@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
-use super::handle::Track;
-use super::{Drawing, Handle, Ink, LIFT, Pen, Setting, bearing, circle, sweep};
-use crate::Pose;
+use super::canvas::{Drawing, LIFT, bearing, circle, sweep};
+use super::handle::{Handle, Rail, Setting};
+use super::ink::{Ink, Pen};
 use crate::hearing::{Ear, Noise};
 use crate::sight::Range;
+use crate::space::Pose;
 use crate::target::{Appearance, Gait};
 use crate::tuning::SensorTuning;
 use crate::wording::Plain;
@@ -157,8 +158,8 @@ impl SensorPlan {
             ("sight_angle_vertical", format!("{}° high", Plain(height)), up, 0.0, height),
         ] {
             let at = centre + bearing(&self.eye, aside / 2.0, above / 2.0) * usual_range(tuning);
-            let track = Track::Arc { centre, forward, side };
-            drawing.handles.push(Handle { setting: Setting::Sensor(property), at, track });
+            let rail = Rail::Arc { centre, forward, side };
+            drawing.handles.push(Handle { setting: Setting::Sensor(property), at, rail });
             drawing.label(at, text, self.ink(Ink::Sight));
         }
     }
@@ -223,7 +224,7 @@ impl Drawing {
 
     /// A labelled handle at `at`, which slides along a line.
     fn grip(&mut self, setting: Setting, zero: Vec3, unit: Vec3, at: Vec3, mark: (String, Ink)) {
-        self.handles.push(Handle { setting, at, track: Track::Line { zero, unit } });
+        self.handles.push(Handle { setting, at, rail: Rail::Line { zero, unit } });
         self.label(at, mark.0, mark.1);
     }
 }

@@ -5,8 +5,11 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::brain::{State, Waypoint};
 use crate::hearing::Noise;
+use crate::light::Zone;
 use crate::light::ZoneEffect;
+use crate::route::Route;
 use crate::sight::OffCone;
+use crate::space::Pose;
 use crate::tuning::{SensorTuning, Tuning, Value};
 
 const EYE: Pose = Pose { position: Vec3::new(3.0, 1.6, -2.0), forward: Vec3::NEG_Z, up: Vec3::Y };

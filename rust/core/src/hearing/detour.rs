@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 
-use super::{Ear, Noise};
-use crate::Surroundings;
+use super::ear::Ear;
+use super::noise::Noise;
+use crate::space::length;
+use crate::surroundings::Surroundings;
 
 /// Sound passes an obstacle that is open at either of these heights, so only a tall one stops it.
 const HEIGHTS: [f32; 2] = [1.2, 0.3];
@@ -56,7 +58,7 @@ impl Ear<'_> {
 fn length_between(origin: Vec3, path: &[Vec3], ear: Vec3) -> Option<f32> {
     let gaps =
         (origin - *path.first()?).with_y(0.0).length() + (ear - *path.last()?).with_y(0.0).length();
-    Some(gaps + crate::search::length(path))
+    Some(gaps + length(path))
 }
 
 fn cleared(path: &[Vec3]) -> Vec<Vec3> {
@@ -69,4 +71,27 @@ fn cleared(path: &[Vec3]) -> Vec<Vec3> {
         }
     }
     corners
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::{EYE, Level};
+    use crate::tuning::SensorTuning;
+
+    #[test]
+    fn a_noise_arrives_from_the_corner_if_the_way_round_is_short_enough() {
+        let ear = Ear { tuning: &SensorTuning::default(), position: EYE.position, body: None };
+        let corner = Vec3::new(3.0, 0.0, 4.0);
+        let mut level =
+            Level { wall: Some((4.0, 2.5)), corners: Some(vec![corner]), ..Level::default() };
+        let mut listen = |radius| {
+            ear.listen_round(
+                &Noise { origin: Vec3::Z * 8.0, radius, ..Noise::default() },
+                &mut level,
+            )
+        };
+        assert!(listen(10.5).is_some_and(|from| from.with_y(0.0).distance(corner) < 0.2));
+        assert_eq!(listen(9.5), None);
+    }
 }

@@ -1,6 +1,6 @@
 //! The kinds of noise that every game starts with.
 
-use crate::Name;
+use crate::ids::Name;
 use crate::target::Gait;
 use crate::tuning::Scale;
 

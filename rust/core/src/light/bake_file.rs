@@ -7,10 +7,8 @@ use std::io::Read;
 
 use glam::Vec3;
 
-use super::BakedProbes;
+use super::probes::{BakeError, BakedProbes, LARGEST_BAKE};
 
-/// In bytes, both before and after decompression.
-pub const LARGEST_BAKE: usize = 256 << 20;
 const DEEPEST: u32 = 8;
 const NEWEST_FORMAT: u32 = 6;
 const ZSTD: u32 = 2;
@@ -19,20 +17,6 @@ const DOUBLE_PRECISION: u32 = 4;
 const HAS_SCRIPT_CLASS: u32 = 8;
 const RESERVED_WORDS: usize = 11;
 const HIGH_BIT: u32 = 1 << 31;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BakeError {
-    #[error("it is not a binary LightmapGIData file")]
-    NotABake,
-    #[error("it is damaged")]
-    Damaged,
-    #[error("it is in a form that Wary does not know ({0})")]
-    Unknown(&'static str),
-    #[error("it is larger than {} MB", LARGEST_BAKE >> 20)]
-    TooLarge,
-    #[error("it holds no light probes")]
-    NoProbes,
-}
 
 type Parsed<T> = Result<T, BakeError>;
 

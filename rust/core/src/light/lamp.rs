@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
-use crate::Name;
+use crate::ids::Name;
 
 /// How far away a shadow from the sun can be cast.
 const SUN_DISTANCE: f32 = 500.0;
@@ -84,4 +84,27 @@ pub fn srgb_to_linear(srgb: Vec3) -> Vec3 {
     srgb.map(|channel| {
         if channel < 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::assert_near;
+
+    #[test]
+    fn an_omni_light_fades_to_nothing_at_its_range_and_is_shaded_by_its_opacity() {
+        let beam = Beam::Omni { range: 4.0, attenuation: 1.0 };
+        let lamp = Lamp {
+            name: Name::new(),
+            beam,
+            position: Vec3::ZERO,
+            aim: Vec3::Z,
+            colour: Vec3::ONE,
+            shadow_opacity: 0.5,
+        };
+        let light = |x: f32, is_blocked| lamp.light_at(Vec3::X * x, &mut |_, _| is_blocked).x;
+        assert_near(light(2.0, false), 0.439, 0.001);
+        assert_near(light(2.0, true), 0.220, 0.001);
+        assert_eq!(light(4.0, false), 0.0);
+    }
 }

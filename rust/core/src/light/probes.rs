@@ -2,14 +2,29 @@
 
 use glam::{Mat3, Vec3};
 
-use super::BakeError;
-
 /// Turns the first spherical harmonic into the mean over a ball.
 const BALL_MEAN: f32 = 0.886_227;
 const COEFFICIENTS: usize = 9;
 /// A plane of four floats, then the branches over and under it.
 const WORDS_PER_SPLIT: usize = 6;
 const NO_CELL: i32 = i32::MIN;
+
+/// In bytes, both before and after decompression.
+pub const LARGEST_BAKE: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BakeError {
+    #[error("it is not a binary LightmapGIData file")]
+    NotABake,
+    #[error("it is damaged")]
+    Damaged,
+    #[error("it is in a form that Wary does not know ({0})")]
+    Unknown(&'static str),
+    #[error("it is larger than {} MB", LARGEST_BAKE >> 20)]
+    TooLarge,
+    #[error("it holds no light probes")]
+    NoProbes,
+}
 
 /// Probes joined into tetrahedra, and a tree of planes that finds the one around a point.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::LightReading;
-use crate::Name;
+use super::reading::LightReading;
+use crate::ids::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ZoneEffect {
@@ -44,4 +44,27 @@ pub(super) fn apply(zones: &[Zone], point: Vec3, reading: &mut LightReading) {
         reading.source = Some(zone.name.clone());
     }
     reading.level = reading.level.clamp(0.0, 1.0);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_smallest_zone_sets_the_level_and_then_all_scale_it() {
+        let zone = |size, effect| Zone {
+            name: Name::new(),
+            to_local: Affine3A::IDENTITY,
+            size: Vec3::splat(size),
+            effect,
+        };
+        let zones = [
+            zone(9.0, ZoneEffect::Scale(0.5)),
+            zone(2.0, ZoneEffect::Set(0.8)),
+            zone(5.0, ZoneEffect::Set(0.1)),
+        ];
+        let mut reading = LightReading::even(1.0);
+        apply(&zones, Vec3::ZERO, &mut reading);
+        assert_eq!(reading.level, 0.4);
+    }
 }

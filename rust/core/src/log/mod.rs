@@ -9,8 +9,7 @@ use smallvec::SmallVec;
 
 pub use note::{Kind, LookNote, NoiseNote, Note};
 
-use crate::TargetId;
-use crate::prefetch::prefetch;
+use crate::ids::{Name, TargetId};
 
 pub const CAPACITY: usize = 300;
 /// Questions and filters beyond this many make room for new lines before any decision does.
@@ -67,7 +66,7 @@ struct SightAnswer {
 }
 
 impl Log {
-    /// Oldest first.
+    /// The lines, oldest first.
     pub fn entries(&self) -> Vec<Entry> {
         let mut entries: Vec<_> = self.checks.iter().chain(&self.outcomes).cloned().collect();
         for answer in &self.sight_answers {
@@ -92,26 +91,19 @@ impl Log {
         }
     }
 
-    /// The latest line, beside which the next will be written.
-    pub(crate) fn prefetch_end(&self) {
-        self.outcomes.back().into_iter().for_each(prefetch);
-    }
-
     /// Counts the answer to "can I see this target?" if it is the same as last time.
     pub(crate) fn repeat_sight_answer(&mut self, target: TargetId, seen: bool) -> bool {
         let same = self.sight_answers.iter_mut().find(|it| it.target == target && it.seen == seen);
-        same.map(|answer| answer.repeats = (answer.repeats + 1).min(u32::MAX - 1)).is_some()
-    }
-
-    pub(crate) fn has_asked_about(&self, target: TargetId) -> bool {
-        self.sight_answers.iter().any(|answer| answer.target == target)
+        let Some(answer) = same else { return false };
+        answer.repeats = (answer.repeats + 1).min(u32::MAX - 1);
+        true
     }
 
     pub(crate) fn write_sight_answer(
         &mut self,
         time: f64,
         target: TargetId,
-        name: crate::Name,
+        name: Name,
         seen: bool,
     ) {
         self.push(time, Note::CanSee { target: name, answer: seen });
@@ -158,5 +150,19 @@ impl Log {
         if lines.capacity() > lines.len() + 2 * STEP {
             lines.shrink_to(lines.len() + STEP);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeats_are_counted_and_questions_never_crowd_out_a_decision() {
+        let mut log = Log::default();
+        (0..2).for_each(|_| log.write(1.0, Note::text(Kind::Decision, "attack")));
+        (0..1000).for_each(|at| log.write(2.0, Note::question(&at.to_string(), true)));
+        assert_eq!(log.entries().len(), CAPACITY);
+        assert_eq!(log.entries()[0].to_string(), "[1.00] DECISION: attack ×2");
     }
 }

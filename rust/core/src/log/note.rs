@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::Name;
-use crate::brain::{Errand, Transition};
+use crate::ids::Name;
 use crate::sight::{Explanation, OffCone, RayResult, Sighting, Verdict};
+use crate::state::{MoveReason, Transition};
 use crate::target::SIGHT_POINT_NAMES;
 use crate::wording::{Plain, Point};
 
@@ -51,7 +51,7 @@ pub enum Note {
     Cause(Name, Arc<Explanation>),
     Transition(Transition),
     Targeting(Name),
-    Going(Errand, Vec3),
+    Going(MoveReason, Vec3),
     NoCover,
     WaitingForSlot(Name),
     InReach(Name),
@@ -173,7 +173,7 @@ impl fmt::Display for Note {
             Self::Cause(target, explanation) => write!(f, "looked at {target}. {explanation}"),
             Self::Transition(transition) => write!(f, "{transition}"),
             Self::Targeting(target) => write!(f, "my target is {target}"),
-            Self::Going(errand, to) => write!(f, "{errand} at {}", Point(*to)),
+            Self::Going(reason, to) => write!(f, "{reason} at {}", Point(*to)),
             Self::NoCover => f.write_str("no free hiding place nearby"),
             Self::WaitingForSlot(target) => write!(f, "waiting: {target} has no free attack slot"),
             Self::InReach(target) => write!(f, "{target} is within striking range"),
@@ -181,7 +181,9 @@ impl fmt::Display for Note {
             Self::Heard(noise) => {
                 let NoiseNote { kind, maker, radius, at } = &**noise;
                 write!(f, "heard {}", if kind.is_empty() { "a noise" } else { kind })?;
-                maker.iter().try_for_each(|maker| write!(f, " from {maker}"))?;
+                if let Some(maker) = maker {
+                    write!(f, " from {maker}")?;
+                }
                 write!(f, " at {}, radius {} m", Point(*at), Plain(*radius))
             }
             Self::IgnoredNoise(at) => {

@@ -1,35 +1,46 @@
 //! Reading a profile, with errors that say where and what to change.
 
+use once_cell::sync::OnceCell;
 use serde::de::{self, MapAccess};
 
-use super::decode::{check_size, decode};
+use super::check::Check;
+use super::decode::{ProfileError, check_size, decode};
 use super::shapes::{AnyValue, Entries, Record};
 use super::tidy::tidy;
-use super::{Check, FORMAT_VERSION, Profile};
+use super::values::{FORMAT_VERSION, Profile};
 use crate::tuning::{
     AwarenessTuning, BrainTuning, Field, Limits, SensorTuning, Tuning, TuningError, Value,
 };
+
+const PRESETS: [(&str, &str); 6] = [
+    ("guard", include_str!("../../presets/guard.ron")),
+    ("horde", include_str!("../../presets/horde.ron")),
+    ("ambusher", include_str!("../../presets/ambusher.ron")),
+    ("screamer", include_str!("../../presets/screamer.ron")),
+    ("stalker", include_str!("../../presets/stalker.ron")),
+    ("camera", include_str!("../../presets/camera.ron")),
+];
 
 const KEYS: [&str; 7] = ["version", "base", "notes", "exempt", "sensor", "awareness", "brain"];
 /// As much of a wrong value as an error repeats, in characters.
 const LONGEST_QUOTE: usize = 60;
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct ProfileError {
-    pub line: usize,
-    pub cause: String,
-}
-
-impl ProfileError {
-    /// For whatever comes just after `text`.
-    pub(super) fn after(text: &str, cause: &str) -> Self {
-        Self { line: text.matches('\n').count() + 1, cause: cause.into() }
-    }
-}
-
 impl Profile {
-    /// Reads a file's contents. One byte more than [`LARGEST_PROFILE`](super::LARGEST_PROFILE) is
+    pub fn preset_names() -> [&'static str; 6] {
+        PRESETS.map(|(name, _)| name)
+    }
+
+    /// The name may be in any letter case.
+    pub fn preset(name: &str) -> Result<&'static Self, TuningError> {
+        static PARSED: [OnceCell<Profile>; PRESETS.len()] =
+            [const { OnceCell::new() }; PRESETS.len()];
+        let at = PRESETS.iter().position(|(preset, _)| preset.eq_ignore_ascii_case(name.trim()));
+        let at = at.ok_or_else(|| TuningError::unknown(name, Self::preset_names()))?;
+        Ok(PARSED[at]
+            .get_or_init(|| Self::from_ron(PRESETS[at].1).expect("the presets are tested")))
+    }
+
+    /// Reads a file's contents. One byte more than [`LARGEST_PROFILE`](crate::profile::LARGEST_PROFILE) is
     /// enough to have it refused.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ProfileError> {
         Self::from_ron(&decode(bytes)?)

@@ -1,8 +1,8 @@
 //! Turns what people type into strict RON on the same lines, and names the slips for which a
 //! parser could only say what it expected.
 
-use super::ProfileError;
-use super::decode::unreadable;
+use super::decode::{ProfileError, unreadable};
+use super::units::unit_slip;
 
 /// A valid profile has three levels.
 const DEEPEST: usize = 16;
@@ -11,6 +11,7 @@ pub(super) fn tidy(text: &str) -> Result<String, ProfileError> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let (mut tidied, mut rest) = (String::with_capacity(text.len()), text.as_str());
     let (mut depth, mut expects_value) = (0_usize, true);
+    let (mut key, mut previous) = ("", "");
     while let Some(first) = rest.chars().next() {
         let refuse = |cause: &str| ProfileError::after(&tidied, cause);
         let (token, after) = rest.split_at(token_length(rest, first).map_err(refuse)?);
@@ -35,8 +36,12 @@ pub(super) fn tidy(text: &str) -> Result<String, ProfileError> {
             '#' if !after.starts_with('!') => {
                 return Err(refuse("a comment starts with //, not #"));
             }
-            '0'..='9' | '-' | '+' | '.' if expects_value => {
-                number_slip(token, after).map_or(Ok(()), |cause| Err(refuse(&cause)))?
+            ':' => key = previous,
+            '0'..='9' | '-' | '+' | '.' => {
+                let comma = if expects_value { decimal_comma(token, after) } else { None };
+                if let Some(cause) = comma.or_else(|| unit_slip(key, token, after)) {
+                    return Err(refuse(&cause));
+                }
             }
             _ => {}
         }
@@ -51,6 +56,7 @@ pub(super) fn tidy(text: &str) -> Result<String, ProfileError> {
             tidied += token;
         }
         expects_value = first == ':';
+        previous = token;
     }
     if tidied.trim().is_empty() {
         return Err(ProfileError::after("", "it is empty: the shortest profile is ()"));
@@ -108,23 +114,14 @@ fn comment_length(text: &str) -> Option<usize> {
     }
 }
 
-/// What is wrong with a value that starts as `number` and goes on as `after`.
-fn number_slip(number: &str, after: &str) -> Option<String> {
+/// The advice for a value that starts as `number` and goes on as `after`, if it has a decimal comma.
+fn decimal_comma(number: &str, after: &str) -> Option<String> {
     let short = |text: &str| text.chars().take(20).collect::<String>();
-    let decimals = after.strip_prefix(',').and_then(|it| it.split(|c| !char::is_numeric(c)).next());
-    if let Some(decimals) = decimals.filter(|it| !it.is_empty()) {
-        let (whole, decimals) = (short(number), short(decimals));
-        let or_thousands =
-            if decimals.len() == 3 { format!(" or {whole}{decimals}") } else { String::new() };
-        return Some(format!(
-            "{whole},{decimals} has a decimal comma: write {whole}.{decimals}{or_thousands}"
-        ));
-    }
-    let digits = number.trim_end_matches(char::is_alphabetic);
-    let next_word = after.trim_start_matches(' ').split([',', ')', '\n', ' ']).next()?;
-    let has_unit = digits.len() < number.len() && digits.parse::<f64>().is_ok()
-        || ["m", "s", "°", "%", "×"].contains(&next_word);
-    (has_unit && !number.starts_with("0x")).then(|| {
-        format!("write {} with no unit: values are in metres, seconds and degrees", short(digits))
+    let decimals = after.strip_prefix(',')?.split(|it| !char::is_numeric(it)).next()?;
+    let (whole, decimals) = (short(number), short(decimals));
+    let or_thousands =
+        if decimals.len() == 3 { format!(" or {whole}{decimals}") } else { String::new() };
+    (!decimals.is_empty()).then(|| {
+        format!("{whole},{decimals} has a decimal comma: write {whole}.{decimals}{or_thousands}")
     })
 }

@@ -1,6 +1,6 @@
 //! A profile as RON that a person can read and edit.
 
-use super::{FORMAT_VERSION, Profile};
+use super::values::{FORMAT_VERSION, Profile};
 use crate::tuning::{Field, Limits, Tuning, Value};
 
 impl Profile {

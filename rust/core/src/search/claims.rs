@@ -1,29 +1,72 @@
-//! The spots that guards have taken, so that those who search together take different ones.
+//! What guards have taken for themselves: hiding places to check, and targets' attack slots.
 
 use glam::Vec3;
+use slotmap::SecondaryMap;
 
-use crate::{BrainId, Stage};
+use crate::grid::Grid;
+use crate::ids::{BrainId, SpaceId, TargetId};
 
 /// A claim lasts until its guard changes state, so nobody checks a spot that has just been checked.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Claims(Vec<(BrainId, Stage, Vec3)>);
+pub(crate) struct Claims {
+    spots: SecondaryMap<BrainId, Vec<(SpaceId, Vec3)>>,
+    spots_by_place: Grid<BrainId>,
+    /// The chasers that hold each target's attack slots.
+    pub attackers: SecondaryMap<TargetId, Vec<BrainId>>,
+}
 
 impl Claims {
-    pub fn covers(&self, stage: Stage, spot: Vec3, spacing: f32) -> bool {
-        self.0.iter().any(|(_, on, claimed)| {
-            *on == stage && claimed.distance_squared(spot) < spacing * spacing
-        })
+    pub fn is_taken(&self, space: SpaceId, spot: Vec3, spacing: f32) -> bool {
+        let mut is_taken = false;
+        self.spots_by_place.near(space, spot, spacing, |_| is_taken = true);
+        is_taken
     }
 
-    pub fn add(&mut self, brain: BrainId, stage: Stage, spot: Vec3) {
-        self.0.push((brain, stage, spot));
+    pub fn take_spot(&mut self, guard: BrainId, space: SpaceId, spot: Vec3) {
+        if let Some(spots) = self.spots.entry(guard) {
+            spots.or_default().push((space, spot));
+            self.spots_by_place.insert(space, spot, 0.0, guard);
+        }
     }
 
-    pub fn release(&mut self, brain: BrainId) {
-        self.0.retain(|(holder, ..)| *holder != brain);
+    pub fn release_spots(&mut self, guard: BrainId) {
+        for (space, spot) in self.spots.remove(guard).unwrap_or_default() {
+            self.spots_by_place.remove(space, spot, guard);
+        }
     }
 
-    pub fn of(&self, brain: BrainId) -> impl Iterator<Item = Vec3> {
-        self.0.iter().filter(move |(holder, ..)| *holder == brain).map(|(.., spot)| *spot)
+    pub fn spots_of(&self, guard: BrainId) -> impl Iterator<Item = Vec3> {
+        self.spots.get(guard).into_iter().flatten().map(|(_, spot)| *spot)
+    }
+
+    /// Returns whether `guard` holds one of the target's `slots`. They go to whoever asks first.
+    pub fn take_slot(&mut self, guard: BrainId, target: TargetId, slots: usize) -> bool {
+        let Some(attackers) = self.attackers.entry(target) else { return true };
+        let attackers = attackers.or_default();
+        if !attackers.contains(&guard) && attackers.len() < slots {
+            attackers.push(guard);
+        }
+        attackers.contains(&guard)
+    }
+
+    pub fn release_slot(&mut self, guard: BrainId, target: Option<TargetId>) {
+        if let Some(attackers) = target.and_then(|target| self.attackers.get_mut(target)) {
+            attackers.retain(|attacker| *attacker != guard);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use slotmap::SlotMap;
+
+    #[test]
+    fn a_slot_that_is_released_goes_to_the_next_who_asks() {
+        let (mut guards, target) = (SlotMap::with_key(), SlotMap::with_key().insert(()));
+        let (first, second, mut claims) = (guards.insert(()), guards.insert(()), Claims::default());
+        assert!(claims.take_slot(first, target, 1) && !claims.take_slot(second, target, 1));
+        claims.release_slot(first, Some(target));
+        assert!(claims.take_slot(second, target, 1));
     }
 }

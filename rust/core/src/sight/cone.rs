@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::Pose;
+use crate::space::Pose;
 use crate::tuning::SensorTuning;
 
 /// How a point misses the cone.

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::{OffCone, RayResult, Sighting, Verdict};
-use crate::Name;
+use super::cone::OffCone;
+use super::sighting::{RayResult, Sighting, Verdict};
+use crate::ids::Name;
 use crate::target::SIGHT_POINT_NAMES;
 use crate::wording::Plain;
 
@@ -108,15 +109,8 @@ fn write_miss(f: &mut fmt::Formatter, miss: OffCone) -> fmt::Result {
 /// " (18 × crouched 0.5)", or nothing when the range is the base range.
 fn factors(sighting: &Sighting) -> String {
     let range = &sighting.range;
-    let light = if range.light < 1.0 && sighting.light < 1.0 { "darkness" } else { "light" };
-    let named = [
-        (light, range.light),
-        ("crouched", range.posture),
-        (sighting.gait.word(), range.gait),
-        ("range scale", range.scale),
-    ];
-    let mut text: String = named
-        .into_iter()
+    let mut text: String = range
+        .factors(sighting.light, sighting.gait)
         .filter(|(_, factor)| (factor - 1.0).abs() >= 0.005)
         .map(|(word, factor)| format!(" × {word} {}", Plain(factor)))
         .collect();

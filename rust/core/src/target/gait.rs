@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::metronome::run_down;
+use crate::time::run_down;
 
 const STILL_BELOW: f32 = 0.2;
 const TELEPORT_ABOVE: f32 = 30.0;
@@ -30,13 +30,14 @@ impl Gait {
 }
 
 /// Measures gait from movement. It rises at once and drops after a moment.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct GaitMeter {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct GaitMeter {
     pub gait: Gait,
     /// What the latest movement amounts to, before the delay.
     pub latest: Gait,
-    until_drop: f32,
-    gap: f32,
+    pub until_drop: f32,
+    /// The seconds since it last moved.
+    pub gap: f32,
 }
 
 impl GaitMeter {
@@ -67,5 +68,23 @@ impl GaitMeter {
             self.gait = self.latest;
             self.until_drop = DROP_DELAY;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gait_rises_at_once_drops_after_a_moment_and_ignores_a_teleport() {
+        let mut meter = GaitMeter::default();
+        let gaits = [4.0, 1.5, 1.5, 1.5, 900.0, 0.0, 0.0].map(|speed| {
+            meter.update(Vec3::X * speed * 0.1, 0.1, 3.5);
+            meter.gait
+        });
+        assert_eq!(
+            gaits,
+            [Gait::Run, Gait::Run, Gait::Run, Gait::Walk, Gait::Walk, Gait::Walk, Gait::Still]
+        );
     }
 }

@@ -3,16 +3,15 @@
 mod gait;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 pub use gait::Gait;
-use gait::GaitMeter;
+pub(crate) use gait::GaitMeter;
 
-use crate::hearing::Step;
+use crate::ids::{Body, Name, Place, SpaceId, TargetId};
 use crate::light::LightMeter;
-use crate::metronome::run_down;
+use crate::surroundings::Surroundings;
+use crate::time::run_down;
 use crate::tuning::{GaitSetting, TargetTuning};
-use crate::{Body, BrainId, Name, Place, Stage, Surroundings, TargetId};
 
 /// The height of a target that has no collider.
 pub const STANDING_HEIGHT: f32 = 1.8;
@@ -28,19 +27,17 @@ pub struct Target {
     pub tuning: TargetTuning,
     pub place: Place,
     pub(crate) state: TargetState,
-    /// The chasers that hold an attack slot.
-    pub(crate) attackers: Vec<BrainId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TargetState {
     /// `None` while it is nowhere.
-    feet: Option<Vec3>,
-    collider_height: Option<f32>,
-    gait: GaitMeter,
-    light: LightMeter,
+    pub feet: Option<Vec3>,
+    pub collider_height: Option<f32>,
+    pub gait: GaitMeter,
+    pub light: LightMeter,
     /// Kept across stops, so that moving in short taps is not silent.
-    since_step: f32,
+    pub since_step: f32,
 }
 
 /// All that sight knows of a target at one moment.
@@ -95,10 +92,10 @@ impl TargetTuning {
 
 impl Target {
     pub fn gait(&self) -> Gait {
-        self.set_gait().unwrap_or(self.state.gait.gait)
+        self.forced_gait().unwrap_or(self.state.gait.gait)
     }
 
-    fn set_gait(&self) -> Option<Gait> {
+    fn forced_gait(&self) -> Option<Gait> {
         match self.tuning.gait {
             GaitSetting::Auto => None,
             GaitSetting::Still => Some(Gait::Still),
@@ -117,7 +114,7 @@ impl Target {
 
     /// The lamp or zone most responsible for its light level.
     pub fn light_source(&self) -> Option<&Name> {
-        self.state.light.source().filter(|_| self.measures_light())
+        if self.measures_light() { self.state.light.source.as_ref() } else { None }
     }
 
     /// Where it stood at the last tick.
@@ -127,7 +124,8 @@ impl Target {
 
     /// `None` while it is switched off or nowhere.
     pub fn appearance(&self) -> Option<Appearance> {
-        Some(self.appearance_at(self.state.feet.filter(|_| self.tuning.enabled)?))
+        let feet = self.state.feet?;
+        self.tuning.enabled.then(|| self.appearance_at(feet))
     }
 
     pub(crate) fn appearance_at(&self, feet: Vec3) -> Appearance {
@@ -143,13 +141,13 @@ impl Target {
         }
     }
 
-    /// Follows its body for one tick. Returns the step that it takes, if any.
-    pub(crate) fn follow(
+    /// Reads its body for one tick. If a foot comes down, returns the gait of that step.
+    pub(crate) fn update(
         &mut self,
         id: TargetId,
         dt: f32,
         around: &mut impl Surroundings,
-    ) -> Option<Step> {
+    ) -> Option<Gait> {
         let figure = self
             .place
             .stage
@@ -170,7 +168,13 @@ impl Target {
         self.step(dt)
     }
 
-    fn measure_light(&mut self, stage: Stage, feet: Vec3, dt: f32, around: &mut impl Surroundings) {
+    fn measure_light(
+        &mut self,
+        stage: SpaceId,
+        feet: Vec3,
+        dt: f32,
+        around: &mut impl Surroundings,
+    ) {
         if self.measures_light() {
             let (points, body) = (self.appearance_at(feet).points(), self.place.body);
             self.state.light.update(dt, || around.light(stage, body, &points));
@@ -179,14 +183,16 @@ impl Target {
         }
     }
 
-    fn step(&mut self, dt: f32) -> Option<Step> {
-        // The undelayed gait, so that no step is heard from someone who has already stopped.
-        let step =
-            Step::of(self.set_gait().unwrap_or(self.state.gait.latest), self.tuning.crouching)?;
+    fn step(&mut self, dt: f32) -> Option<Gait> {
+        // This is the undelayed gait, so that no step is heard from someone who has already stopped.
+        let gait = self.forced_gait().unwrap_or(self.state.gait.latest);
+        if gait == Gait::Still {
+            return None;
+        }
         let mut until_step = STEP_INTERVAL - self.state.since_step;
         let due = run_down(&mut until_step, dt);
         self.state.since_step =
             if due { (-until_step).clamp(0.0, STEP_INTERVAL) } else { STEP_INTERVAL - until_step };
-        (due && self.tuning.footsteps_enabled).then_some(step)
+        (due && self.tuning.footsteps_enabled).then_some(gait)
     }
 }

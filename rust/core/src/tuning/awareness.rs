@@ -1,4 +1,6 @@
-use super::{Limits, Number, Scale, declare_tuning};
+use super::field::declare_tuning;
+use super::limits::{Limits, Scale};
+use super::value::Number;
 
 /// Hands the awareness tunables to the macro `$then`, after `$first`.
 #[macro_export]

@@ -1,4 +1,6 @@
-use super::{Flag, Limits, Number, Scale, Span, Whole, declare_choice, declare_tuning};
+use super::field::{declare_choice, declare_tuning};
+use super::limits::{Limits, Scale};
+use super::value::{Flag, Number, Span, Whole};
 
 declare_choice! {
     /// What an Unaware guard does when it has no route.

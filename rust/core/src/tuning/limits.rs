@@ -2,10 +2,13 @@
 
 use std::fmt;
 
-use super::Value;
+use super::value::Value;
 
 /// Large enough to mean "never" or "anywhere", and small enough that no sum overflows.
 const HUGE: f64 = 1_000_000.0;
+
+/// The relative error that blending animations in single precision can leave, with room to spare.
+const ROUNDING: f64 = 4e-6;
 
 /// The numbers that a tunable accepts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +52,16 @@ impl Scale {
     pub fn contains(&self, number: f64) -> bool {
         (self.min..=self.max).contains(&number)
     }
+
+    /// `number`, or the limit that it misses only by rounding, as a cross-fade between keys does.
+    fn admit(&self, number: f64) -> Option<f64> {
+        let nearest = number.clamp(self.min, self.max);
+        ((number - nearest).abs() <= self.rounding_at(nearest)).then_some(nearest)
+    }
+
+    fn rounding_at(&self, number: f64) -> f64 {
+        ROUNDING * number.max(self.usual_max)
+    }
 }
 
 impl fmt::Display for Scale {
@@ -83,13 +96,16 @@ impl Limits {
     pub fn admit(&self, name: &str, value: Value) -> Result<Value, TuningError> {
         let admitted = match (self, &value) {
             (Self::Number(scale), _) => {
-                number(&value).filter(|it| scale.contains(*it)).map(Value::Number)
+                number(&value).and_then(|it| scale.admit(it)).map(Value::Number)
             }
             (Self::NumberOrNegative(scale), _) => {
-                number(&value).filter(|it| (-HUGE..=scale.max).contains(it)).map(Value::Number)
+                let admit = |it| scale.admit(it).or((-HUGE..0.0).contains(&it).then_some(it));
+                number(&value).and_then(admit).map(Value::Number)
             }
             (Self::Span(scale), Value::Span(min, max)) => {
-                (scale.contains(*min) && scale.contains(*max) && min <= max).then(|| value.clone())
+                let ends = scale.admit(*min).zip(scale.admit(*max));
+                let ordered = ends.filter(|(min, max)| min - max <= scale.rounding_at(*max));
+                ordered.map(|(min, max)| Value::Span(min.min(max), max))
             }
             (Self::Flag, Value::Flag(_)) | (Self::Text, Value::Text(_)) => Some(value.clone()),
             (Self::Whole { max }, _) => whole_up_to(&value, *max),
@@ -163,5 +179,19 @@ impl TuningError {
         let likeness = |valid: &&str| strsim::jaro_winkler(&lower, valid);
         let nearest = valid.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
         Self::Unknown { nearest: nearest.unwrap_or_default().into(), name }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_past_a_limit_gives_the_limit_and_anything_more_is_refused() {
+        let admit =
+            |it| Limits::Number(Scale::degrees(360.0)).admit("angle", Value::Number(it)).ok();
+        assert_eq!(admit(360.000_03), Some(Value::Number(360.0)));
+        assert_eq!(admit(-1e-7), Some(Value::Number(0.0)));
+        assert_eq!([360.01, -0.01, f64::NAN, f64::INFINITY].map(admit), [None, None, None, None]);
     }
 }

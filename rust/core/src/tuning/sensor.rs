@@ -1,4 +1,6 @@
-use super::{Flag, Limits, Mask, Number, Scale, Text, declare_tuning};
+use super::field::declare_tuning;
+use super::limits::{Limits, Scale};
+use super::value::{Flag, Mask, Number, Text};
 
 /// Hands the sensor's tunables to the macro `$then`, after `$first`.
 #[macro_export]

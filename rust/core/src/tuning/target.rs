@@ -1,4 +1,6 @@
-use super::{Flag, Limits, Number, Scale, Text, Whole, declare_choice, declare_tuning};
+use super::field::{declare_choice, declare_tuning};
+use super::limits::{Limits, Scale};
+use super::value::{Flag, Number, Text, Whole};
 
 declare_choice! {
     /// A target's gait, unless it is to be measured.

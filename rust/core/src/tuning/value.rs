@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-use crate::Name;
+use crate::ids::Name;
 
 pub type Number = f32;
 pub type Flag = bool;
 pub type Whole = i64;
 /// Collision layers, one to a bit.
 pub type Mask = u32;
+/// Navigation layers, one to a bit.
+#[doc(hidden)]
+pub type Layers = u32;
 pub type Text = Name;
 
 /// Anything from `min` to `max`, drawn afresh each time.

@@ -1,8 +1,8 @@
 //! The reader of `.lmbake` files, on whole ones and on damaged ones.
 
 use std::io::Read;
-use std::sync::LazyLock;
 
+use once_cell::sync::Lazy;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use wary_core::Vec3;
@@ -14,7 +14,7 @@ use crate::seeded;
 const COMPRESSED: &[u8] = include_bytes!("../fixtures/room_compressed.lmbake");
 
 /// The same as one block, so that damage lands in the resource rather than in its compression.
-static PLAIN: LazyLock<Vec<u8>> = LazyLock::new(|| {
+static PLAIN: Lazy<Vec<u8>> = Lazy::new(|| {
     let word = |at: usize| u32::from_le_bytes(COMPRESSED[at..at + 4].try_into().unwrap()) as usize;
     let (mut rest, mut plain) =
         (&COMPRESSED[16 + 4 * (word(12) / word(8) + 1)..], b"RSRC".to_vec());

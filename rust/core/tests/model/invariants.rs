@@ -101,14 +101,6 @@ proptest! {
         });
     }
 
-    #[test]
-    fn the_short_cuts_of_a_crowd_change_no_outcome(play in plays()) {
-        let mut crowded = Yard::new(&play).crowded();
-        crowded.play(&play.acts, |_| {});
-        let alone = played(&play).events;
-        prop_assert_eq!(crowded.events.iter().zip(&alone).find(|(a, b)| a != b), None);
-        prop_assert_eq!(crowded.events.len(), alone.len());
-    }
 
     #[test]
     fn one_seed_gives_one_run(play in plays()) {

@@ -1,9 +1,11 @@
 //! Seeded property tests of the model, played out in a yard with no engine.
 
 mod bake_file;
-mod crowds;
+
 mod invariants;
+mod released;
 mod saves;
+mod short_cuts;
 mod yard;
 
 use proptest::test_runner::{Config, RngSeed};

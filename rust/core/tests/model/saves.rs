@@ -2,11 +2,11 @@
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use wary_core::Name;
 use wary_core::save::{LARGEST_SAVE, Roster, SaveError};
+use wary_core::{Event, Name};
 
 use crate::seeded;
-use crate::yard::{Act, Play, Yard, plays};
+use crate::yard::{Act, PartKind, Play, Yard, plays, wild_plays};
 
 fn named<Id>(ids: impl IntoIterator<Item = Id>) -> Vec<(Name, Id)> {
     ids.into_iter().enumerate().map(|(index, id)| (index.to_string().into(), id)).collect()
@@ -17,7 +17,7 @@ fn roster(yard: &Yard) -> Roster {
         sensors: named(yard.guards.iter().map(|guard| guard.sensor)),
         awarenesses: named(yard.guards.iter().map(|guard| guard.awareness)),
         brains: named(yard.guards.iter().map(|guard| guard.brain)),
-        targets: named(yard.targets),
+        targets: named(yard.targets.iter().chain(&yard.onlookers).copied()),
         evidence: named([yard.evidence]),
     }
 }
@@ -70,12 +70,33 @@ proptest! {
             yard.events.clear();
             yard.play(&future.acts, |_| {});
             // Whether an unheard change of the meter is announced at the load or a tick later is no difference.
-            yard.events.retain(|event| !matches!(event, wary_core::Event::AwarenessChanged(..)));
+            yard.events.retain(|event| !matches!(event, Event::AwarenessChanged(..)));
         }
         prop_assert_eq!(&loaded.events, &unsaved.events);
         for (a, b) in loaded.guards.iter().zip(&unsaved.guards) {
             prop_assert_eq!(loaded.world.awareness(a.awareness).unwrap().tracks(), unsaved.world.awareness(b.awareness).unwrap().tracks());
         }
+    }
+
+    #[test]
+    fn so_does_one_with_movers_routes_and_pauses(past in wild_plays(), future in wild_plays(), ticks in any::<u8>()) {
+        // A load gives a new id to a target that is remembered but gone, which would differ in events.
+        prop_assume!(!past.acts.iter().any(|act| matches!(act, Act::Remove(PartKind::Target, _))));
+        let mut unsaved = Yard::busy(&past);
+        unsaved.play(&past.acts, |_| {});
+        let mut loaded = unsaved.clone();
+        let bytes = unsaved.world.save_with_walks(&roster(&unsaved), &mut unsaved.ground).unwrap();
+        loaded.play(&[Act::Wait(ticks)], |_| {});
+        loaded.ground = unsaved.ground.clone();
+        loaded.world.load_with_walks(&bytes, &roster(&loaded), &mut loaded.ground).unwrap();
+
+        for yard in [&mut unsaved, &mut loaded] {
+            yard.world.drain_events().for_each(drop);
+            yard.events.clear();
+            yard.play(&future.acts, |_| {});
+            }
+        prop_assert_eq!(loaded.events.iter().zip(&unsaved.events).find(|(a, b)| a != b), None);
+        prop_assert_eq!(&loaded.ground.guards, &unsaved.ground.guards);
     }
 
     #[test]

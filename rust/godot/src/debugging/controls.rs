@@ -4,6 +4,7 @@ use godot::classes::control::SizeFlags;
 use godot::classes::node::AutoTranslateMode;
 use godot::classes::{Button, RichTextLabel};
 use godot::prelude::*;
+use wary_core::drawing::Ink;
 
 pub fn text_box(name: &str) -> Gd<RichTextLabel> {
     let mut text = RichTextLabel::new_alloc();
@@ -19,4 +20,9 @@ pub fn button(name: &str, text: &str, tooltip: &str) -> Gd<Button> {
     button.set_text(text);
     button.set_tooltip_text(tooltip);
     button
+}
+
+pub fn colour_of(ink: Ink) -> Color {
+    let [_, red, green, blue] = ink.rgb().to_be_bytes();
+    Color::from_rgba8(red, green, blue, u8::MAX)
 }

@@ -4,7 +4,7 @@ use godot::classes::{Control, RichTextLabel};
 use godot::prelude::*;
 use wary_core::drawing::{Detail, Ink};
 
-use super::colour_of;
+use super::controls::colour_of;
 
 pub fn text_colour(control: &Control) -> Color {
     control.get_theme_color_ex("default_color").theme_type("RichTextLabel").done()

@@ -5,8 +5,8 @@ use godot::classes::{Camera3D, Control, IControl};
 use godot::prelude::*;
 use wary_core::drawing::Label;
 
-use super::colour_of;
-use crate::convert::to_vector;
+use super::controls::colour_of;
+use crate::util::convert::to_vector;
 
 const BACKING: Color = Color::from_rgba(0.05, 0.06, 0.08, 0.75);
 /// How many lines a label may move up to get out of the way of others, before it is left out.

@@ -9,8 +9,8 @@ use godot::prelude::*;
 use wary_core::drawing::{Detail, Ink, Line};
 use wary_core::log::Kind;
 
+use super::controls::text_box;
 use super::facts::{add_coloured, ink_on, text_colour};
-use super::text_box;
 
 const KINDS: [(Kind, &str, &str); 4] = [
     (Kind::Question, "Questions", "Show checks and their answers."),
@@ -145,7 +145,7 @@ impl StealthLogView {
 }
 
 fn button(title: &str, tip: &str) -> Gd<Button> {
-    let mut button = super::button(title, title, tip);
+    let mut button = super::controls::button(title, title, tip);
     // In a game, focus would turn the player's keys into presses.
     button.set_focus_mode(if Engine::singleton().is_editor_hint() {
         FocusMode::ALL

@@ -7,8 +7,8 @@ use godot::classes::{ArrayMesh, StandardMaterial3D};
 use godot::prelude::*;
 use wary_core::drawing::{Drawing, Pen};
 
-use super::colour_of;
-use crate::convert::to_vector;
+use super::controls::colour_of;
+use crate::util::convert::to_vector;
 
 /// How strongly a line shows through what hides it.
 const HIDDEN_OPACITY: f32 = 0.25;

@@ -7,8 +7,9 @@ use godot::global::Key;
 use godot::prelude::*;
 
 use super::overlay_panel::OverlayPanel;
-use crate::convert::alive;
-use crate::runtime;
+use crate::registry::inbox;
+use crate::util::convert::alive;
+use crate::util::threads::{on_main_thread, returns_to_main_thread};
 
 /// A debugger inside the game, which opens on a key. Add one to a level, or make it an autoload.
 ///
@@ -77,7 +78,12 @@ impl StealthOverlay {
     }
 
     fn wake(&self) {
-        self.worker.and_then(alive::<Node>).into_iter().for_each(|mut it| it.set_process(true));
+        let worker = self.worker;
+        on_main_thread(move || {
+            if let Some(mut worker) = worker.and_then(alive::<Node>) {
+                worker.set_process(true);
+            }
+        });
     }
 }
 
@@ -110,6 +116,9 @@ impl INode for StealthOverlayWorker {
     }
 
     fn process(&mut self, _delta: f64) {
+        if returns_to_main_thread(self.base().instance_id()) {
+            return;
+        }
         let Some(overlay) = self.overlay() else { return };
         let (is_allowed, is_showing) = (overlay.bind().is_allowed(), overlay.bind().is_showing());
         self.base_mut().set_process_input(is_allowed);
@@ -120,7 +129,7 @@ impl INode for StealthOverlayWorker {
         }
         if !self.panel.as_ref().is_some_and(OverlayPanel::is_intact) {
             self.close();
-            runtime::start(&self.base());
+            inbox::open(&self.base());
             let panel = OverlayPanel::open(&mut self.base_mut());
             self.panel = Some(panel);
         }

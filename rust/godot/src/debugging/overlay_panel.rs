@@ -9,14 +9,17 @@ use godot::classes::{
     Theme, ThemeDb, Time, VBoxContainer,
 };
 use godot::prelude::*;
-use wary_core::BrainId;
+use wary_core::{BrainId, Command};
 
+use super::controls::text_box;
+use super::facts::{show_blackboard, show_why};
+use super::labels::StealthLabels;
+use super::log_view::StealthLogView;
+use super::mesh::Paints;
 use super::recorder::Recorder;
-use super::{
-    Paints, StealthLabels, StealthLogView, StealthTimeline, show_blackboard, show_why, text_box,
-};
-use crate::convert::{from_vector, stage_of};
+use super::timeline::StealthTimeline;
 use crate::runtime;
+use crate::util::convert::{from_vector, space_of};
 
 const LAYER: i32 = 120;
 const FONT_SIZE: i32 = 13;
@@ -43,7 +46,7 @@ pub struct OverlayPanel {
 
 impl OverlayPanel {
     pub fn open(parent: &mut Node) -> Self {
-        runtime::with(|runtime| runtime.world.echoes.watch());
+        runtime::with(|runtime| runtime.apply(Command::WatchNoises(true)));
         let mut it = Self {
             layer: CanvasLayer::new_alloc(),
             shapes: MeshInstance3D::new_alloc(),
@@ -73,7 +76,7 @@ impl OverlayPanel {
     }
 
     pub fn close(mut self) {
-        runtime::with(|runtime| runtime.world.echoes.stop_watching());
+        runtime::with(|runtime| runtime.apply(Command::WatchNoises(false)));
         if self.layer.is_instance_valid() {
             self.layer.queue_free();
         }
@@ -94,10 +97,10 @@ impl OverlayPanel {
     pub fn refresh(&mut self) {
         let camera = self.layer.get_viewport().and_then(|viewport| viewport.get_camera_3d());
         let viewpoint = from_vector(camera.map_or(Vector3::ZERO, |it| it.get_global_position()));
-        let (Some(stage), shown) = (stage_of(&self.layer), self.guard) else { return };
+        let (Some(stage), shown) = (space_of(&self.layer), self.guard) else { return };
         let drawing = runtime::with(|runtime| {
-            self.guard = runtime.world.nearest_guard(stage, viewpoint, shown);
-            runtime.world.draw(stage, viewpoint, self.guard)
+            self.guard = runtime.world().nearest_guard(stage, viewpoint, shown);
+            runtime.world().draw(stage, viewpoint, self.guard)
         });
         let drawing = drawing.unwrap_or_default();
         self.shapes.set_mesh(&self.paints.mesh(&drawing, Transform3D::IDENTITY, true));

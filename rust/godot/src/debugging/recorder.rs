@@ -2,13 +2,13 @@
 
 use godot::prelude::*;
 use slotmap::SecondaryMap;
-use wary_core::BrainId;
 use wary_core::brain::State;
 use wary_core::drawing::{Detail, Summary, Timeline};
+use wary_core::{BrainId, PartId};
 
-use crate::convert::alive;
 use crate::nodes::StealthBlackboard;
-use crate::runtime::{self, MemberId, Runtime};
+use crate::runtime;
+use crate::util::convert::alive;
 
 /// A game may put anything on a blackboard, so only this much is shown.
 const MOST_ENTRIES: usize = 60;
@@ -22,7 +22,8 @@ pub struct Recorder {
 impl Recorder {
     /// Adds this moment to every guard's timeline.
     pub fn record(&mut self) {
-        runtime::with(|Runtime { world, .. }| {
+        runtime::with(|runtime| {
+            let world = runtime.world();
             for (id, _) in world.brains() {
                 if let (Some(sample), Some(entry)) = (world.sample(id), self.timelines.entry(id)) {
                     entry.or_default().record(sample);
@@ -33,15 +34,16 @@ impl Recorder {
 
     pub fn detail(&self, id: BrainId) -> Option<Detail> {
         let (mut brain, detail) = runtime::with(|runtime| {
-            let brain = runtime.scene.members.node_inside(MemberId::Brain(id))?;
-            let detail = runtime.world.detail(id, brain.get_path().to_string())?;
+            let brain = runtime.registry().node_inside(PartId::Brain(id))?;
+            let detail = runtime.world().detail(id, brain.get_path().to_string())?;
             Some((brain, detail))
         })??;
         let board = brain.call("get_blackboard", &[]).try_to::<Gd<StealthBlackboard>>();
         let entries = board.map(|board| board.bind().to_dictionary()).unwrap_or_default();
         let blackboard = entries.iter_shared().take(MOST_ENTRIES).map(|(key, value)| {
             let key = key.to_string();
-            let state = value.try_to().ok().and_then(State::from_number).filter(|_| key == "state");
+            let state = value.try_to().ok().and_then(State::from_number);
+            let state = if key == "state" { state } else { None };
             (shortened(&key), state.map_or_else(|| shown(&value), |state| state.word().into()))
         });
         let timeline = self.timelines.get(id).cloned().unwrap_or_default();
@@ -53,27 +55,26 @@ impl Recorder {
 pub fn summaries() -> Vec<Summary> {
     let all = runtime::with(|runtime| {
         let summary = |id| {
-            let brain = runtime.scene.members.node_inside(MemberId::Brain(id))?;
-            runtime.world.summary(id, brain.get_path().to_string())
+            let brain = runtime.registry().node_inside(PartId::Brain(id))?;
+            runtime.world().summary(id, brain.get_path().to_string())
         };
-        runtime.world.brains().filter_map(|(id, _)| summary(id)).collect()
+        runtime.world().brains().filter_map(|(id, _)| summary(id)).collect()
     });
     all.unwrap_or_default()
 }
 
 /// The guard that a designer means by `node`: its body, its brain, its awareness or a sensor.
 pub fn guard_of(node: &Gd<Node>) -> Option<BrainId> {
-    runtime::with(|Runtime { world, scene, .. }| {
-        let id = node.instance_id();
-        let mut parts = scene.members.of_node(id).into_iter().chain(scene.members.below(id));
-        parts.find_map(|part| match part {
-            MemberId::Brain(brain) => Some(brain),
-            MemberId::Awareness(awareness) => world.awareness(awareness)?.brain(),
-            MemberId::Sensor(sensor) => {
+    runtime::with(|runtime| {
+        let (world, registry) = (runtime.world(), runtime.registry());
+        match registry.of_node(node.instance_id()) {
+            Some(PartId::Brain(brain)) => Some(brain),
+            Some(PartId::Awareness(awareness)) => world.awareness(awareness)?.brain(),
+            Some(PartId::Sensor(sensor)) => {
                 world.awareness(world.sensor(sensor)?.awareness()?)?.brain()
             }
-            _ => None,
-        })
+            _ => registry.brain_below(node.instance_id()),
+        }
     })?
 }
 

@@ -8,9 +8,9 @@ use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
 use wary_core::drawing::{Detail, Report};
 
-use super::Pace;
+use super::pace::Pace;
 use super::recorder::{self, Recorder};
-use crate::convert::alive;
+use crate::util::convert::alive;
 
 pub const PREFIX: &str = "wary";
 /// From the game, once it can be asked.

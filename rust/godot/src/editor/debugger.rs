@@ -5,9 +5,9 @@ use godot::prelude::*;
 use wary_core::drawing::Report;
 
 use super::debugger_tab::StealthDebuggerTab;
-use crate::convert::alive;
 use crate::debugging::reporter::{HELLO, INSPECTED, PREFIX, REPORT};
-use crate::readability::ancestors;
+use crate::util::convert::alive;
+use crate::util::tree::ancestors;
 
 #[derive(GodotClass)]
 #[class(tool, internal, init, base = EditorDebuggerPlugin)]

@@ -11,14 +11,15 @@ use godot::classes::{
 use godot::prelude::*;
 use wary_core::drawing::{Detail, Ink, Report, Summary};
 
+use super::common::scaled;
 use super::remote_guard::StealthRemoteGuard;
 use super::saved_log::log_view;
-use super::scaled;
-use crate::convert::alive;
+use crate::debugging::controls::text_box;
+use crate::debugging::facts::{ink_on, show_blackboard, show_why};
+use crate::debugging::log_view::StealthLogView;
 use crate::debugging::reporter::{Interest, WATCH};
-use crate::debugging::{
-    StealthLogView, StealthTimeline, ink_on, show_blackboard, show_why, text_box,
-};
+use crate::debugging::timeline::StealthTimeline;
+use crate::util::convert::alive;
 
 /// Each column's title and width. The first takes whatever is left.
 const COLUMNS: [(&str, f32); 3] = [("Guard", 70.0), ("State", 90.0), ("Meter", 55.0)];

@@ -9,10 +9,10 @@ use godot::classes::{
 use godot::prelude::*;
 use wary_core::drawing::{Handle, Setting, Subject};
 
-use super::is_editable;
-use super::subjects::{DRAWN_CLASSES, SharedSurvey, brain_of, is_in_focus};
-use crate::convert::{from_vector, to_vector};
-use crate::debugging::Paints;
+use super::common::is_editable;
+use super::subjects::{DRAWN_CLASSES, SharedReader, brain_of, is_in_focus};
+use crate::debugging::mesh::Paints;
+use crate::util::convert::{from_vector, to_vector};
 
 const HANDLES: &str = "handles";
 
@@ -20,7 +20,7 @@ const HANDLES: &str = "handles";
 #[class(tool, internal, init, base = EditorNode3DGizmoPlugin)]
 pub struct StealthGizmoPlugin {
     base: Base<EditorNode3DGizmoPlugin>,
-    survey: SharedSurvey,
+    reader: SharedReader,
     paints: Rc<Paints>,
 }
 
@@ -34,7 +34,7 @@ impl IEditorNode3DGizmoPlugin for StealthGizmoPlugin {
         node.filter(|node| DRAWN_CLASSES.iter().any(|class| node.is_class(*class)))?;
         let gizmo = Gd::from_init_fn(|base| StealthGizmo {
             base,
-            survey: self.survey.clone(),
+            reader: self.reader.clone(),
             paints: self.paints.clone(),
             shown: None,
             mesh: None,
@@ -46,9 +46,9 @@ impl IEditorNode3DGizmoPlugin for StealthGizmoPlugin {
 }
 
 impl StealthGizmoPlugin {
-    pub fn create(survey: SharedSurvey) -> Gd<Self> {
+    pub fn create(reader: SharedReader) -> Gd<Self> {
         let mut plugin = Self::new_gd();
-        plugin.bind_mut().survey = survey;
+        plugin.bind_mut().reader = reader;
         plugin.create_handle_material(HANDLES);
         plugin
     }
@@ -58,7 +58,7 @@ impl StealthGizmoPlugin {
 #[class(tool, internal, no_init, base = EditorNode3DGizmo)]
 pub struct StealthGizmo {
     base: Base<EditorNode3DGizmo>,
-    survey: SharedSurvey,
+    reader: SharedReader,
     paints: Rc<Paints>,
     shown: Option<Sight>,
     mesh: Option<Gd<ArrayMesh>>,
@@ -82,7 +82,7 @@ impl IEditorNode3DGizmo for StealthGizmo {
         self.base_mut().clear();
         let Some(node) = self.base().get_node_3d() else { return };
         (self.shown, self.mesh, self.handles) = (self.look(), None, Vec::new());
-        self.survey.borrow_mut().labels.remove(&node.instance_id());
+        self.reader.borrow_mut().labels.remove(&node.instance_id());
         let Some(Sight { subject, in_focus, to_local }) = &self.shown else { return };
         let (drawing, to_local) = (subject.draw(*in_focus), *to_local);
         let mesh = self.paints.mesh(&drawing, to_local, *in_focus);
@@ -96,7 +96,7 @@ impl IEditorNode3DGizmo for StealthGizmo {
         self.base_mut().add_mesh(&mesh);
         self.mesh = Some(mesh);
         if !drawing.labels.is_empty() {
-            self.survey.borrow_mut().labels.insert(node.instance_id(), drawing.labels);
+            self.reader.borrow_mut().labels.insert(node.instance_id(), drawing.labels);
         }
 
         let handles = drawing.handles.into_iter().filter(|it| self.holder(it.setting).is_some());
@@ -188,7 +188,7 @@ impl StealthGizmo {
 
     fn look(&self) -> Option<Sight> {
         let node = self.base().get_node_3d()?;
-        let subject = self.survey.borrow_mut().subject_of(&node)?;
+        let subject = self.reader.borrow_mut().subject_of(&node)?;
         let to_level = Some(node.get_global_transform())
             .filter(|it| it.is_finite() && it.basis.determinant().abs() > 1e-12)?;
         let (in_focus, to_local) = (is_in_focus(&node.upcast()), to_level.affine_inverse());

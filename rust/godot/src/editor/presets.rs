@@ -8,12 +8,12 @@ use godot::prelude::*;
 use wary_core::profile::Profile;
 use wary_core::tuning::{AwarenessTuning, BrainTuning, SensorTuning, Tuning};
 
+use super::common::{FileRequest, is_editable};
 use super::subjects::guard_of;
-use super::{FileRequest, is_editable};
-use crate::convert::alive;
-use crate::debugging::button;
-use crate::lab::profile_files::read;
-use crate::nodes::Parts;
+use crate::debugging::controls::button;
+use crate::profiles::Parts;
+use crate::profiles::files::read;
+use crate::util::convert::alive;
 
 const FILTER: &str = "*.ron;Wary Profiles";
 

@@ -4,9 +4,11 @@ use godot::classes::{RichTextLabel, VBoxContainer};
 use godot::prelude::*;
 use wary_core::drawing::Detail;
 
+use super::common::scaled;
 use super::saved_log::log_view;
-use super::scaled;
-use crate::debugging::{StealthLogView, show_why, text_box};
+use crate::debugging::controls::text_box;
+use crate::debugging::facts::show_why;
+use crate::debugging::log_view::StealthLogView;
 
 #[derive(GodotClass)]
 #[class(tool, internal, no_init, base = VBoxContainer)]

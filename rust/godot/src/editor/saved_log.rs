@@ -3,8 +3,8 @@
 use godot::classes::editor_file_dialog::{Access, FileMode};
 use godot::prelude::*;
 
-use super::FileRequest;
-use crate::debugging::StealthLogView;
+use super::common::FileRequest;
+use crate::debugging::log_view::StealthLogView;
 
 pub fn log_view() -> Gd<StealthLogView> {
     let (mut log, saver) =

@@ -13,16 +13,13 @@ use wary_core::light::LightReading;
 use wary_core::target::{Appearance, Gait};
 use wary_core::{Name, Ray};
 
-use crate::convert::{from_vector, pose_of, stage_of, to_vector};
-use crate::light::{LightQuery, RenderLayers};
-use crate::nodes::{
-    AwarenessComponent, PerceptionSensor, StealthBrain, StealthCover, StealthLightProbe,
-    StealthLightZone, StealthRoute, StealthTarget, child_of,
-};
-use crate::properties::Tuned;
-use crate::readability::owner_of;
-use crate::scene::{Scenery, body_of, bounds_of, feet_of};
-use crate::settings::{Settings, noise_radius};
+use crate::backend::body::{body_of, bounds_of, feet_of};
+use crate::backend::{LightQuery, RenderLayers, Scenery};
+use crate::nodes::{PerceptionSensor, StealthBrain, StealthTarget, Tuned};
+use crate::scenery::{StealthCover, StealthLightProbe, StealthLightZone, StealthRoute};
+use crate::util::convert::{from_vector, pose_of, space_of, to_vector};
+use crate::util::settings::{Settings, noise_radius};
+use crate::util::tree::{child_of, guard_above};
 
 pub const DRAWN_CLASSES: [&str; 7] = [
     "PerceptionSensor",
@@ -37,11 +34,11 @@ const TARGET_NOISES: [&str; 3] = ["walk", "run", "gunshot"];
 /// A shadow ray that has passed through this many characters is taken to be clear.
 const MOST_PASSES: usize = 8;
 
-pub type SharedSurvey = Rc<RefCell<Survey>>;
+pub type SharedReader = Rc<RefCell<SceneReader>>;
 
 /// What all the gizmos share.
 #[derive(Default)]
-pub struct Survey {
+pub struct SceneReader {
     pub settings: Settings,
     /// Those of each node's last drawing.
     pub labels: FxHashMap<InstanceId, Vec<Label>>,
@@ -49,7 +46,7 @@ pub struct Survey {
     scenery: Scenery,
 }
 
-impl Survey {
+impl SceneReader {
     pub fn subject_of(&mut self, node: &Gd<Node3D>) -> Option<Subject> {
         let at = from_vector(node.is_inside_tree().then(|| node.get_global_position())?);
         match_class! { node.clone(),
@@ -77,23 +74,21 @@ impl Survey {
     }
 
     fn read_light(&mut self, probe: &Gd<StealthLightProbe>, at: Vec3) -> Option<LightReading> {
-        let (root, stage) =
-            (EditorInterface::singleton().get_edited_scene_root()?, stage_of(probe)?);
-        let old = std::mem::take(&mut self.scenery);
-        (self.scenery.bakes, self.scenery.unknown_skies) = (old.bakes, old.unknown_skies);
-        Scenery::all_below(&root).iter().for_each(|node| self.scenery.add(node.instance_id()));
+        let (root, space) =
+            (EditorInterface::singleton().get_edited_scene_root()?, space_of(probe)?);
+        self.scenery.scan(&root);
 
-        let mut space = probe.get_world_3d()?.get_direct_space_state()?;
+        let mut physics = probe.get_world_3d()?.get_direct_space_state()?;
         let mask = self.settings.shadow_mask;
         let is_blocked = |from, to| {
-            let ray = Ray::new(stage, from, to, mask).short_of_surface();
+            let ray = Ray::new(space, from, to, mask).short_of_surface();
             let mut query = PhysicsRayQueryParameters3D::new_gd();
             query.set_from(to_vector(ray.from));
             query.set_to(to_vector(ray.to));
             query.set_collision_mask(mask);
             // As in a game, characters cast no shadow.
             let mut passed = Array::new();
-            while let Some(body) = space.intersect_ray(&query).get("collider") {
+            while let Some(body) = physics.intersect_ray(&query).get("collider") {
                 let Ok(character) = body.try_to::<Gd<CharacterBody3D>>() else {
                     return true;
                 };
@@ -107,7 +102,7 @@ impl Survey {
         };
         let layers = RenderLayers::These(probe.bind().render_layers);
         let query =
-            LightQuery { stage, points: &[at], layers, scale: self.settings.light, clock: 0.0 };
+            LightQuery { space, points: &[at], layers, scale: self.settings.light, clock: 0.0 };
         at.is_finite().then(|| self.scenery.read_light(&query, is_blocked))
     }
 }
@@ -115,8 +110,7 @@ impl Survey {
 fn figure(target: &Gd<StealthTarget>) -> Option<Subject> {
     let body = body_of(&target.get_parent()?).try_cast::<Node3D>().ok();
     let bounds = body.as_ref().and_then(bounds_of);
-    let feet =
-        body.filter(|_| bounds.is_some()).map_or(target.get_global_position(), |it| feet_of(&it));
+    let feet = body.zip(bounds).map_or(target.get_global_position(), |(it, _)| feet_of(&it));
     let height = target.bind().tuning().height_with(bounds.map(|bounds| bounds.size.y));
     let figure =
         Appearance { height, ..Appearance::person(from_vector(feet), false, Gait::Walk, 1.0) };
@@ -127,7 +121,7 @@ fn figure(target: &Gd<StealthTarget>) -> Option<Subject> {
 
 /// The node that holds the awareness which `part` feeds or acts on, or else the parent of `part`.
 pub fn guard_of(part: &Gd<Node>) -> Option<Gd<Node>> {
-    let fed = part.is_class("PerceptionSensor").then(|| owner_of::<AwarenessComponent>(part));
+    let fed = part.is_class("PerceptionSensor").then(|| guard_above(part));
     fed.flatten().or_else(|| part.get_parent())
 }
 

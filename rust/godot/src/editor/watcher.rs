@@ -10,11 +10,12 @@ use std::time::{Duration, Instant};
 use godot::classes::{ClassDb, EditorInterface, ProjectSettings};
 use godot::prelude::*;
 
+use super::common::scaled;
 use super::gizmo::StealthGizmo;
-use super::scaled;
-use super::subjects::{DRAWN_CLASSES, SharedSurvey};
-use crate::convert::alive;
-use crate::debugging::{Pace, StealthLabels};
+use super::subjects::{DRAWN_CLASSES, SharedReader};
+use crate::debugging::labels::StealthLabels;
+use crate::debugging::pace::Pace;
+use crate::util::convert::alive;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 /// The longest that one round may take. A level that needs longer is gone through in turns.
@@ -26,7 +27,7 @@ const VIEWPORTS: i32 = 4;
 #[class(tool, internal, init, base = Node)]
 pub struct StealthSceneWatcher {
     base: Base<Node>,
-    survey: SharedSurvey,
+    reader: SharedReader,
     /// The nodes in the order of their turns, with the warnings that each last had.
     watched: VecDeque<(InstanceId, Variant)>,
     labels: Vec<Gd<StealthLabels>>,
@@ -82,14 +83,14 @@ impl StealthSceneWatcher {
 
     #[func]
     fn reload_settings(&self) {
-        self.survey.borrow_mut().settings.reload();
+        self.reader.borrow_mut().settings.reload();
     }
 }
 
 impl StealthSceneWatcher {
-    pub fn create(survey: SharedSurvey) -> Gd<Self> {
+    pub fn create(reader: SharedReader) -> Gd<Self> {
         let mut watcher = Self::new_alloc();
-        watcher.bind_mut().survey = survey;
+        watcher.bind_mut().reader = reader;
         watcher
     }
 
@@ -137,12 +138,12 @@ impl StealthSceneWatcher {
     }
 
     fn write_labels(&mut self) {
-        let mut survey = self.survey.borrow_mut();
-        survey.labels.retain(|id, _| id.lookup_validity());
+        let mut reader = self.reader.borrow_mut();
+        reader.labels.retain(|id, _| id.lookup_validity());
         let is_shown = |id| {
             alive::<Node3D>(id).is_some_and(|it| it.is_inside_tree() && it.is_visible_in_tree())
         };
-        let shown = survey.labels.iter().filter(|(id, _)| is_shown(**id));
+        let shown = reader.labels.iter().filter(|(id, _)| is_shown(**id));
         let labels: Vec<_> = shown.flat_map(|(_, labels)| labels).cloned().collect();
         self.labels.iter_mut().for_each(|viewport| viewport.bind_mut().write(&labels));
     }

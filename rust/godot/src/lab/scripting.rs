@@ -6,7 +6,7 @@ use serde_json::Value;
 use wary_lab::{chart, compare, detection, escape, table};
 
 use super::subject::Subject;
-use crate::settings::Settings;
+use crate::util::settings::Settings;
 
 /// Tells how an enemy will play, and whether it is fair, by simulating it.
 ///

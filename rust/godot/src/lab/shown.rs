@@ -6,8 +6,8 @@ use wary_core::brain::{BARKS, State, Transition};
 use wary_core::profile::Profile;
 use wary_lab::audit::{self, Channels, SceneCues};
 
-use crate::nodes::{AwarenessComponent, StealthServer, child_of};
-use crate::readability::ancestors;
+use crate::nodes::StealthServer;
+use crate::util::tree::{below, parts_of};
 
 /// Plain data, so that it can be judged on another thread.
 #[derive(Clone, PartialEq)]
@@ -89,21 +89,8 @@ impl Shown {
 fn top_of(node: &Gd<Node>) -> Gd<Node> {
     let in_editor = Engine::singleton().is_editor_hint();
     let edited = in_editor.then(|| EditorInterface::singleton().get_edited_scene_root()).flatten();
-    let parent = |it: &Gd<Node>| it.get_parent().filter(|_| Some(it) != edited.as_ref());
+    let parent = |it: &Gd<Node>| if Some(it) == edited.as_ref() { None } else { it.get_parent() };
     std::iter::successors(Some(node.clone()), parent).last().unwrap_or(node.clone())
-}
-
-pub fn below(top: &Gd<Node>, class: &str) -> Vec<Gd<Node>> {
-    top.find_children_ex("*").type_(class).owned(false).done().iter_shared().collect()
-}
-
-/// Less those of any guard inside it.
-fn parts_of(guard: &Gd<Node>, class: &str) -> Vec<Gd<Node>> {
-    let is_its_own = |part: &Gd<Node>| {
-        let mut between = ancestors(part).take_while(|it| it != guard);
-        between.all(|it| child_of::<AwarenessComponent>(&it).is_none())
-    };
-    below(guard, class).into_iter().filter(is_its_own).collect()
 }
 
 /// Read from the project's settings, since autoloads are not in the tree while a scene is edited.

@@ -1,5 +1,6 @@
 //! What the lab is asked about, as plain data: a profile, or a guard with its scene.
 
+use godot::classes::ResourceLoader;
 use godot::prelude::*;
 use wary_core::profile::Profile;
 use wary_lab::Conditions;
@@ -7,11 +8,12 @@ use wary_lab::audit::{self, Audit};
 use wary_lab::escape::Escape;
 use wary_lab::values::nearest_preset;
 
-use super::profile_files;
 use super::shown::Shown;
-use crate::movement::StealthMover;
-use crate::nodes::{AwarenessComponent, Parts, StealthProfile, child_of};
-use crate::settings::Settings;
+use crate::nodes::{StealthMover, Tuned};
+use crate::profiles::files::{EXTENSION, read};
+use crate::profiles::{Parts, StealthProfile};
+use crate::util::settings::Settings;
+use crate::util::tree::child_of;
 
 #[derive(Clone, PartialEq)]
 pub struct Subject {
@@ -27,7 +29,7 @@ impl Subject {
         let conditions = conditions_of(settings);
         let bare = |name, profile| Self { name, profile, conditions, shown: None };
         if matches!(given.get_type(), VariantType::STRING | VariantType::STRING_NAME) {
-            profile_files::named(&given.stringify()).map(|(name, profile)| bare(name, profile))
+            named(&given.stringify()).map(|(name, profile)| bare(name, profile))
         } else if let Ok(resource) = given.try_to::<Gd<StealthProfile>>() {
             let file = resource.get_path().get_file().get_basename();
             let name = if file.is_empty() { "profile".into() } else { file.to_string() };
@@ -46,9 +48,8 @@ impl Subject {
         }
         let mut conditions = conditions_of(settings);
         if let Some(mover) = child_of::<StealthMover>(guard) {
-            let speed = |name: &str| mover.get(name).try_to().unwrap_or_default();
-            (conditions.walk_speed, conditions.run_speed) =
-                (speed("walk_speed"), speed("run_speed"));
+            conditions.walk_speed = mover.bind().tuning().walk_speed;
+            conditions.run_speed = mover.bind().tuning().run_speed;
         }
         Self {
             name: guard.get_name().to_string(),
@@ -68,8 +69,20 @@ fn conditions_of(settings: &Settings) -> Conditions {
     Conditions { steps: settings.core.steps, ..Conditions::default() }
 }
 
-/// The guard that `node` is, or is a part of.
-pub fn guard_around(node: Gd<Node>) -> Option<Gd<Node>> {
-    std::iter::successors(Some(node), |it| it.get_parent())
-        .find(|it| child_of::<AwarenessComponent>(it).is_some())
+/// The short name and the profile of a preset or of a file.
+pub fn named(name_or_path: &GString) -> Result<(String, Profile), String> {
+    let (text, extension) = (name_or_path.to_string(), name_or_path.get_extension().to_lower());
+    if extension.is_empty() {
+        let preset = Profile::preset(&text).map_err(|unknown| format!("the preset {unknown}"))?;
+        return Ok((text.to_lowercase(), preset.clone()));
+    }
+    // Not through `load()`, which prints errors of its own.
+    let profile = if extension == EXTENSION {
+        read(&text)?
+    } else {
+        let exists = ResourceLoader::singleton().exists(name_or_path);
+        let saved = exists.then(|| try_load::<StealthProfile>(name_or_path).ok()).flatten();
+        saved.ok_or(format!("there is no profile at {text}"))?.bind().profile().clone()
+    };
+    Ok((name_or_path.get_file().get_basename().to_string(), profile))
 }

@@ -1,14 +1,17 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::AwarenessId;
+use wary_core::Command;
 use wary_core::awareness::Awareness;
 use wary_core::tuning::{Limits, Scale};
 
-use super::{child_of, replica, sensors_of, warnings};
-use crate::arguments::{self, accepted};
-use crate::convert::to_vector;
-use crate::properties::{checked_number, tuned_node};
-use crate::runtime::{Runtime, is_replica};
+use super::replica;
+use super::sensor::sensors_of;
+use super::tuned::tuned_node;
+use crate::runtime::is_replica;
+use crate::util::arguments::{self, accepted};
+use crate::util::convert::{alive, to_vector};
+use crate::util::properties::checked_number;
+use crate::util::tree::{child_of, warnings};
 
 wary_core::awareness_tunables!(tuned_node! {
     /// An enemy's meter from 0 to 100 for each target, and its memory of where they were.
@@ -17,7 +20,7 @@ wary_core::awareness_tunables!(tuned_node! {
     /// `fill_time` + `distance_delay` × farness + `darkness_delay` × darkness seconds, and more slowly behind partial cover.
     pub struct AwarenessComponent(AwarenessTuning, AwarenessId): Node {
         /// What a replica has been told. It is kept here, since a spawned guard is told before it enters the tree.
-        told: Option<(f32, NodePath)>,
+        told: Option<(f32, String)>,
         /// The highest meter, from 0 to 100. It is not saved with the scene, and can be set only on a multiplayer replica.
         #[var(get = get_awareness, set = set_awareness, usage_flags = [EDITOR, READ_ONLY])]
         awareness: PhantomVar<f64>,
@@ -47,20 +50,20 @@ wary_core::awareness_tunables!(tuned_node! {
 
         #[func]
         fn set_awareness(&mut self, value: f64) {
-            if checked_number(&self.base(), "awareness", Limits::Number(Scale::POINTS), value).is_some() {
+            if let Some(value) = checked_number(&self.base(), "awareness", Limits::Number(Scale::POINTS), value) {
                 self.be_told("awareness", |told| told.0 = value as f32);
             }
         }
 
         #[func]
         fn get_target_path(&self) -> NodePath {
-            let target = self.member.ask(|runtime, id| runtime.scene.members.target_node(runtime.world.awareness(id)?.leading_target()?));
+            let target = self.member.ask(|runtime, id| runtime.registry().target_node(runtime.world().awareness(id)?.leading_target()?));
             replica::path_to(&self.base(), target)
         }
 
         #[func]
         fn set_target_path(&mut self, path: NodePath) {
-            self.be_told("target_path", |told| told.1 = path);
+            self.be_told("target_path", |told| told.1 = path.to_string());
         }
     }
 });
@@ -68,7 +71,7 @@ wary_core::awareness_tunables!(tuned_node! {
 #[godot_api]
 impl INode for AwarenessComponent {
     fn on_notification(&mut self, what: NodeNotification) {
-        self.follow(what.into());
+        self.notified(what.into());
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -83,7 +86,7 @@ impl AwarenessComponent {
     fn get_awareness_of(&self, target: Variant) -> f32 {
         let node = accepted(&self.base(), arguments::node(&target, "get_awareness_of")).flatten();
         let meter = self.member.ask(|runtime, id| {
-            Some(runtime.world.awareness(id)?.of(runtime.scene.members.target_of(&node?)?))
+            Some(runtime.world().awareness(id)?.of(runtime.registry().target_of(&node?)?))
         });
         meter.unwrap_or(0.0)
     }
@@ -103,55 +106,55 @@ impl AwarenessComponent {
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        let guard = self.base().get_parent();
-        warnings([
-            (
-                guard.as_ref().is_none_or(|guard| sensors_of(guard).is_empty()),
-                "It has no senses. Add a PerceptionSensor anywhere below its parent, at the eyes.",
-            ),
-            (
-                guard
-                    .as_ref()
-                    .and_then(child_of::<Self>)
-                    .is_some_and(|first| first != self.to_gd()),
-                "Only a guard's first AwarenessComponent is used. Remove this one.",
-            ),
-            (
-                self.tuning.calm_threshold >= self.tuning.suspicious_threshold,
-                "Calm Threshold is not below Suspicious Threshold. Lower it, so that calming down takes a real drop.",
-            ),
-        ])
+        warnings(&self.base(), || {
+            let guard = self.base().get_parent();
+            [
+                (
+                    guard.as_ref().is_none_or(|guard| sensors_of(guard).is_empty()),
+                    "It has no senses. Add a PerceptionSensor anywhere below its parent, at the eyes.",
+                ),
+                (
+                    guard
+                        .as_ref()
+                        .and_then(child_of::<Self>)
+                        .is_some_and(|first| first != self.to_gd()),
+                    "Only a guard's first AwarenessComponent is used. Remove this one.",
+                ),
+                (
+                    self.tuning.calm_threshold >= self.tuning.suspicious_threshold,
+                    "Calm Threshold is not below Suspicious Threshold. Lower it, so that calming down takes a real drop.",
+                ),
+            ]
+        })
     }
 }
 
 impl AwarenessComponent {
-    fn configure(&self, runtime: &mut Runtime, id: AwarenessId) {
-        if let Some(awareness) = runtime.world.awareness_mut(id) {
-            awareness.tuning = self.tuning.clone();
-        }
-        self.pass_on(runtime, id);
+    fn configure(&self) {
+        let tuning = self.tuning.clone();
+        self.member.send(|runtime, id| runtime.apply(Command::TuneAwareness(id, tuning)));
+        self.pass_on();
     }
 
-    fn be_told(&mut self, property: &str, change: impl FnOnce(&mut (f32, NodePath))) {
+    fn be_told(&mut self, property: &str, change: impl FnOnce(&mut (f32, String))) {
         if replica::may_be_told(&self.base(), property) {
             change(self.told.get_or_insert_default());
-            self.member.with(|runtime, id| self.pass_on(runtime, id));
+            self.pass_on();
         }
     }
 
-    fn pass_on(&self, runtime: &mut Runtime, id: AwarenessId) {
-        if let Some((value, path)) =
-            self.told.as_ref().filter(|_| is_replica(&self.base()) == Some(true))
-        {
-            runtime.world.mirror_awareness(
-                id,
-                *value,
-                replica::target_at(&self.base(), path, runtime),
-            );
-        }
+    fn pass_on(&self) {
+        let Some((value, path)) = self.told.clone() else { return };
+        let node = self.base().instance_id();
+        self.member.order(move |runtime, id| {
+            if alive::<Node>(node).is_some_and(|it| is_replica(&it) == Some(true)) {
+                let target = replica::target_at(node, &path, runtime);
+                runtime.apply(Command::MirrorAwareness(id, value, target));
+            }
+        });
     }
 
     fn read<R>(&self, question: impl FnOnce(&Awareness) -> Option<R>) -> Option<R> {
-        self.member.ask(|runtime, id| question(runtime.world.awareness(id)?))
+        self.member.ask(|runtime, id| question(runtime.world().awareness(id)?))
     }
 }

@@ -2,12 +2,11 @@ use std::cell::RefCell;
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use wary_core::{FACTION_FACTS, Fact, GUARD_FACTS, Name};
+use wary_core::{FACTION_FACTS, Fact, GUARD_FACTS, Name, PartId};
 
-use super::StealthBrain;
-use crate::convert::{alive, to_vector};
-use crate::properties::Tuned;
 use crate::runtime;
+use crate::util::convert::to_vector;
+use crate::util::threads::require_main_thread;
 
 thread_local! {
     /// What the game has put on each faction's blackboard.
@@ -51,7 +50,7 @@ impl IRefCounted for StealthBlackboard {
                 .get(&key)
                 .filter(|old| old.get_type().ord() >= VariantType::OBJECT.ord())
             {
-                Callable::from_fn("wary_release", |_| ()).call_deferred(&[old]);
+                Callable::from_sync_fn("wary_release", |_| ()).call_deferred(&[old]);
             }
             self.set_value(key, value);
         }
@@ -99,6 +98,9 @@ impl StealthBlackboard {
     #[func]
     pub fn to_dictionary(&self) -> VarDictionary {
         let mut all = VarDictionary::new();
+        if !require_main_thread() {
+            return all;
+        }
         for key in self.facts().iter().map(|key| StringName::from(*key)) {
             all.set(&key, &self.get_value(key.clone()));
         }
@@ -112,6 +114,7 @@ impl StealthBlackboard {
         Gd::from_object(Self { owner: Owner::Guard(brain), entries })
     }
 
+    /// Call it on the main thread, where the values are kept.
     pub fn of_faction(faction: Name) -> Gd<Self> {
         let entries = FACTIONS
             .with_borrow_mut(|factions| factions.entry(faction.clone()).or_default().clone());
@@ -144,17 +147,20 @@ impl StealthBlackboard {
         }
         runtime::with(|runtime| {
             let fact = match &self.owner {
-                Owner::Guard(brain) => runtime
-                    .world
-                    .guard_fact(alive::<StealthBrain>(*brain)?.bind().id()?, &key.to_string()),
-                Owner::Faction(faction) => runtime.world.faction_fact(faction, &key.to_string()),
+                Owner::Guard(brain) => match runtime.registry().of_node(*brain)? {
+                    PartId::Brain(id) => runtime.world().guard_fact(id, &key.to_string()),
+                    _ => None,
+                },
+                Owner::Faction(faction) => runtime.world().faction_fact(faction, &key.to_string()),
             };
             Some(match fact? {
                 Fact::Whole(whole) => whole.to_variant(),
                 Fact::Number(number) => number.to_variant(),
                 Fact::Flag(flag) => flag.to_variant(),
                 Fact::Point(point) => to_vector(point).to_variant(),
-                Fact::Target(target) => runtime.scene.members.target_node(target)?.to_variant(),
+                Fact::Target(target) => {
+                    runtime.registry().target_node::<Node3D>(target)?.to_variant()
+                }
             })
         })?
     }

@@ -1,10 +1,10 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use wary_core::EvidenceId;
 use wary_core::tuning::{Limits, Scale};
+use wary_core::{Command, EvidenceId};
 
-use crate::properties::{checked_number, hint_for};
 use crate::runtime::Member;
+use crate::util::properties::{checked_number, hint_for};
 
 const LIGHT_OVERRIDE: Limits = Limits::NumberOrNegative(Scale::SHARE);
 
@@ -39,7 +39,7 @@ impl INode3D for StealthEvidence {
         if what == Node3DNotification::ENTER_TREE && self.member.join(self.to_gd().upcast()) {
             self.configure();
         }
-        self.member.follow(what.into());
+        self.member.notified(what.into());
     }
 }
 
@@ -53,7 +53,9 @@ impl StealthEvidence {
     #[func]
     fn is_found_by(&self, faction: StringName) -> bool {
         self.member
-            .ask(|runtime, id| Some(runtime.world.evidence(id)?.is_found_by(&faction.to_string())))
+            .ask(|runtime, id| {
+                Some(runtime.world().evidence(id)?.is_found_by(&faction.to_string()))
+            })
             .unwrap_or(false)
     }
 
@@ -61,7 +63,7 @@ impl StealthEvidence {
     #[func]
     fn get_light_level(&self) -> f32 {
         self.member
-            .ask(|runtime, id| Some(runtime.world.evidence(id)?.light_level()))
+            .ask(|runtime, id| Some(runtime.world().evidence(id)?.light_level()))
             .unwrap_or(0.0)
     }
 
@@ -87,12 +89,10 @@ impl StealthEvidence {
 
 impl StealthEvidence {
     fn configure(&self) {
-        self.member.with(|runtime, id| {
-            if let Some(evidence) = runtime.world.evidence_mut(id) {
-                evidence.set_active(self.active);
-                (evidence.alerts, evidence.light_override) =
-                    (self.causes_alert, self.light_override as f32);
-            }
+        let (active, alerts, light_override) =
+            (self.active, self.causes_alert, self.light_override as f32);
+        self.member.send(move |runtime, id| {
+            runtime.apply(Command::TuneEvidence { id, active, alerts, light_override })
         });
     }
 }

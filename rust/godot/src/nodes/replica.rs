@@ -3,11 +3,16 @@
 use godot::prelude::*;
 use wary_core::TargetId;
 
-use crate::arguments::complain;
 use crate::runtime::{Runtime, is_replica};
+use crate::util::arguments::complain;
+use crate::util::convert::alive;
+use crate::util::threads::may_read;
 
 /// A node out of the tree may be about to be spawned as a replica, and is given the benefit of the doubt.
 pub fn may_be_told(node: &Node, property: &str) -> bool {
+    if !may_read(node) {
+        return false;
+    }
     let allowed = is_replica(node) != Some(false);
     if !allowed {
         let instead = "use report_damage(), investigate() or reset()";
@@ -16,14 +21,13 @@ pub fn may_be_told(node: &Node, property: &str) -> bool {
     allowed
 }
 
-/// Relative, so that it holds wherever each peer keeps its level.
+/// The path is relative, so that it holds wherever each peer keeps its level.
 pub fn path_to(from: &Node, target: Option<Gd<Node3D>>) -> NodePath {
     let target = target.filter(|target| target.is_inside_tree() && from.is_inside_tree());
     target.map(|target| from.get_path_to(&target)).unwrap_or_default()
 }
 
-pub fn target_at(from: &Node, path: &NodePath, runtime: &Runtime) -> Option<TargetId> {
-    let node =
-        (from.is_inside_tree() && !path.is_empty()).then(|| from.get_node_or_null(path))??;
-    runtime.scene.members.target_of(&node)
+pub fn target_at(from: InstanceId, path: &str, runtime: &Runtime) -> Option<TargetId> {
+    let from = alive::<Node>(from).filter(|from| from.is_inside_tree() && !path.is_empty())?;
+    runtime.registry().target_of(&from.get_node_or_null(path)?)
 }

@@ -1,12 +1,13 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use wary_core::{SensorId, TargetId};
+use wary_core::{Command, SensorId, TargetId};
 
-use super::{AwarenessComponent, StealthNoise, child_of, warnings};
-use crate::arguments::{self, accepted};
-use crate::properties::{Tuned, tuned_node};
-use crate::runtime::{MemberId, Runtime};
-use crate::scene::{body_of, bounds_of, lone_body_of};
+use super::noise::StealthNoise;
+use super::tuned::{Tuned, tuned_node};
+use crate::backend::body::{body_of, bounds_of, lone_body_of};
+use crate::runtime::Runtime;
+use crate::util::arguments::{self, accepted};
+use crate::util::tree::{below, guard_above, parts_of, warnings};
 
 /// Lower than this, a sensor sees the floor and little else.
 const FLOOR_LEVEL: f32 = 0.15;
@@ -40,7 +41,7 @@ wary_core::sensor_tunables!(tuned_node! {
 #[godot_api]
 impl INode3D for PerceptionSensor {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.follow(what.into());
+        self.notified(what.into());
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -54,7 +55,7 @@ impl PerceptionSensor {
     #[func]
     fn can_see(&self, target: Variant) -> bool {
         self.about(&target, "can_see", |runtime, id, target| {
-            Some(runtime.world.sensor(id)?.can_see(target))
+            Some(runtime.world().sensor(id)?.can_see(target))
         })
         .unwrap_or(false)
     }
@@ -63,8 +64,8 @@ impl PerceptionSensor {
     #[func]
     fn get_visible_targets(&self) -> Array<Gd<Node3D>> {
         let seen = self.member.ask(|runtime, id| {
-            let seen = runtime.world.sensor(id)?.visible_targets().iter();
-            Some(seen.filter_map(|target| runtime.scene.members.target_node(*target)).collect())
+            let seen = runtime.world().sensor(id)?.visible_targets().iter();
+            Some(seen.filter_map(|target| runtime.registry().target_node(*target)).collect())
         });
         seen.unwrap_or_default()
     }
@@ -73,7 +74,7 @@ impl PerceptionSensor {
     #[func]
     fn get_detection_range(&self, target: Variant) -> f32 {
         let range = self.about(&target, "get_detection_range", |runtime, id, target| {
-            runtime.world.detection_range(id, target)
+            runtime.world().detection_range(id, target)
         });
         range.map_or(0.0, |range| range.metres())
     }
@@ -82,7 +83,7 @@ impl PerceptionSensor {
     #[func]
     fn explain(&self, target: Variant) -> GString {
         let explanation = self.about(&target, "explain", |runtime, id, target| {
-            Some(runtime.world.explain(id, target))
+            Some(runtime.world().explain(id, target))
         });
         match explanation {
             Some(explanation) => explanation.to_string().as_str().into(),
@@ -94,36 +95,38 @@ impl PerceptionSensor {
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        let tuning = &self.tuning;
-        warnings([
-            (
-                tuning.sight_enabled && tuning.sight_mask == 0,
-                "Sight Mask is empty, so it sees through walls. Tick the layers that your walls are on.",
-            ),
-            (
-                tuning.hearing_enabled && tuning.hearing_mask == 0,
-                "Hearing Mask is empty, so no wall muffles sound. Tick the layers that your walls are on.",
-            ),
-            (
-                tuning.sight_enabled
-                    && self.height_above_feet().is_some_and(|height| height < FLOOR_LEVEL),
-                "It is at floor level, where the smallest step blocks its sight. Move it up to the eyes.",
-            ),
-            (
-                self.misses_its_awareness().unwrap_or(false),
-                "It does not feed this guard's AwarenessComponent, which uses only the sensors below its own parent. Make the AwarenessComponent, the StealthBrain and any StealthMover children of the guard's body.",
-            ),
-        ])
+        warnings(&self.base(), || {
+            let tuning = &self.tuning;
+            [
+                (
+                    tuning.sight_enabled && tuning.sight_mask == 0,
+                    "Sight Mask is empty, so it sees through walls. Tick the layers that your walls are on.",
+                ),
+                (
+                    tuning.hearing_enabled && tuning.hearing_mask == 0,
+                    "Hearing Mask is empty, so no wall muffles sound. Tick the layers that your walls are on.",
+                ),
+                (
+                    tuning.sight_enabled
+                        && self.height_above_feet().is_some_and(|height| height < FLOOR_LEVEL),
+                    "It is at floor level, where the smallest step blocks its sight. Move it up to the eyes.",
+                ),
+                (
+                    self.misses_its_awareness().unwrap_or(false),
+                    "It does not feed this guard's AwarenessComponent, which uses only the sensors below its own parent. Make the AwarenessComponent, the StealthBrain and any StealthMover children of the guard's body.",
+                ),
+            ]
+        })
     }
 }
 
 impl PerceptionSensor {
-    fn configure(&self, runtime: &mut Runtime, id: SensorId) {
-        if let (Some(sensor), Some(link)) =
-            (runtime.world.sensor_mut(id), runtime.scene.members.link_mut(MemberId::Sensor(id)))
-        {
-            (sensor.tuning, link.model_front) = (self.tuning.clone(), self.tuning.use_model_front);
-        }
+    fn configure(&self) {
+        let tuning = self.tuning.clone();
+        self.member.send(|runtime, id| {
+            runtime.backend_mut().model_fronts.insert(id, tuning.use_model_front);
+            runtime.apply(Command::TuneSensor(id, tuning));
+        });
     }
 
     fn about<R>(
@@ -133,25 +136,27 @@ impl PerceptionSensor {
         ask: impl FnOnce(&Runtime, SensorId, TargetId) -> Option<R>,
     ) -> Option<R> {
         let node = accepted(&self.base(), arguments::node(target, method))??;
-        self.member.ask(|runtime, id| ask(runtime, id, runtime.scene.members.target_of(&node)?))
+        self.member.ask(|runtime, id| ask(runtime, id, runtime.registry().target_of(&node)?))
     }
 
     fn misses_its_awareness(&self) -> Option<bool> {
-        let parent = self.base().get_parent()?;
-        let mut above = std::iter::successors(Some(parent.clone()), |it| it.get_parent());
-        let body = Some(body_of(&parent)).filter(|body| body.is_class("CharacterBody3D"))?;
-        let has_one =
-            !body.find_children_ex("*").type_("AwarenessComponent").owned(false).done().is_empty();
-        Some(has_one && above.all(|it| child_of::<AwarenessComponent>(&it).is_none()))
+        let body = Some(body_of(&self.base().get_parent()?))
+            .filter(|it| it.is_class("CharacterBody3D"))?;
+        Some(!below(&body, "AwarenessComponent").is_empty() && guard_above(&self.base()).is_none())
     }
 
     /// `None` for a body with no collider, which may well be a camera on a wall.
     fn height_above_feet(&self) -> Option<f32> {
-        let parent = self.base().get_parent().filter(|_| self.base().is_inside_tree())?;
+        let parent = self.base().is_inside_tree().then(|| self.base().get_parent())??;
         let body = lone_body_of(&parent)
             .try_cast::<Node3D>()
             .ok()
             .filter(|body| !body.is_class("StaticBody3D"))?;
         Some(self.base().get_global_position().y - bounds_of(&body)?.position.y)
     }
+}
+
+/// The sensors that feed the awareness below `guard`, in tree order.
+pub fn sensors_of(guard: &Gd<Node>) -> Vec<Gd<PerceptionSensor>> {
+    parts_of(guard, "PerceptionSensor").into_iter().filter_map(|it| it.try_cast().ok()).collect()
 }

@@ -1,14 +1,17 @@
 use godot::classes::Engine;
 use godot::global::Error;
 use godot::prelude::*;
+use wary_core::Command;
 use wary_core::hearing::{LOUDEST, Noise};
 use wary_core::save::SaveError;
 use wary_core::tuning::{Limits, Value};
 
-use crate::arguments::{self, describe};
-use crate::convert::{stage_of, to_body, to_key};
-use crate::runtime::{self, MemberId, Runtime};
-use crate::settings::noise_radius;
+use crate::runtime::{self, Runtime};
+use crate::util::arguments::{self, describe};
+use crate::util::convert::{alive, space_of, to_body, to_key};
+use crate::util::properties::Property;
+use crate::util::settings::noise_radius;
+use crate::util::threads::{on_main_thread, require_main_thread};
 
 /// The warning about a load names at most this many of those that it skipped.
 const SKIPPED_NAMED: usize = 10;
@@ -29,7 +32,7 @@ impl StealthServer {
     /// Makes a noise where `source` is, which carries `radius` metres in the open. Guards hear it in the next physics tick.
     #[func]
     fn make_noise(&self, source: Variant, radius: f64, #[opt(default = "")] kind: StringName) {
-        report(emit("make_noise", &source, None, Ok(radius), &kind));
+        emit("make_noise", &source, None, Ok(radius), &kind);
     }
 
     /// Makes a noise at `point`. `source` may be null, for a noise of nobody's in the main world.
@@ -41,26 +44,29 @@ impl StealthServer {
         radius: f64,
         #[opt(default = "")] kind: StringName,
     ) {
-        report(emit("make_noise_at", &source, Some(point), Ok(radius), &kind));
+        emit("make_noise_at", &source, Some(point), Ok(radius), &kind);
     }
 
     /// Makes a noise whose radius is the project setting `wary/noise/<kind>`. Built in: `crouched_step`, `walk`, `run`, `door`,
     /// `suppressed_shot` and `gunshot`. Add a setting to add a kind.
     #[func]
     fn make_noise_of_kind(&self, source: Variant, kind: StringName) {
-        report(emit(
+        emit(
             "make_noise_of_kind",
             &source,
             None,
             noise_radius(&kind.to_string()).map(f64::from),
             &kind,
-        ));
+        );
     }
 
     /// Every guard's meters, memory, timers, plans and random stream, to store in your save file. Positions and tuning are
     /// yours to save.
     #[func]
     fn save_state(&self) -> PackedByteArray {
+        if !require_main_thread() {
+            return PackedByteArray::new();
+        }
         let saved = runtime::with(Runtime::save).unwrap_or_else(|| Runtime::default().save());
         report(saved).map(PackedByteArray::from).unwrap_or_default()
     }
@@ -70,6 +76,9 @@ impl StealthServer {
     /// give an error and change nothing.
     #[func(gd_self)]
     fn load_state(mut this: Gd<Self>, bytes: Variant) -> Error {
+        if !require_main_thread() {
+            return Error::ERR_UNAVAILABLE;
+        }
         // A damaged file gives null, or anything else.
         let bytes = bytes.try_to::<PackedByteArray>().unwrap_or_default();
         let load = |runtime: &mut Runtime| runtime.load(bytes.as_slice());
@@ -107,67 +116,65 @@ impl StealthServer {
     }
 }
 
-pub fn report<T>(outcome: Result<T, impl std::fmt::Display>) -> Option<T> {
+fn report<T>(outcome: Result<T, impl std::fmt::Display>) -> Option<T> {
     outcome.map_err(|problem| godot_error!("StealthServer: {problem}.")).ok()
 }
 
 fn emit(
-    method: &str,
+    method: &'static str,
     source: &Variant,
     point: Option<Vector3>,
     radius: Result<f64, String>,
     kind: &StringName,
-) -> Result<(), String> {
-    let source = arguments::node(source, method)?;
-    let by = || source.as_ref().map(|node| format!(" by {}", describe(node))).unwrap_or_default();
-    let radius = radius?;
-    Limits::Number(LOUDEST)
-        .admit("radius", Value::Number(radius))
-        .map_err(|problem| format!("in {method}(){}, {problem}", by()))?;
-    let present = source.clone().filter(|node| node.is_inside_tree());
+) {
+    let Some(source) = report(arguments::node(source, method)) else { return };
+    let (source, kind) = (source.map(|node| node.instance_id()), kind.to_string());
+    on_main_thread(move || {
+        let source = source.and_then(alive);
+        if let Some(mut noise) =
+            report(radius.and_then(|it| place_noise(method, source.as_ref(), point, it))).flatten()
+        {
+            noise.kind = kind.into();
+            runtime::with(|runtime| {
+                if let Some(source) = source {
+                    attribute(&mut noise, &source, runtime);
+                }
+                runtime.apply(Command::MakeNoise(noise));
+            });
+        }
+    });
+}
+
+/// `None` if there is no world for it to be in.
+fn place_noise(
+    method: &str,
+    source: Option<&Gd<Node>>,
+    point: Option<Vector3>,
+    radius: f64,
+) -> Result<Option<Noise>, String> {
+    let by = || source.map(|node| format!(" by {}", describe(node))).unwrap_or_default();
+    let radius = Limits::Number(LOUDEST).admit("radius", Value::Number(radius));
+    let radius = radius.map_err(|problem| format!("in {method}(){}, {problem}", by()))?;
+    let radius = f64::from_value(radius).unwrap_or_default() as f32;
+    let present = source.filter(|node| node.is_inside_tree()).cloned();
     let own_position = || Some(present.clone()?.try_cast::<Node3D>().ok()?.get_global_position());
     let point = point.or_else(own_position);
     let point = point.ok_or_else(|| format!("{method}(){} has no position: pass a Node3D that is in the scene, or use make_noise_at()", by()))?;
     let origin = arguments::point(point, method)?;
-
-    let root = || {
-        Some(
-            Engine::singleton()
-                .get_main_loop()?
-                .try_cast::<SceneTree>()
-                .ok()?
-                .get_root()?
-                .upcast::<Node>(),
-        )
-    };
-    if let Some(stage) = present.or_else(root).and_then(|node| stage_of(&node)) {
-        let mut noise = Noise {
-            stage,
-            origin,
-            radius: radius as f32,
-            kind: kind.to_string().into(),
-            ..Noise::default()
-        };
-        runtime::with(|runtime| {
-            source.iter().for_each(|source| attribute(&mut noise, source, runtime));
-            runtime.world.make_noise(noise);
-        });
-    }
-    Ok(())
+    let tree = || Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok();
+    let within = present.or_else(|| Some(tree()?.get_root()?.upcast()));
+    let space = within.and_then(|node| space_of(&node));
+    Ok(space.map(|stage| Noise { stage, origin, radius, ..Noise::default() }))
 }
 
 fn attribute(noise: &mut Noise, source: &Gd<Node>, runtime: &Runtime) {
-    let members = &runtime.scene.members;
-    (noise.source, noise.body) =
-        (Some(to_key(source.instance_id())), Some(to_body(source.instance_id())));
-    noise.target = members.target_above(source);
-    let lineage = std::iter::successors(Some(source.clone()), |node| node.get_parent());
-    let sensor =
-        lineage.flat_map(|node| members.below(node.instance_id())).find_map(
-            |member| match member {
-                MemberId::Awareness(id) => runtime.world.awareness(id)?.sensors().first().copied(),
-                _ => None,
-            },
-        );
-    noise.faction = sensor.and_then(|id| Some(runtime.world.sensor(id)?.tuning.faction.clone()));
+    let (registry, world) = (runtime.registry(), runtime.world());
+    noise.source = Some(to_key(source.instance_id()));
+    noise.body = Some(to_body(source.instance_id()));
+    noise.target = registry.target_above(source);
+    let of_sensor = || {
+        let sensor = *world.awareness(registry.awareness_above(source)?)?.sensors().first()?;
+        Some(world.sensor(sensor)?.tuning.faction.clone())
+    };
+    noise.faction = of_sensor().or_else(|| Some(world.faction_of(registry.brain_above(source)?)));
 }

@@ -1,14 +1,13 @@
 use godot::classes::geometry_instance_3d::GiMode;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use wary_core::TargetId;
 use wary_core::target::Gait;
 use wary_core::tuning::GaitSetting;
+use wary_core::{Command, PartId};
 
-use super::warnings;
-use crate::light::meshes_in;
-use crate::properties::tuned_node;
-use crate::runtime::{MemberId, Runtime};
+use super::tuned::tuned_node;
+use crate::backend::meshes_in;
+use crate::util::tree::warnings;
 
 wary_core::target_tunables!(tuned_node! {
     /// Marks its parent as something that guards notice.
@@ -39,7 +38,7 @@ wary_core::target_tunables!(tuned_node! {
         #[func]
         fn set_save_id(&mut self, save_id: GString) {
             self.save_id = save_id;
-            self.member.with(|runtime, id| self.configure(runtime, id));
+            self.configure();
         }
     }
 });
@@ -47,7 +46,7 @@ wary_core::target_tunables!(tuned_node! {
 #[godot_api]
 impl INode3D for StealthTarget {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.follow(what.into());
+        self.notified(what.into());
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -60,7 +59,7 @@ impl StealthTarget {
     /// How lit it is, from 0 to 1, smoothed over 0.2 s. This is what guards use, and what a light gem should show.
     #[func]
     fn get_light_level(&self) -> f32 {
-        let level = self.member.ask(|runtime, id| Some(runtime.world.target(id)?.light_level()));
+        let level = self.member.ask(|runtime, id| Some(runtime.world().target(id)?.light_level()));
         level.unwrap_or(self.tuning.light_override.max(0.0))
     }
 
@@ -69,7 +68,7 @@ impl StealthTarget {
     fn get_current_gait(&self) -> i64 {
         match self
             .member
-            .ask(|runtime, id| Some(runtime.world.target(id)?.gait()))
+            .ask(|runtime, id| Some(runtime.world().target(id)?.gait()))
             .unwrap_or_default()
         {
             Gait::Still => Self::GAIT_STILL,
@@ -81,27 +80,28 @@ impl StealthTarget {
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        warnings([
-            (
-                !self.base().get_parent().is_some_and(|parent| parent.is_class("Node3D")),
-                "It marks its parent, which is not a Node3D. Make it a child of the player's body.",
-            ),
-            (
-                self.misses_baked_light().unwrap_or(false),
-                "Guards count the baked light probes, but no mesh here shows them. Set the meshes' GI Mode to Dynamic.",
-            ),
-        ])
+        warnings(&self.base(), || {
+            [
+                (
+                    !self.base().get_parent().is_some_and(|parent| parent.is_class("Node3D")),
+                    "It marks its parent, which is not a Node3D. Make it a child of the player's body.",
+                ),
+                (
+                    self.misses_baked_light().unwrap_or(false),
+                    "Guards count the baked light probes, but no mesh here shows them. Set the meshes' GI Mode to Dynamic.",
+                ),
+            ]
+        })
     }
 }
 
 impl StealthTarget {
-    fn configure(&self, runtime: &mut Runtime, id: TargetId) {
-        if let Some(target) = runtime.world.target_mut(id) {
-            target.tuning = self.tuning.clone();
-        }
-        if let Some(link) = runtime.scene.members.link_mut(MemberId::Target(id)) {
-            link.save_id = self.save_id.to_string().into();
-        }
+    fn configure(&self) {
+        let (tuning, save_id) = (self.tuning.clone(), self.save_id.to_string());
+        self.member.send(move |runtime, id| {
+            runtime.apply(Command::TuneTarget(id, tuning));
+            runtime.set_save_id(PartId::Target(id), save_id.into());
+        });
     }
 
     fn misses_baked_light(&self) -> Option<bool> {

@@ -6,13 +6,14 @@ use godot::prelude::*;
 use wary_core::awareness::{Awareness, FULL};
 use wary_core::brain::State;
 use wary_core::tuning::{Limits, Scale};
-use wary_core::{AwarenessId, TargetId};
+use wary_core::{AwarenessId, PartId, TargetId};
 
-use super::guard::{player, state_for_meter, state_of};
+use super::guard::{player, state_of};
 use super::style::{Hint, Style};
-use crate::convert::{alive, stage_of, to_vector};
-use crate::properties::{checked_number, hint_for};
-use crate::runtime::{self, MemberId, Runtime};
+use crate::runtime::{self, Runtime};
+use crate::util::convert::{alive, space_of, to_vector};
+use crate::util::properties::{checked_number, hint_for};
+use crate::util::threads::returns_to_main_thread;
 
 const RADIUS: Limits = Limits::Number(Scale { usual_max: 0.5, ..Scale::SHARE });
 /// More than this would be a ring, which points nowhere.
@@ -115,6 +116,9 @@ impl Hint for StealthIndicator {
     }
 
     fn refresh(&mut self, _dt: f32) {
+        if returns_to_main_thread(self.base().instance_id()) {
+            return;
+        }
         let is_on =
             self.style.visible && self.base().is_inside_tree() && self.base().is_visible_in_tree();
         let arcs = is_on.then(|| runtime::with(|runtime| self.read(runtime))?).flatten();
@@ -128,24 +132,24 @@ impl Hint for StealthIndicator {
 impl StealthIndicator {
     fn read(&self, runtime: &Runtime) -> Option<Vec<Arc>> {
         let this = self.to_gd().upcast::<Node>();
-        let stage = stage_of(&this);
-        let above = runtime.scene.members.target_above(&this).filter(|_| self.target_id.is_none());
+        let stage = space_of(&this);
+        let above =
+            if self.target_id.is_none() { runtime.registry().target_above(&this) } else { None };
         let id = above.or_else(|| player(runtime, self.target_id, |it| it.place.stage == stage))?;
-        let feet = to_vector(runtime.world.target(id)?.feet()?);
+        let feet = to_vector(runtime.world().target(id)?.feet()?);
         let camera = this.get_viewport()?.get_camera_3d()?.get_global_basis();
         // From its right, which is level even when it looks straight down.
         let right = Vector2::new(camera.col_a().x, camera.col_a().z);
 
         let arc = |(guard, awareness): (AwarenessId, &Awareness)| {
             let state = state_towards(runtime, awareness, id)?;
-            let link = runtime.scene.members.link(MemberId::Awareness(guard))?;
-            let body = link.body.as_ref()?;
+            let body = runtime.backend().anchor(PartId::Awareness(guard))?.body.as_ref()?;
             let offset = body.get_global_position() - feet;
             let angle = right.orthogonal().angle_to(Vector2::new(offset.x, offset.z));
             let arc = Arc { guard: body.instance_id(), angle, meter: awareness.of(id), state };
             angle.is_finite().then_some(arc)
         };
-        let mut arcs: Vec<_> = runtime.world.awarenesses().filter_map(arc).collect();
+        let mut arcs: Vec<_> = runtime.world().awarenesses().filter_map(arc).collect();
         arcs.sort_by(|a, b| {
             b.state.danger().cmp(&a.state.danger()).then(b.meter.total_cmp(&a.meter))
         });
@@ -177,12 +181,12 @@ impl StealthIndicator {
 fn state_towards(runtime: &Runtime, awareness: &Awareness, target: TargetId) -> Option<State> {
     awareness.place.stage?;
     let state = state_of(runtime, awareness)?;
-    let brain = awareness.brain().and_then(|id| runtime.world.brain(id));
+    let brain = awareness.brain().and_then(|id| runtime.world().brain(id));
     if brain.is_some_and(|brain| brain.target() == Some(target)) {
         return Some(state);
     }
     let meter = awareness.of(target);
-    (meter > 0.0).then(|| state_for_meter(awareness, meter))
+    (meter > 0.0).then(|| awareness.tuning.state_at(meter))
 }
 
 struct Pen<'a> {

@@ -5,12 +5,13 @@ use wary_core::awareness::FULL;
 use wary_core::brain::State;
 use wary_core::tuning::{Limits, Scale};
 
-use super::guard::{awareness_above, owner_of, state_of};
+use super::guard::state_of;
 use super::sheet::Sheet;
 use super::style::{Hint, Style};
-use crate::nodes::{AwarenessComponent, warnings};
-use crate::properties::{checked_number, hint_for};
 use crate::runtime;
+use crate::util::properties::{checked_number, hint_for};
+use crate::util::threads::returns_to_main_thread;
+use crate::util::tree::{guard_above, warnings};
 
 macro_rules! shader {
     ($more_modes:literal) => {
@@ -111,10 +112,12 @@ impl StealthMeter {
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        warnings([(
-            owner_of::<AwarenessComponent>(&self.base()).is_none(),
-            "It has nothing to show. Put it below an enemy that has an AwarenessComponent.",
-        )])
+        warnings(&self.base(), || {
+            [(
+                guard_above(&self.base()).is_none(),
+                "It has nothing to show. Put it below an enemy that has an AwarenessComponent.",
+            )]
+        })
     }
 
     #[func]
@@ -144,7 +147,9 @@ impl StealthMeter {
             return None;
         }
         runtime::with(|runtime| {
-            let awareness = runtime.world.awareness(awareness_above(runtime, &node)?)?;
+            let awareness = runtime
+                .world()
+                .awareness(runtime.registry().awareness_above(&node.get_parent()?)?)?;
             Some((state_of(runtime, awareness)?, awareness.highest() / FULL))
         })?
     }
@@ -156,6 +161,9 @@ impl Hint for StealthMeter {
     }
 
     fn refresh(&mut self, dt: f32) {
+        if returns_to_main_thread(self.base().instance_id()) {
+            return;
+        }
         let (state, fill) = self.read().unwrap_or_default();
         self.pop_left = if state == self.state { (self.pop_left - dt).max(0.0) } else { POP_TIME };
         (self.state, self.fill) = (state, fill);

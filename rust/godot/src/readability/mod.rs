@@ -8,5 +8,4 @@ mod meter;
 mod sheet;
 mod style;
 
-pub use guard::{ancestors, owner_of};
 pub use style::register_settings;

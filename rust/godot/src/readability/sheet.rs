@@ -7,7 +7,7 @@ use godot::classes::{QuadMesh, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::convert::alive;
+use crate::util::convert::alive;
 
 thread_local! {
     /// By id, so that a shader is compiled once and goes with the last sheet that uses it.

@@ -5,8 +5,8 @@ use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use wary_core::brain::State;
 
-use crate::convert::alive;
 use crate::nodes::StealthServer;
+use crate::util::convert::alive;
 
 const VISIBLE: &str = "wary/hints/visible";
 const COLORS: [(&str, Color); 4] = [

@@ -1,16 +1,23 @@
-//! Which guards this machine thinks for. Godot does not say when that changes, so it is checked in turns.
+//! Which guards this machine thinks for.
+//!
+//! Godot does not say when that changes. A part's authority is checked whenever the part is used, a
+//! replica's brain in every tick, and everything else in turns.
 
 use godot::classes::MultiplayerApi;
 use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
+use wary_core::{PartId, World};
 
-use super::{MemberId, Runtime};
+use crate::backend::Backend;
+use crate::registry::Registry;
+use crate::registry::inbox::{self, Change};
 
 /// The id of a server, and of a game that is not networked.
 const SERVER: i32 = 1;
-/// With no network, a change of authority is unlikely and may take its time.
-const CHECKS_OFFLINE: usize = 3;
-const TICKS_PER_ROUND_ONLINE: usize = 15;
+/// Every part has its turn within this many ticks. With no network, a change is unlikely.
+const ROUND_ONLINE: usize = 15;
+const ROUND_OFFLINE: usize = 120;
 
 /// This machine's id. `None` once its connection has been lost, when guards stay as they were.
 fn own_id(api: Option<Gd<MultiplayerApi>>) -> Option<i32> {
@@ -28,57 +35,70 @@ pub fn is_replica(node: &Node) -> Option<bool> {
         .map(|id| id != node.get_multiplayer_authority())
 }
 
+pub(super) fn was_replica(world: &World, part: PartId) -> bool {
+    let place = match part {
+        PartId::Sensor(id) => world.sensor(id).map(|it| it.place()),
+        PartId::Awareness(id) => world.awareness(id).map(|it| it.place),
+        PartId::Brain(id) => world.brain(id).map(|it| it.place),
+        PartId::Mover(id) => world.mover(id).map(|it| it.place),
+        PartId::Target(id) => world.target(id).map(|it| it.place),
+        PartId::Evidence(id) => world.evidence(id).map(|it| it.place),
+    };
+    place.is_some_and(|place| place.replica)
+}
+
 #[derive(Default)]
-pub struct Authority {
-    /// Those still to be checked in this round.
-    unchecked: Vec<MemberId>,
+pub(super) struct Authority {
+    /// The parts still to be checked in this round, and how many there were at its start.
+    unchecked: Vec<PartId>,
+    round_size: usize,
+    replica_brains: FxHashSet<PartId>,
     /// This machine's id in the main multiplayer API at the last tick.
     own_id: Option<i32>,
 }
 
-impl Runtime {
-    pub(super) fn check_authority(&mut self, tree: &Gd<SceneTree>) {
-        let api = tree.get_multiplayer();
-        let peer = api.as_ref().and_then(|api| api.get_multiplayer_peer());
-        let is_online = peer.is_some_and(|peer| !peer.is_class("OfflineMultiplayerPeer"));
-        let total =
-            self.world.sensors().len() + self.world.awarenesses().len() + self.world.brains().len();
-        let own_id = own_id(api);
-        let share = if std::mem::replace(&mut self.authority.own_id, own_id) != own_id {
-            total
-        } else {
-            CHECKS_OFFLINE.max(if is_online { total / TICKS_PER_ROUND_ONLINE } else { 0 })
-        };
-        if share >= total || self.authority.unchecked.is_empty() {
-            let sensors = self.world.sensors().map(|(id, _)| MemberId::Sensor(id));
-            let awarenesses = self.world.awarenesses().map(|(id, _)| MemberId::Awareness(id));
-            self.authority.unchecked.clear();
-            self.authority.unchecked.extend(
-                sensors
-                    .chain(awarenesses)
-                    .chain(self.world.brains().map(|(id, _)| MemberId::Brain(id))),
-            );
-        }
-        let rest = self.authority.unchecked.len().saturating_sub(share);
-        let has_changed = |member: &MemberId| {
-            let node = self.scene.members.settled_node(*member);
-            node.and_then(|node| is_replica(node)).is_some_and(|is| is != self.was_replica(*member))
-        };
-        let changed: Vec<_> =
-            self.authority.unchecked[rest..].iter().copied().filter(has_changed).collect();
-        self.authority.unchecked.truncate(rest);
-        if !changed.is_empty() {
-            self.link(changed);
+impl Authority {
+    pub fn note(&mut self, part: PartId, is_replica: bool) {
+        if is_replica && matches!(part, PartId::Brain(_)) {
+            self.replica_brains.insert(part);
         }
     }
 
-    pub(super) fn was_replica(&self, member: MemberId) -> bool {
-        let place = match member {
-            MemberId::Sensor(id) => self.world.sensor(id).map(|sensor| sensor.place()),
-            MemberId::Awareness(id) => self.world.awareness(id).map(|awareness| awareness.place),
-            MemberId::Brain(id) => self.world.brain(id).map(|brain| brain.place),
-            MemberId::Target(_) | MemberId::Evidence(_) => None,
+    /// Posts the parts that have changed hands.
+    pub fn check(
+        &mut self,
+        tree: &Gd<SceneTree>,
+        world: &World,
+        registry: &Registry,
+        backend: &Backend,
+    ) {
+        self.replica_brains.retain(|part| {
+            was_replica(world, *part)
+                && backend.anchor(*part).is_some_and(|it| it.has_same_authority(*part))
+        });
+        let api = tree.get_multiplayer();
+        let peer = api.as_ref().and_then(|api| api.get_multiplayer_peer());
+        let is_online = peer.is_some_and(|peer| !peer.is_class("OfflineMultiplayerPeer"));
+        let own_id = own_id(api);
+        let has_new_id = std::mem::replace(&mut self.own_id, own_id) != own_id;
+        if has_new_id || self.unchecked.is_empty() {
+            self.unchecked.clear();
+            self.unchecked.extend(registry.parts());
+            self.round_size = self.unchecked.len();
+        }
+        let ticks = if has_new_id {
+            1
+        } else if is_online {
+            ROUND_ONLINE
+        } else {
+            ROUND_OFFLINE
         };
-        place.is_some_and(|place| place.replica)
+        let rest = self.unchecked.len().saturating_sub(self.round_size.div_ceil(ticks));
+        for part in self.unchecked.drain(rest..) {
+            let is_now = registry.node_inside(part).and_then(|node| is_replica(&node));
+            if is_now.is_some_and(|is_now| is_now != was_replica(world, part)) {
+                inbox::post(Change::Stale(part));
+            }
+        }
     }
 }

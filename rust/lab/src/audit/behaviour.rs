@@ -17,7 +17,7 @@ use crate::{Conditions, distinct};
 /// A player cannot feel a smaller difference between two fill times.
 const NOTICEABLE: f32 = 1.05;
 /// Guards stand at least this far apart.
-const ELBOW_ROOM: f32 = 2.0;
+const GUARD_SPACING: f32 = 2.0;
 
 /// A guard at the origin, with the player `distance` in front of it.
 fn face_off<'a>(
@@ -202,7 +202,7 @@ pub(super) fn calls_go_one_step(profile: &Profile, _: &Conditions) -> Result<Str
     let (mut trial, caller) = face_off(&room, profile, None, walking_range(profile, 1.0) * 0.6);
     let mut blind = profile.clone();
     blind.sensor.sight_enabled = false;
-    let gap = (profile.brain.alert_radius * 0.75).max(ELBOW_ROOM);
+    let gap = (profile.brain.alert_radius * 0.75).max(GUARD_SPACING);
     let [ally, distant] = [1.0, 2.0].map(|steps| trial.add_guard(&blind, Vec3::Z * gap * steps, 0));
     trial.provoke(caller);
     let called = trial.until(|it| it.state(ally) != State::Unaware);

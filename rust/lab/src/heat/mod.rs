@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use wary_core::target::{Appearance, Gait};
-use wary_core::{Ray, Stage, Surroundings};
+use wary_core::{Ray, SpaceId, Surroundings};
 
 pub use watcher::{Lookout, Watcher};
 
@@ -36,7 +36,7 @@ pub struct Patch {
 }
 
 pub struct HeatMap {
-    stage: Stage,
+    space: SpaceId,
     watchers: Vec<Watcher>,
     /// Whom they are looking for.
     figure: Appearance,
@@ -53,7 +53,7 @@ pub struct HeatMap {
 impl HeatMap {
     /// The floor is explored from under each watcher, and from under each of `starts`.
     pub fn new(
-        stage: Stage,
+        space: SpaceId,
         watchers: Vec<Watcher>,
         mut starts: Vec<Vec3>,
         crouching: bool,
@@ -74,7 +74,7 @@ impl HeatMap {
         let patch_size = (area / MOST_PATCHES as f32).sqrt().clamp(SMALLEST_PATCH, 2.0);
         let (patches, by_square) = Default::default();
         Self {
-            stage,
+            space,
             watchers,
             figure,
             patch_size,
@@ -96,9 +96,9 @@ impl HeatMap {
             self.explored += 1;
         } else if let Some(patch) = self.patches.get_mut(self.timed) {
             let mut figure = Appearance { feet: patch.middle, ..self.figure.clone() };
-            figure.light = level.light(self.stage, None, &figure.points()).level;
+            figure.light = level.light(self.space, None, &figure.points()).level;
             let times =
-                self.watchers.iter().map(|it| it.seconds_to_alert(self.stage, &figure, level));
+                self.watchers.iter().map(|it| it.seconds_to_alert(self.space, &figure, level));
             patch.seconds = times.fold(f32::INFINITY, f32::min);
             self.timed += 1;
         } else {
@@ -179,7 +179,7 @@ impl HeatMap {
         let lift = Vec3::Y * (STEP_UP * self.patch_size / SMALLEST_PATCH).min(SAME_FLOOR);
         for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
             let next = self.middle_of(from + way * self.patch_size);
-            let stride = Ray::new(self.stage, from + lift, next + lift, u32::MAX);
+            let stride = Ray::new(self.space, from + lift, next + lift, u32::MAX);
             if self.index_at(next).is_none() && level.obstacle(&stride).is_none() {
                 self.add_floor_below(next + lift, lift.y + DROP, floor);
             }

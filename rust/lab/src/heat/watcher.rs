@@ -1,12 +1,12 @@
 //! A guard as a heat map sees it: some eyes, and every pose that they take.
 
 use glam::{Quat, Vec3};
-use wary_core::awareness::FULL;
+
 use wary_core::brain::Route;
 use wary_core::sight::{Attention, Eye, Range};
 use wary_core::target::Appearance;
 use wary_core::tuning::{AwarenessTuning, BrainTuning, IdleBehavior, SensorTuning};
-use wary_core::{Body, Pose, Stage, Surroundings};
+use wary_core::{Body, Pose, SpaceId, Surroundings};
 
 /// Poses are taken this many metres apart along a route, and this many degrees apart in a sweep.
 const ROUTE_SPACING: f32 = 1.5;
@@ -67,7 +67,7 @@ impl Watcher {
     /// From an empty meter, in whichever pose sees `figure` best.
     pub(super) fn seconds_to_alert(
         &self,
-        stage: Stage,
+        space: SpaceId,
         figure: &Appearance,
         level: &mut impl Surroundings,
     ) -> f32 {
@@ -78,12 +78,12 @@ impl Watcher {
                 // Rays can only slow the fill, so none is cast for a pose that could not be the best.
                 if rate(eye.look(figure, Attention::default(), |_| None)) > fastest {
                     let obstacle =
-                        |point| level.obstacle(&eye.ray(stage, point, [self.body, None]));
+                        |point| level.obstacle(&eye.ray(space, point, [self.body, None]));
                     fastest = fastest.max(rate(eye.look(figure, Attention::default(), obstacle)));
                 }
             }
         }
-        let points = if self.brain.startles { self.awareness.suspicious_threshold } else { FULL };
+        let points = self.awareness.alert_threshold(&self.brain);
         if fastest > 0.0 { points / fastest } else { f32::INFINITY }
     }
 }

@@ -1,8 +1,7 @@
 //! The three places in which escapes are timed.
 
-use std::sync::LazyLock;
-
 use glam::Vec3;
+use once_cell::sync::Lazy;
 use wary_core::search::length;
 
 use super::{Block, Room};
@@ -25,7 +24,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn all() -> &'static [Self; 3] {
-        static ALL: LazyLock<[Layout; 3]> = LazyLock::new(|| [hall(), crates(), corridors()]);
+        static ALL: Lazy<[Layout; 3]> = Lazy::new(|| [hall(), crates(), corridors()]);
         &ALL
     }
 

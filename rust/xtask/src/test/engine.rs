@@ -18,7 +18,7 @@ pub const PHYSICS_ENGINES: [&str; 2] = ["Jolt Physics", "GodotPhysics3D"];
 const RUNNER: &str = "runner.gd";
 const TEST_CASE: &str = "support/test_case.gd";
 
-/// With asynchronous navigation, a mesh takes thousands of unthrottled ticks to appear.
+/// Synchronous navigation lets the tests run flat out. The `navigation` step tries the default.
 const SETTINGS: &str = "[debug]
 gdscript/warnings/untyped_declaration=0
 [navigation]

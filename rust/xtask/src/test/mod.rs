@@ -7,6 +7,7 @@ mod engine;
 mod export;
 mod gdtoolkit;
 mod install;
+mod navigation;
 mod outside;
 mod physics;
 mod runner;
@@ -41,6 +42,11 @@ const STEPS: &[Step] = &[
     Step { name: "runner", about: "faulty tests in Godot do fail", run: runner::check },
     Step { name: "engine", about: "tests/cases, on both physics engines", run: engine::cases },
     Step { name: "physics", about: "lifetime tests, threaded and interpolated", run: physics::run },
+    Step {
+        name: "navigation",
+        about: "tests with a mesh, built asynchronously",
+        run: navigation::run,
+    },
     Step { name: "export", about: "tests/cases, in an exported release", run: export::run },
     Step {
         name: "demo",

@@ -12,7 +12,9 @@ pub fn format(session: &mut Session) -> Result<()> {
 }
 
 pub fn lint(session: &mut Session) -> Result<()> {
-    for_each_crate(session, "clippy", &["--all-targets", "--", "-D", "warnings"])
+    for_each_crate(session, "clippy", &["--all-targets", "--", "-D", "warnings"])?;
+    let without_editor = "clippy --package wary-godot --no-default-features -- -D warnings";
+    process::run(session.workspace.cargo().args(without_editor.split(' ')))
 }
 
 pub fn test(session: &mut Session) -> Result<()> {

@@ -1,9 +1,10 @@
 //! Reading and adding to a brain's decision log.
 
 use godot::prelude::*;
+use wary_core::Command;
 use wary_core::log::{Kind, Note};
 
-use super::StealthBrain;
+use super::class::StealthBrain;
 
 #[godot_api(secondary)]
 impl StealthBrain {
@@ -48,6 +49,6 @@ impl StealthBrain {
 
 impl StealthBrain {
     fn write(&self, note: Note) {
-        self.member.with(|runtime, id| runtime.world.write_log(id, note));
+        self.member.send(|runtime, id| runtime.apply(Command::WriteLog(id, note)));
     }
 }

@@ -1,15 +1,14 @@
 //! What a game can tell a brain.
 
 use godot::prelude::*;
-use wary_core::brain::Brain;
-use wary_core::{BrainId, Surroundings};
 
-use super::StealthBrain;
-use crate::arguments::{self, accepted, complain};
-use crate::convert::{from_vector, name_of};
-use crate::properties::Tuned;
+use wary_core::{BrainId, Command, Surroundings};
+
+use super::class::StealthBrain;
+use crate::backend::body::feet_of;
 use crate::runtime::Runtime;
-use crate::scene::feet_of;
+use crate::util::arguments::{self, accepted, complain};
+use crate::util::convert::{alive, from_vector, name_of};
 
 #[godot_api(secondary)]
 impl StealthBrain {
@@ -21,24 +20,19 @@ impl StealthBrain {
         else {
             return;
         };
-        self.order("report_damage", |runtime, id| {
-            let target =
-                attacker.as_ref().and_then(|node| runtime.scene.members.target_above(node));
-            let source = target.and_then(|target| runtime.scene.members.target_node(target));
-            let source = source
-                .or_else(|| attacker.clone()?.try_cast().ok())
-                .filter(|node| node.is_inside_tree());
-            let from =
-                source.map(|node| from_vector(feet_of(&node))).filter(|point| point.is_finite());
+        let attacker = attacker.map(|node| node.instance_id());
+        self.order("report_damage", move |runtime, guard| {
+            let node = attacker.and_then(alive::<Node>);
+            let target = node.as_ref().and_then(|node| runtime.registry().target_above(node));
+            let body = target.and_then(|target| runtime.registry().target_node(target));
+            let source =
+                body.or_else(|| alive::<Node3D>(attacker?)).filter(|it| it.is_inside_tree());
+            let from = source.map(|it| from_vector(feet_of(&it))).filter(|point| point.is_finite());
             let from = from
-                .or_else(|| runtime.scene.feet(id).map(|feet| feet.position))
+                .or_else(|| Some(runtime.backend_mut().feet(guard)?.position))
                 .unwrap_or_default();
-            runtime.world.report_damage(
-                id,
-                target,
-                attacker.as_ref().map(|node| name_of(node)),
-                from,
-            );
+            let name = node.map(|node| name_of(&node));
+            runtime.apply(Command::Damage { guard, attacker: target, name, from });
         });
     }
 
@@ -50,9 +44,10 @@ impl StealthBrain {
         else {
             return;
         };
-        self.order("report_damage_dealt", |runtime, id| {
-            if let Some(target) = runtime.scene.members.target_above(&node) {
-                runtime.world.report_damage_dealt(id, target);
+        let node = node.instance_id();
+        self.order("report_damage_dealt", move |runtime, id| {
+            if let Some(target) = alive(node).and_then(|it| runtime.registry().target_above(&it)) {
+                runtime.apply(Command::DamageDealt(id, target));
             }
         });
     }
@@ -60,16 +55,16 @@ impl StealthBrain {
     /// For your own movement code: the guard has got as near to its destination as it can, so it need not wait to be stuck.
     #[func]
     fn report_arrived(&self) {
-        self.member.with(|runtime, id| {
-            runtime.world.brain_mut(id).into_iter().for_each(Brain::report_arrived)
-        });
+        self.member.send(|runtime, id| runtime.apply(Command::Arrived(id)));
     }
 
     /// Sends it to look at `point`, as an ally's call would. It redirects a search, and does not distract a guard from its target.
     #[func]
     fn investigate(&self, point: Vector3) {
         if let Some(point) = accepted(&self.base(), arguments::point(point, "investigate")) {
-            self.order("investigate", |runtime, id| runtime.world.investigate(id, point));
+            self.order("investigate", move |runtime, id| {
+                runtime.apply(Command::Investigate(id, point))
+            });
         }
     }
 
@@ -77,14 +72,14 @@ impl StealthBrain {
     /// Its post is wherever it stands at the next tick.
     #[func]
     fn reset(&self) {
-        self.member.with(|runtime, id| runtime.world.reset(id));
+        self.member.order(|runtime, id| runtime.apply(Command::Reset(id)));
     }
 }
 
 impl StealthBrain {
-    fn order(&self, method: &str, act: impl FnOnce(&mut Runtime, BrainId)) {
-        match self.id() {
-            Some(_) => drop(self.member.with(act)),
+    fn order(&self, method: &str, act: impl FnOnce(&mut Runtime, BrainId) + Send + 'static) {
+        match self.member.id() {
+            Some(_) => self.member.order(act),
             None => complain(
                 &self.base(),
                 format!("{method}() needs a running guard: add it to the scene first"),

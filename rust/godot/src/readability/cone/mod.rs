@@ -5,19 +5,21 @@ use glam::Vec3Swizzles;
 use godot::classes::Engine;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use wary_core::Pose;
 use wary_core::tuning::{Limits, Scale};
+use wary_core::{PartId, Pose};
 
 use self::view::View;
 use self::walls::{SPARE_ANGLE, SPARE_RANGE, Walls, all_round_range};
-use super::guard::{awareness_above, owner_of};
+
 use super::sheet::Sheet;
 use super::style::{Hint, Style};
-use crate::arguments::{self, accepted};
-use crate::convert::{alive, to_vector};
-use crate::nodes::{AwarenessComponent, PerceptionSensor, warnings};
-use crate::properties::{checked_number, hint_for};
-use crate::runtime::{self, MemberId, Runtime};
+use crate::nodes::PerceptionSensor;
+use crate::runtime::{self, Runtime};
+use crate::util::arguments::{self, accepted};
+use crate::util::convert::{alive, to_vector};
+use crate::util::properties::{checked_number, hint_for};
+use crate::util::threads::returns_to_main_thread;
+use crate::util::tree::{guard_above, warnings};
 
 const OPACITY: Limits = Limits::Number(Scale::factor(3.0));
 const DISTANCE: Limits = Limits::Number(Scale::metres(100.0));
@@ -32,7 +34,7 @@ const LIFT: f32 = 0.04;
 const BOUNDS: Aabb = Aabb::new(Vector3::new(-1.0, -1.0, -0.01), Vector3::new(2.0, 2.0, 0.02));
 
 /// The walls, and how things stood when they were measured.
-struct Survey {
+struct Outline {
     walls: Walls,
     floor: f32,
     pose: Pose,
@@ -42,7 +44,7 @@ struct Survey {
     is_drawn: bool,
 }
 
-impl Survey {
+impl Outline {
     fn is_stale(&self, view: &View) -> bool {
         self.age >= SWEEP_AT_REST
             || self.pose.position.distance(view.pose.position) > SWEEP_STRIDE
@@ -64,7 +66,7 @@ pub struct StealthCone {
     style: Style,
     sheet: Option<Sheet>,
     view: Option<View>,
-    survey: Option<Survey>,
+    outline: Option<Outline>,
     drawn_range: f32,
     target_id: Option<InstanceId>,
     /// The player. If empty, it is the first [StealthTarget] of another faction, preferring this peer's own.
@@ -104,7 +106,8 @@ impl INode3D for StealthCone {
             }
             Node3DNotification::VISIBILITY_CHANGED => self.refresh(0.0),
             Node3DNotification::EXIT_WORLD => {
-                (self.view, self.survey) = (None, None);
+                self.view = None;
+                self.outline = None;
                 self.sheet.iter_mut().for_each(Sheet::hide);
             }
             _ => {}
@@ -134,21 +137,23 @@ impl StealthCone {
     #[func]
     fn covers(&self, point: Vector3) -> bool {
         let point = accepted(&self.base(), arguments::point(point, "covers"));
-        let (Some(point), Some(view), Some(survey)) = (point, &self.view, &self.survey) else {
+        let (Some(point), Some(view), Some(outline)) = (point, &self.view, &self.outline) else {
             return false;
         };
-        view.includes(point.with_y(survey.floor)) && survey.walls.reach(point)
+        view.includes(point.with_y(outline.floor)) && outline.walls.reach(point)
     }
 
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        let parent = self.base().get_parent();
-        warnings([(
-            parent.is_none_or(|it| it.try_cast::<PerceptionSensor>().is_err())
-                && owner_of::<AwarenessComponent>(&self.base()).is_none(),
-            "It has nothing to show. Put it below a PerceptionSensor, or below an enemy that has an AwarenessComponent.",
-        )])
+        warnings(&self.base(), || {
+            let parent = self.base().get_parent();
+            [(
+                parent.is_none_or(|it| it.try_cast::<PerceptionSensor>().is_err())
+                    && guard_above(&self.base()).is_none(),
+                "It has nothing to show. Put it below a PerceptionSensor, or below an enemy that has an AwarenessComponent.",
+            )]
+        })
     }
 
     #[func]
@@ -177,12 +182,15 @@ impl StealthCone {
 impl StealthCone {
     fn read(&self, runtime: &Runtime) -> Option<View> {
         let node = self.base();
-        let sensor = match runtime.scene.members.of_node(node.get_parent()?.instance_id()) {
-            Some(MemberId::Sensor(id)) => id,
+        let sensor = match runtime.registry().of_node(node.get_parent()?.instance_id()) {
+            Some(PartId::Sensor(id)) => id,
             _ => {
-                let sensors = runtime.world.awareness(awareness_above(runtime, &node)?)?.sensors();
+                let sensors = runtime
+                    .world()
+                    .awareness(runtime.registry().awareness_above(&node.get_parent()?)?)?
+                    .sensors();
                 let sees =
-                    |id: &_| runtime.world.sensor(*id).is_some_and(|it| it.tuning.sight_enabled);
+                    |id: &_| runtime.world().sensor(*id).is_some_and(|it| it.tuning.sight_enabled);
                 sensors.iter().copied().find(sees)?
             }
         };
@@ -195,15 +203,18 @@ impl StealthCone {
 
     /// In the physics tick, the only time at which rays may be cast.
     fn measure(&mut self) {
+        if returns_to_main_thread(self.base().instance_id()) {
+            return;
+        }
         let dt = self.base().get_physics_process_delta_time() as f32;
-        self.survey.iter_mut().for_each(|survey| survey.age += dt);
+        self.outline.iter_mut().for_each(|outline| outline.age += dt);
         let Some(view) = &self.view else { return };
-        if self.survey.as_ref().is_none_or(|survey| survey.is_stale(view)) {
+        if self.outline.as_ref().is_none_or(|outline| outline.is_stale(view)) {
             let range = view.range.max(self.drawn_range);
-            let found = runtime::with(|runtime| view.survey(runtime, range)).flatten();
-            self.survey = found.map(|(floor, walls)| {
+            let found = runtime::with(|runtime| view.outline(runtime, range)).flatten();
+            self.outline = found.map(|(floor, walls)| {
                 let (pose, head) = (view.pose, view.heights(floor)[0]);
-                Survey { walls, floor, pose, range, head, age: 0.0, is_drawn: false }
+                Outline { walls, floor, pose, range, head, age: 0.0, is_drawn: false }
             });
         }
     }
@@ -215,10 +226,13 @@ impl Hint for StealthCone {
     }
 
     fn refresh(&mut self, dt: f32) {
+        if returns_to_main_thread(self.base().instance_id()) {
+            return;
+        }
         let node = self.to_gd().upcast::<Node3D>();
         let is_on = self.style.visible && node.is_inside_tree() && node.is_visible_in_tree();
         self.view = is_on.then(|| runtime::with(|runtime| self.read(runtime))?).flatten();
-        let (Some(view), Some(survey)) = (&self.view, &mut self.survey) else {
+        let (Some(view), Some(outline)) = (&self.view, &mut self.outline) else {
             return self.sheet.iter_mut().for_each(Sheet::hide);
         };
         let code = include_str!("cone.gdshader");
@@ -226,8 +240,8 @@ impl Hint for StealthCone {
         let share = if sheet.is_shown() { 1.0 - (-EASING * dt).exp() } else { 1.0 };
         self.drawn_range += (view.range - self.drawn_range) * share;
 
-        if !std::mem::replace(&mut survey.is_drawn, true) {
-            let reaches = survey.walls.reaches.iter();
+        if !std::mem::replace(&mut outline.is_drawn, true) {
+            let reaches = outline.walls.reaches.iter();
             let reaches =
                 reaches.map(|it| Vector4::new(it.clear_to, it.again_from, it.again_to, 0.0));
             sheet.set("walls", reaches.collect::<PackedVector4Array>());
@@ -237,18 +251,18 @@ impl Hint for StealthCone {
         let [wide, high] =
             [tuning.sight_angle, tuning.sight_angle_vertical].map(|it| it.to_radians() / 2.0);
         let close = all_round_range(tuning);
-        let (color, origin) = (self.style.color(view.state), survey.walls.origin - position.xz());
+        let (color, origin) = (self.style.color(view.state), outline.walls.origin - position.xz());
         sheet.set("state", view.state as i32);
         sheet.set("color", color.with_alpha(color.a * self.opacity as f32));
         sheet.set("axes", Basis::from_cols(right, up, forward));
         sheet.set("view", Vector4::new(self.drawn_range, close, wide, high));
-        sheet.set("rise", view.heights(survey.floor)[1] - position.y);
+        sheet.set("rise", view.heights(outline.floor)[1] - position.y);
         sheet.set("walls_origin", Vector2::new(origin.x, origin.y));
 
         let radius = self.drawn_range.max(close) + 0.1;
         let flat =
             Basis::from_cols(Vector3::RIGHT * radius, Vector3::FORWARD * radius, Vector3::UP);
-        let centre = to_vector(position.with_y(survey.floor + LIFT));
+        let centre = to_vector(position.with_y(outline.floor + LIFT));
         sheet.show(&node, self.layers, Transform3D::new(flat, centre));
     }
 }

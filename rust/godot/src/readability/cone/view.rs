@@ -3,16 +3,17 @@
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::brain::State;
+use wary_core::faction::is_hostile;
 use wary_core::sight::{Attention, Eye, Range};
 use wary_core::target::{Appearance, Gait};
 use wary_core::tuning::SensorTuning;
-use wary_core::{Body, Pose, Ray, SensorId, Stage, Surroundings};
+use wary_core::{Body, PartId, Pose, Ray, SensorId, SpaceId};
 
 use super::walls::Walls;
-use crate::convert::{alive, pose_of};
+use crate::backend::body::feet_of;
 use crate::readability::guard::{player, state_of};
-use crate::runtime::{MemberId, Runtime};
-use crate::scene::feet_of;
+use crate::runtime::Runtime;
+use crate::util::convert::{alive, pose_of};
 
 /// How far below a sensor a floor is looked for.
 const DEEPEST_FLOOR: f32 = 30.0;
@@ -22,7 +23,7 @@ pub struct View {
     pub pose: Pose,
     pub state: State,
     pub range: f32,
-    pub stage: Stage,
+    pub space: SpaceId,
     sensor: SensorId,
     body: Option<Body>,
     target: Appearance,
@@ -32,16 +33,16 @@ pub struct View {
 impl View {
     /// `None` when the sensor sees nothing, or its guard is switched off.
     pub fn of(runtime: &Runtime, id: SensorId, target: Option<InstanceId>) -> Option<Self> {
-        let world = &runtime.world;
+        let world = runtime.world();
         let sensor = world.sensor(id).filter(|it| it.tuning.enabled && it.tuning.sight_enabled)?;
-        let (tuning, stage) = (sensor.tuning.clone(), sensor.place().stage?);
+        let (tuning, space) = (sensor.tuning.clone(), sensor.place().stage?);
         let awareness = sensor.awareness().and_then(|id| world.awareness(id));
         let state = awareness.map_or(Some(State::Unaware), |it| state_of(runtime, it))?;
-        let mut node = alive::<Node3D>(runtime.scene.members.link(MemberId::Sensor(id))?.id)?;
+        let mut node = alive::<Node3D>(runtime.registry().link(PartId::Sensor(id))?.id)?;
         let pose = pose_of(node.get_global_transform_interpolated(), tuning.use_model_front)?;
 
         let player = player(runtime, target, |it| {
-            it.place.stage == Some(stage) && it.tuning.faction != tuning.faction
+            it.place.stage == Some(space) && is_hostile(&tuning.faction, &it.tuning.faction)
         });
         let target = player.and_then(|player| world.target(player)?.appearance());
         let target = target.unwrap_or(Appearance::person(Vec3::ZERO, false, Gait::Walk, 1.0));
@@ -53,7 +54,7 @@ impl View {
             pose,
             state,
             range: range.metres(),
-            stage,
+            space,
             sensor: id,
             body: sensor.place().body,
             target: Appearance { concealed: false, ..target },
@@ -82,14 +83,16 @@ impl View {
     }
 
     /// The height of the floor below the sensor, and the walls that stand on it.
-    pub fn survey(&self, runtime: &mut Runtime, range: f32) -> Option<(f32, Walls)> {
-        let link = runtime.scene.members.link(MemberId::Sensor(self.sensor))?;
-        let feet = link.body.as_ref().map_or(self.pose.position.y, |body| feet_of(body).y);
-        runtime.scene.stage(self.stage)?;
+    pub fn outline(&self, runtime: &mut Runtime, range: f32) -> Option<(f32, Walls)> {
+        let backend = runtime.backend_mut();
+        let anchor = backend.anchor(PartId::Sensor(self.sensor))?;
+        let feet = anchor.body.as_ref().map_or(self.pose.position.y, |body| feet_of(body).y);
+        if !backend.has_space(self.space) {
+            return None;
+        }
         let mut hit = |from, to| {
-            let ray = Ray::new(self.stage, from, to, self.tuning.sight_mask);
-            runtime.scene.obstacle(&Ray { ends: [self.body, None], ..ray })?;
-            runtime.scene.stage(self.stage)?.last_sight_hit()
+            let ray = Ray::new(self.space, from, to, self.tuning.sight_mask);
+            backend.hit(&Ray { ends: [self.body, None], ..ray })
         };
         let eye = self.pose.position;
         let floor = hit(eye, eye - Vec3::Y * DEEPEST_FLOOR).map_or(feet, |floor| floor.y);

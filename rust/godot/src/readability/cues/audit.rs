@@ -3,11 +3,13 @@
 use godot::prelude::*;
 use wary_core::brain::{BARKS, State};
 
-use super::barks::Cue;
-use super::{StealthCues, poses};
-use crate::arguments::accepted;
+use super::class::StealthCues;
+use super::poses;
+use super::state::Cue;
 use crate::nodes::StealthBrain;
-use crate::readability::guard::owner_of;
+use crate::util::arguments::accepted;
+use crate::util::threads::may_read;
+use crate::util::tree::owner_of;
 
 #[godot_api(secondary)]
 impl StealthCues {
@@ -17,7 +19,8 @@ impl StealthCues {
         let known = State::ALL.map(State::pose).join(", ");
         let state = State::ALL.into_iter().find(|state| pose == state.pose());
         let state = state.ok_or(format!("there is no pose \"{pose}\": use one of {known}"));
-        accepted(&self.base(), state).is_some_and(|state| self.can_pose(state))
+        may_read(&self.base())
+            && accepted(&self.base(), state).is_some_and(|state| self.can_pose(state))
     }
 
     /// Whether it has at least one take for a cue, such as `spotted`.
@@ -36,12 +39,16 @@ impl StealthCues {
     /// Whether it shows at least one node in a state, such as `StealthBrain.SEARCHING`.
     #[func]
     pub fn has_shown_node_for(&self, state: i64) -> bool {
-        self.checked_state(state).is_some_and(|state| !self.shown_nodes(state).is_empty())
+        may_read(&self.base())
+            && self.checked_state(state).is_some_and(|state| !self.shown_nodes(state).is_empty())
     }
 
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     pub fn get_setup_warnings(&self) -> PackedStringArray {
+        if !may_read(&self.base()) {
+            return PackedStringArray::new();
+        }
         let mut found = Vec::new();
         if owner_of::<StealthBrain>(&self.base()).is_none() {
             found.push("It has nothing to follow. Put it beside a StealthBrain.".to_owned());

@@ -4,60 +4,15 @@ use std::cell::RefCell;
 
 use godot::classes::{AudioStream, Label};
 use godot::prelude::*;
-use wary_core::brain::BARKS;
 
-use super::StealthCues;
-use crate::convert::{alive, stage_of};
+use super::class::{CHORUS_TIME, StealthCues};
+use super::state::{Cue, Line};
+use crate::util::convert::{alive, space_of};
 
 /// The least time for which a subtitle stays up.
 const READING_TIME: f32 = 2.5;
 /// The longest that a calmer bark waits for the same guard's last one to end.
 const LONGEST_WAIT: f32 = 3.0;
-
-/// One of [`BARKS`].
-#[derive(Clone, Copy, PartialEq)]
-pub struct Cue(pub usize);
-
-impl Cue {
-    pub fn named(name: &str) -> Result<Self, String> {
-        let unknown = || format!("there is no cue {name:?}: use one of {}", BARKS.join(", "));
-        BARKS.iter().position(|cue| *cue == name).map(Self).ok_or_else(unknown)
-    }
-
-    pub fn name(self) -> &'static str {
-        BARKS[self.0]
-    }
-
-    /// How much the player needs to hear it.
-    fn urgency(self) -> u8 {
-        match self.name() {
-            "spotted" => 6,
-            "hurt" => 5,
-            "evidence" => 4,
-            "lost_them" => 3,
-            "huh" => 2,
-            "giving_up" => 1,
-            _ => 0,
-        }
-    }
-}
-
-/// A guard's last bark.
-#[derive(Clone, Copy)]
-struct Line {
-    cue: Cue,
-    age: f32,
-    length: f32,
-}
-
-#[derive(Default)]
-pub struct Speech {
-    wanted: Option<Cue>,
-    last: Option<Line>,
-    last_takes: [Option<usize>; BARKS.len()],
-    /// The label that shows its subtitle, and for how much longer.
-    caption: Option<(InstanceId, Cue, f32)>,
-}
 
 thread_local! {
     /// Those who want to speak at the end of this tick.
@@ -89,7 +44,8 @@ impl StealthCues {
     }
 
     pub(super) fn fall_silent(&mut self) {
-        (self.speech.wanted, self.speech.last) = (None, None);
+        self.speech.wanted = None;
+        self.speech.last = None;
         self.clear_caption();
     }
 
@@ -118,7 +74,7 @@ impl StealthCues {
         other.speech.last.is_some_and(|line| {
             line.age < self.chorus_time as f32 && line.cue.urgency() >= cue.urgency()
         }) && self.mouth().zip(other.mouth()).is_some_and(is_near)
-            && stage_of(&self.base()) == stage_of(&other.base())
+            && space_of(&self.base()) == space_of(&other.base())
     }
 
     /// Any take but the last. A cue with subtitles and no audio has a take for each.
@@ -137,9 +93,9 @@ impl StealthCues {
             }
         }
         // A stream of its own, which leaves the game's seeded numbers alone.
-        let roll = self.dice.randi() as usize;
+        let roll = self.rng.randi() as usize;
         let take = *choices.get(roll.checked_rem(choices.len())?)?;
-        let only = subtitles.get(0).filter(|_| subtitles.len() == 1);
+        let only = if subtitles.len() == 1 { subtitles.get(0) } else { None };
         let picked = (stream(take), subtitles.get(take).or(only).unwrap_or_default());
         self.speech.last_takes[cue.0] = Some(take);
         Some(picked)
@@ -190,7 +146,7 @@ fn give_turns() {
 fn heard_besides(id: InstanceId) -> Vec<Gd<StealthCues>> {
     let is_recent = |other: &Gd<StealthCues>| {
         let other = other.bind();
-        let longest_chorus = super::CHORUS_TIME.max as f32;
+        let longest_chorus = CHORUS_TIME.max as f32;
         other.speech.caption.is_some()
             || other.speech.last.is_some_and(|it| it.age < longest_chorus)
     };

@@ -4,11 +4,10 @@ use godot::classes::{AnimationTree, AudioStream, Label, RandomNumberGenerator};
 use godot::prelude::*;
 use wary_core::tuning::{Limits, Scale};
 
-use super::barks::Speech;
 use super::speaker::{PLAYER_CLASSES, Speaker};
-use super::staging::Staging;
-use crate::convert::alive;
-use crate::properties::{checked_number, hint_for};
+use super::state::{Speech, Staging};
+use crate::util::convert::alive;
+use crate::util::properties::{checked_number, hint_for};
 
 pub const CHORUS_TIME: Scale = Scale { max: 10.0, ..Scale::seconds(10.0) };
 const DISTANCE: Limits = Limits::Number(Scale::metres(60.0));
@@ -29,7 +28,7 @@ macro_rules! cues_node {
             pub(super) voice: Speaker,
             pub(super) hum: Speaker,
             #[init(val = RandomNumberGenerator::new_gd())]
-            pub(super) dice: Gd<RandomNumberGenerator>,
+            pub(super) rng: Gd<RandomNumberGenerator>,
             tree_id: Option<InstanceId>,
             label_id: Option<InstanceId>,
             /// When off, it falls silent, hides its nodes and leaves the [AnimationTree] to the game, as for a death.

@@ -4,7 +4,7 @@ use godot::classes::node::InternalMode;
 use godot::classes::{AudioStream, AudioStreamPlayer3D};
 use godot::prelude::*;
 
-use crate::convert::alive;
+use crate::util::convert::alive;
 
 pub const PLAYER_CLASSES: &str = "AudioStreamPlayer3D,AudioStreamPlayer,AudioStreamPlayer2D";
 

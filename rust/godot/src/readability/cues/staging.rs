@@ -1,32 +1,21 @@
 //! Keeps the pose, the loop and the shown nodes in step with the brain's state.
 
-use godot::classes::{AnimationTree, AudioStream};
+use godot::classes::AnimationTree;
 use godot::prelude::*;
+use wary_core::PartId;
 use wary_core::brain::State;
 
-use super::barks::Cue;
-use super::{StealthCues, poses};
-use crate::convert::alive;
-use crate::readability::guard::brain_above;
-use crate::runtime::{self, MemberId};
+use super::class::StealthCues;
+use super::poses;
+use super::state::Cue;
+use crate::runtime;
+use crate::util::convert::alive;
+use crate::util::threads::defer;
 
 /// Seconds between looks for an `AnimationTree` that has arrived late or a loop that has run out.
 const CHECK_INTERVAL: f32 = 0.1;
 /// Looking through the guard for a tree is dearer, so it is done on one check in this many.
 const CHECKS_PER_SEARCH: u32 = 10;
-
-#[derive(Default)]
-pub struct Staging {
-    /// The brain that it listens to, and its connections.
-    brain: Option<(InstanceId, [Callable; 2])>,
-    /// `None` while it is off or has no brain.
-    state: Option<State>,
-    pose: Option<(InstanceId, StringName)>,
-    stream: Option<Gd<AudioStream>>,
-    pub is_stale: bool,
-    since_check: f32,
-    checks: u32,
-}
 
 const SIGNALS: [&str; 2] = ["state_changed", "barked"];
 
@@ -38,7 +27,8 @@ impl StealthCues {
         let mut is_due = self.staging.is_stale || state != self.staging.state;
         if self.staging.since_check >= CHECK_INTERVAL && state.is_some() {
             let staging = &mut self.staging;
-            (staging.since_check, staging.checks) = (0.0, (staging.checks + 1) % CHECKS_PER_SEARCH);
+            staging.since_check = 0.0;
+            staging.checks = (staging.checks + 1) % CHECKS_PER_SEARCH;
             let has_tree = staging.pose.as_ref().is_some_and(|it| it.0.lookup_validity());
             is_due |= staging.stream.is_some() && !self.hum.is_playing();
             is_due |= !has_tree && staging.checks == 0 && self.find_tree().is_some();
@@ -51,15 +41,15 @@ impl StealthCues {
     /// Listens to the nearest brain, and returns the state to show.
     pub(super) fn follow_brain(&mut self) -> Option<State> {
         let found = runtime::with(|runtime| {
-            let id = brain_above(runtime, &self.base())?;
-            let node = runtime.scene.members.link(MemberId::Brain(id))?.id;
-            Some((node, runtime.world.brain(id)?.state()))
+            let id = runtime.registry().brain_above(&self.base().get_parent()?)?;
+            let node = runtime.registry().link(PartId::Brain(id))?.id;
+            Some((node, runtime.world().brain(id)?.state()))
         });
         let (brain, state) = found.flatten().unzip();
         if brain != self.staging.brain.as_ref().map(|it| it.0) {
             self.listen_to(brain);
         }
-        state.filter(|_| self.enabled)
+        if self.enabled { state } else { None }
     }
 
     pub(super) fn listen_to(&mut self, brain: Option<InstanceId>) {
@@ -95,7 +85,7 @@ impl StealthCues {
 
 /// Outside the brain's signal, during which a handler could not free the guard.
 pub(super) fn stage_soon(id: InstanceId) {
-    Callable::from_fn("wary_stage_cues", move |_| stage(id).unwrap_or_default()).call_deferred(&[]);
+    defer(move || stage(id).unwrap_or_default());
 }
 
 /// Decides with the node bound, then acts with it free, since showing a node runs the game's handlers.
@@ -112,18 +102,19 @@ fn stage(id: InstanceId) -> Option<()> {
     let stream = state.and_then(|state| cues.loop_stream(state));
     let is_new_loop = std::mem::replace(&mut cues.staging.stream, stream.clone()) != stream;
     let hum = (is_new_loop || !cues.hum.is_playing()).then(|| cues.hum.switch_to(stream, id));
-    let hush = state.is_none().then(|| cues.voice.switch_to(None, id));
+    let silence = state.is_none().then(|| cues.voice.switch_to(None, id));
     let visibilities = if has_changed { cues.visibilities(state) } else { Vec::new() };
     cues.carry_speakers();
     drop(cues);
 
-    if let Some((tree, name)) = pose.filter(|_| is_new_pose)
+    if is_new_pose
+        && let Some((tree, name)) = pose
         && let Some(tree) = alive::<AnimationTree>(tree)
         && let Some(path) = poses::find(&tree, &name)
     {
         poses::travel(&tree, &path);
     }
-    hum.into_iter().chain(hush).for_each(|switch| switch.carry_out());
+    hum.into_iter().chain(silence).for_each(|switch| switch.carry_out());
     for (shown, visible) in visibilities {
         alive::<Node>(shown).iter_mut().for_each(|it| it.set("visible", &visible.to_variant()));
     }

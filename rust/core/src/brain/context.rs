@@ -1,0 +1,246 @@
+//! What a state may read and use during one turn of its brain.
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::Vec3;
+use slotmap::DenseSlotMap;
+
+use super::gaze::{GAZE_DISTANCE, Gaze, Sweep};
+use super::plan::Plan;
+use super::travel::{Progress, Travel};
+use crate::awareness::{Awareness, Track};
+use crate::budget::PathBudget;
+use crate::event::Event;
+use crate::ids::{BrainId, Name, SensorId, SpaceId, TargetId};
+use crate::log::{Log, Note};
+use crate::rng::Rng;
+use crate::search::Claims;
+use crate::sensor::Sensor;
+use crate::sight::Explanation;
+use crate::space::Pose;
+use crate::state::{MoveReason, State, Transition};
+use crate::surroundings::Surroundings;
+use crate::target::Target;
+use crate::time::{Clock, Timer};
+use crate::tuning::{BrainTuning, Span};
+
+/// What all the guards in a world have in common.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shared {
+    pub ticks: u64,
+    /// Seconds of play, as the decision logs count them.
+    pub time: f64,
+    pub events: Vec<Event>,
+    pub calls: Vec<Call>,
+    pub claims: Claims,
+    pub paths: PathBudget,
+}
+
+/// An Alert guard telling its allies where to look.
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub caller: BrainId,
+    pub name: Name,
+    pub space: SpaceId,
+    pub faction: Name,
+    pub from: Vec3,
+    pub radius: f32,
+    pub target: Option<TargetId>,
+    pub place: Vec3,
+}
+
+/// What lay behind the last change of state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    pub transition: Transition,
+    /// The look or the stimulus, when it was not just time passing.
+    pub evidence: Option<Note>,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.evidence {
+            Some(note) => write!(f, "{}: {note}", self.transition),
+            None => write!(f, "{}", self.transition),
+        }
+    }
+}
+
+pub(crate) struct Context<'a> {
+    pub id: BrainId,
+    pub name: &'a Name,
+    pub identity: &'a Name,
+    pub faction: &'a Name,
+    pub space: SpaceId,
+    pub state: State,
+    pub tuning: &'a BrainTuning,
+    pub clock: Clock,
+    pub plan: &'a mut Plan,
+    pub log: &'a mut Log,
+    pub cause: &'a mut Option<Cause>,
+    pub awareness: &'a mut Awareness,
+    pub sensors: &'a DenseSlotMap<SensorId, Sensor>,
+    pub targets: &'a DenseSlotMap<TargetId, Target>,
+    pub shared: &'a mut Shared,
+}
+
+/// Reading what the guard has sensed.
+impl<'a> Context<'a> {
+    /// Whether its meters took in a look in this tick.
+    pub fn has_looked(&self) -> bool {
+        self.awareness.read_at_tick == self.shared.ticks
+    }
+
+    pub fn own_track(&self) -> Option<&Track> {
+        self.awareness.track(Some(self.plan.quarry?))
+    }
+
+    pub fn sees_quarry(&self) -> bool {
+        self.own_track().is_some_and(Track::is_seen)
+    }
+
+    pub fn name_of(&self, target: Option<TargetId>) -> Option<Name> {
+        Some(self.targets.get(target?)?.name.clone())
+    }
+
+    pub fn first_sensor(&self) -> Option<&'a Sensor> {
+        self.sensors.get(*self.awareness.sensors.first()?)
+    }
+
+    /// The collision layers that it takes to be solid when it picks a hiding place.
+    pub fn sight_mask(&self) -> u32 {
+        self.first_sensor().map_or(u32::MAX, |sensor| sensor.tuning.sight_mask)
+    }
+
+    /// Asks where it is now. One that is nowhere usable is taken to be where it last was.
+    pub fn locate(&mut self, around: &mut impl Surroundings) -> Pose {
+        self.plan.feet = around.feet(self.id).or(self.plan.feet);
+        self.plan.located_at = self.clock.now;
+        self.plan.feet.unwrap_or(Pose { position: Vec3::ZERO, forward: Vec3::NEG_Z, up: Vec3::Y })
+    }
+}
+
+/// Telling the log and the game.
+impl Context<'_> {
+    pub fn note(&mut self, note: Note) {
+        self.log.write(self.shared.time, note);
+    }
+
+    /// Logs `note`, and hands it back to be kept as the trigger of a transition.
+    pub fn note_trigger(&mut self, note: Note) -> Option<Note> {
+        self.note(note.clone());
+        Some(note)
+    }
+
+    /// Logs the look at `target` that is about to change the state.
+    pub fn note_look(&mut self, target: Option<TargetId>) -> Option<Note> {
+        let seen = self.targets.get(target?)?;
+        let explanation = Explanation::Looked {
+            sighting: self.awareness.best_sighting(target?, self.sensors)?.clone(),
+            light_source: seen.light_source().cloned(),
+            seconds_to_alert: self.awareness.track(target).and_then(Track::seconds_to_full),
+        };
+        self.note_trigger(Note::Cause(seen.name.clone(), Arc::new(explanation)))
+    }
+
+    pub fn aim_at(&mut self, quarry: Option<TargetId>) {
+        self.plan.quarry = quarry;
+        self.awareness.hunted = if self.state == State::Alert { quarry } else { None };
+        let target = quarry.filter(|target| self.targets.contains_key(*target));
+        if target != self.plan.target {
+            self.plan.target = target;
+            self.shared.events.push(Event::TargetChanged(self.id, target));
+            if let Some(name) = self.name_of(target) {
+                self.note(Note::Targeting(name));
+            }
+        }
+    }
+}
+
+/// Going and looking.
+impl Context<'_> {
+    pub fn go(&mut self, reason: MoveReason, to: Vec3) {
+        match &mut self.plan.travel {
+            Some(travel) if travel.reason == reason && travel.to == to => return,
+            Some(travel) if travel.reason == reason => travel.redirect(to),
+            travel => {
+                *travel = Some(Travel::new(reason, to));
+                // Strolls are frequent and say little, so they would crowd the log.
+                if !matches!(reason, MoveReason::Wander | MoveReason::Mill) {
+                    self.note(Note::Going(reason, to));
+                }
+            }
+        }
+        self.shared.events.push(Event::DestinationChanged(self.id, to));
+    }
+
+    /// Returns whether it has nowhere left to go, having arrived or got stuck.
+    pub fn check_arrival(&mut self, around: &mut impl Surroundings) -> bool {
+        let Some(mut travel) = self.plan.travel.take() else { return true };
+        if travel.is_check_due(&mut self.clock) {
+            let feet = self.locate(around).position;
+            match travel.check(feet, &mut self.plan.heading, &mut self.clock) {
+                Progress::Underway => {}
+                Progress::Arrived => return true,
+                Progress::Stuck => {
+                    self.note(Note::Stuck { at: feet, metres_left: feet.distance(travel.to) });
+                    self.shared.events.push(Event::Stuck(self.id));
+                    return true;
+                }
+            }
+        }
+        self.plan.travel = Some(travel);
+        false
+    }
+
+    /// A random spot that can be walked to, or `None` while it waits its turn for a path query.
+    pub fn spot_near(
+        &mut self,
+        centre: Vec3,
+        radius: f32,
+        around: &mut impl Surroundings,
+    ) -> Option<Vec3> {
+        if !around.has_paths(self.space) {
+            return Some(self.rng().near(centre, radius));
+        }
+        if !self.shared.paths.take_for_stroll() {
+            self.clock.stay_awake();
+            return None;
+        }
+        let spot = self.rng().near(centre, radius);
+        Some(around.path(self.space, centre, spot).pop().unwrap_or(spot))
+    }
+
+    /// A point ahead of it at eye height.
+    pub fn ahead(&mut self, around: &mut impl Surroundings) -> Vec3 {
+        let feet = self.locate(around).position;
+        self.plan.eye_above(feet) + self.plan.heading * GAZE_DISTANCE
+    }
+
+    /// Glances to each side while it walks, and turns right round while it stands.
+    pub fn look_about(&mut self, around: &mut impl Surroundings) {
+        let gaze = self.plan.gaze;
+        if self.plan.travel.is_some() {
+            if gaze.at.is_some() || !gaze.is_sweeping() {
+                self.plan.gaze = Gaze { at: None, sweep: Some(Sweep::GLANCES) };
+            }
+        } else if gaze.at.is_none() || !gaze.is_sweeping() {
+            let about = gaze.at.unwrap_or_else(|| self.ahead(around));
+            self.plan.gaze = Gaze { at: Some(about), sweep: Some(Sweep::ALL_ROUND) };
+        }
+    }
+
+    pub fn rng(&mut self) -> &mut Rng {
+        let seed = match self.tuning.random_seed {
+            0 => Rng::seed_from(self.identity),
+            chosen => chosen as u64,
+        };
+        self.plan.rng.take_if(|rng| rng.seed != seed);
+        self.plan.rng.get_or_insert_with(|| Rng::new(seed))
+    }
+
+    pub fn random_timer(&mut self, span: Span) -> Timer {
+        Timer::new(self.rng().within(span))
+    }
+}

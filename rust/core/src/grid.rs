@@ -1,0 +1,106 @@
+//! Look-up by place, so that cost follows what is near.
+//!
+//! Everything in it moves, and a tick must not allocate, which rules out an R-tree.
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::ids::SpaceId;
+
+/// The side of a cell, in metres. It is about the range of a look.
+const CELL: f32 = 24.0;
+
+type Cell<T> = SmallVec<[Entry<T>; 2]>;
+
+#[derive(Clone, Copy, Debug)]
+struct Entry<T> {
+    point: Vec3,
+    radius: f32,
+    item: T,
+}
+
+/// Spheres, each of which stands for an item.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grid<T> {
+    cells: FxHashMap<(SpaceId, IVec2), Cell<T>>,
+    largest_radius: f32,
+}
+
+fn cell_of(point: Vec3) -> IVec2 {
+    (point.xz() / CELL).floor().as_ivec2()
+}
+
+impl<T: Copy + PartialEq> Grid<T> {
+    /// The cells that were in use keep their memory, since they will most likely be filled again.
+    pub fn clear(&mut self) {
+        self.cells.retain(|_, cell| !cell.is_empty());
+        self.cells.values_mut().for_each(Cell::clear);
+        self.largest_radius = 0.0;
+    }
+
+    pub fn insert(&mut self, space: SpaceId, point: Vec3, radius: f32, item: T) {
+        self.cells.entry((space, cell_of(point))).or_default().push(Entry { point, radius, item });
+        self.largest_radius = self.largest_radius.max(radius);
+    }
+
+    /// Takes `item` out of the cell around `point`.
+    pub fn remove(&mut self, space: SpaceId, point: Vec3, item: T) {
+        if let Some(cell) = self.cells.get_mut(&(space, cell_of(point))) {
+            cell.retain(|entry| entry.item != item);
+        }
+    }
+
+    /// Visits every item whose sphere touches the one given, in no particular order.
+    pub fn near(&self, space: SpaceId, centre: Vec3, radius: f32, mut visit: impl FnMut(T)) {
+        let mut search = |cell: &Cell<T>| {
+            for entry in cell {
+                if entry.point.distance_squared(centre) <= (radius + entry.radius).powi(2) {
+                    visit(entry.item);
+                }
+            }
+        };
+        let reach = radius + self.largest_radius;
+        if (2.0 * reach / CELL + 1.0).powi(2) >= self.cells.len() as f32 {
+            // The sphere covers more cells than are in use, so it is quicker to try those.
+            self.cells.iter().filter(|(key, _)| key.0 == space).for_each(|(_, cell)| search(cell));
+            return;
+        }
+        let (low, high) = (cell_of(centre - reach), cell_of(centre + reach));
+        for x in low.x..=high.x {
+            for y in low.y..=high.y {
+                if let Some(cell) = self.cells.get(&(space, IVec2::new(x, y))) {
+                    search(cell);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_exactly_what_a_scan_finds_at_any_radius() {
+        let point = |at: usize| {
+            Vec3::new(
+                (at * 37 % 400) as f32 - 200.0,
+                (at % 5) as f32,
+                (at * 91 % 399) as f32 - 200.0,
+            )
+        };
+        let own_radius = |at: usize| (at % 3) as f32 * 10.0;
+        let mut grid = Grid::default();
+        (0..500).for_each(|at| grid.insert(SpaceId(0), point(at), own_radius(at), at));
+        grid.insert(SpaceId(1), point(7), 0.0, 500);
+        for radius in [0.0, 5.0, 30.0, 1e6] {
+            let mut found = Vec::new();
+            grid.near(SpaceId(0), point(7), radius, |at| found.push(at));
+            found.sort_unstable();
+            let expected =
+                (0..500).filter(|at| point(*at).distance(point(7)) <= radius + own_radius(*at));
+            assert_eq!(found, expected.collect::<Vec<_>>());
+        }
+    }
+}

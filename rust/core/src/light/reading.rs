@@ -1,0 +1,48 @@
+//! What a measurement of light gives, and how luminance becomes a level.
+
+use glam::Vec3;
+
+use crate::ids::Name;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LightReading {
+    /// Linear Rec. 709 luminance, before any zone.
+    pub luminance: f32,
+    /// From 0 to 1.
+    pub level: f32,
+    /// The lamp or zone most responsible.
+    pub source: Option<Name>,
+}
+
+impl LightReading {
+    /// The same level everywhere, for worlds that have no lamps.
+    pub fn even(level: f32) -> Self {
+        Self { level, ..Self::default() }
+    }
+}
+
+/// The luminances that count as level 0 and level 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LightScale {
+    pub dark: f32,
+    pub bright: f32,
+}
+
+impl Default for LightScale {
+    fn default() -> Self {
+        Self { dark: 0.01, bright: 0.25 }
+    }
+}
+
+impl LightScale {
+    /// Cube roots, because that is how eyes judge brightness.
+    pub fn level(&self, luminance: f32) -> f32 {
+        let level = (luminance.cbrt() - self.dark.cbrt()) / (self.bright.cbrt() - self.dark.cbrt());
+        if level.is_nan() { 0.0 } else { level.clamp(0.0, 1.0) }
+    }
+}
+
+/// Rec. 709.
+pub fn luminance(linear_rgb: Vec3) -> f32 {
+    linear_rgb.dot(Vec3::new(0.2126, 0.7152, 0.0722))
+}

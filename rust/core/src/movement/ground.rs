@@ -1,0 +1,112 @@
+//! What movers ask of a game, and what they hand back to it.
+
+use glam::{Quat, Vec3};
+
+use crate::ids::{MoverId, SensorId, SpaceId};
+
+/// Answers the movers' questions. The defaults describe a game with no avoidance.
+pub trait Ground {
+    /// How a mover's body stands, or `None` while it must not be moved. `eyes` is its first sensor.
+    fn stance(&mut self, mover: MoverId, eyes: Option<SensorId>) -> Option<Stance>;
+
+    fn mesh(&mut self, space: SpaceId) -> Mesh;
+
+    /// A number that changes whenever the mesh does.
+    fn mesh_revision(&mut self, _space: SpaceId) -> u32 {
+        0
+    }
+
+    /// The corners of the walk on these navigation `layers`, which ends as near to `to` as it can.
+    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3>;
+
+    /// The nearest point of the mesh, if there is one within a step of `point`.
+    fn nearest_on_mesh(&mut self, _space: SpaceId, _point: Vec3, _layers: u32) -> Option<Vec3> {
+        None
+    }
+
+    /// The mover no longer drives its body, which must not keep the velocity that it was given.
+    fn release_body(&mut self, _mover: MoverId) {}
+
+    /// Asks for a velocity that avoids the others. It is answered by the next tick.
+    fn ask_avoidance(&mut self, _mover: MoverId, _space: SpaceId, _radius: f32, _request: Request) {
+    }
+
+    fn avoidance_answer(&mut self, _mover: MoverId) -> Answer {
+        Answer::default()
+    }
+
+    /// Puts back the answer from a saved game.
+    fn restore_avoidance(&mut self, _mover: MoverId, _answer: Answer) {}
+
+    fn leave_avoidance(&mut self, _mover: MoverId) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mesh {
+    Absent,
+    /// There is none yet, but the level says that there will be.
+    Awaited,
+    Ready,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stance {
+    pub origin: Vec3,
+    pub feet: Vec3,
+    /// `None` if what it should turn is missing.
+    pub front: Option<Front>,
+}
+
+/// The part of a guard that turns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Front {
+    pub forward: Vec3,
+    pub up: Vec3,
+    /// Where it is, if it is a head that turns apart from the body.
+    pub pivot: Option<Vec3>,
+    pub can_pitch: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Request {
+    pub position: Option<Vec3>,
+    pub wish: Vec3,
+    /// The wish, borne to one side.
+    pub velocity: Vec3,
+    pub top_speed: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Answer {
+    pub velocity: Vec3,
+    /// It has arrived since the last request.
+    pub is_new: bool,
+}
+
+/// What a mover wants done in this tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motion {
+    pub mover: MoverId,
+    /// The desired velocity. Its upward part is for bodies that gravity does not hold to the floor.
+    pub velocity: Vec3,
+    /// How to turn the front, in the level's own axes.
+    pub turn: Option<Quat>,
+    /// How far a body on open, level floor may walk between tests for collision.
+    pub unchecked_distance: f32,
+    /// What is left of that after this motion, if this one needs no test.
+    pub unchecked_left: Option<f32>,
+    /// Where it was last found to need no physics.
+    pub settled_at: Option<Vec3>,
+}
+
+/// What came of a motion.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub velocity: Vec3,
+    /// Its origin, if it stands on a floor that does not move and so needs no physics.
+    pub settled_at: Option<Vec3>,
+    /// The normal of the wall that it walked into.
+    pub wall: Option<Vec3>,
+    /// How much further it may walk before it tests for collision again.
+    pub unchecked_left: f32,
+}

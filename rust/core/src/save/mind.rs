@@ -1,0 +1,151 @@
+//! What a save holds of a brain. A timer is saved as the seconds that it has left or has counted.
+
+use glam::Vec3;
+use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
+
+use super::record::record;
+use super::roster::Renaming;
+use super::states::{SavedHunt, SavedIdle, SavedSearch, SavedSuspicion, Timers};
+use crate::brain::gaze::{Gaze, Sweep};
+use crate::brain::machine::{Active, Machine};
+use crate::brain::plan::Plan;
+use crate::brain::searching::Search;
+use crate::brain::travel::Travel;
+use crate::ids::{Name, TargetId};
+use crate::rng::Rng;
+use crate::space::Pose;
+use crate::state::{MoveReason, State};
+use crate::time::{Time, Timer};
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedMind {
+    state: State,
+    quarry: Option<TargetId>,
+    target: Option<TargetId>,
+    done_with: Option<TargetId>,
+    just_entered: bool,
+    travel: Option<SavedTravel>,
+    gaze: SavedGaze,
+    heading: Vec3,
+    feet: Option<Pose>,
+    feet_age: f64,
+    nap: Nap,
+    dice: Option<SavedRng>,
+    idle: SavedIdle,
+    suspicion: SavedSuspicion,
+    hunt: SavedHunt,
+    search: SavedSearch,
+    dismissed: Option<(Vec3, f64)>,
+    #[serde(default)]
+    pub faction: Option<Name>,
+}
+
+/// Version 0.1.0 saved the timers of a sleeping brain as they were when it fell asleep.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Nap {
+    left: f64,
+    slept: f64,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct SavedTravel {
+    to: Vec3,
+    errand: MoveReason,
+    progress: Option<(Vec3, f32)>,
+    until_stuck: f64,
+    until_check: f64,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedGaze {
+    at: Option<Vec3>,
+    sweep: Option<SavedSweep>,
+}
+
+record!(SavedSweep of Sweep { "degrees" degrees: f32, "seconds" seconds: f32, "phase" phase: f32 });
+record!(SavedRng of Rng { "seed" seed: u64, "stream" stream: Pcg32 });
+
+impl SavedGaze {
+    pub fn of(gaze: Gaze) -> Self {
+        Self { at: gaze.at, sweep: gaze.sweep.map(Into::into) }
+    }
+
+    pub fn restore(self) -> Gaze {
+        Gaze { at: self.at, sweep: self.sweep.map(Into::into) }
+    }
+}
+
+impl SavedMind {
+    pub fn of(machine: &Machine, plan: &Plan, faction: Option<Name>, now: Time) -> Self {
+        let mut saved = Self {
+            state: machine.state(),
+            quarry: plan.quarry,
+            target: plan.target,
+            done_with: plan.done_with,
+            just_entered: machine.is_new,
+            travel: plan.travel.map(|it| SavedTravel {
+                to: it.to,
+                errand: it.reason,
+                progress: it.progress,
+                until_stuck: it.until_stuck.seconds_left(now),
+                until_check: it.until_check.seconds_left(now),
+            }),
+            gaze: SavedGaze::of(plan.gaze),
+            heading: plan.heading,
+            feet: plan.feet,
+            feet_age: now.seconds_since(plan.located_at),
+            nap: Nap::default(),
+            dice: plan.rng.clone().map(Into::into),
+            idle: SavedIdle::of(&machine.idle, plan.post, now),
+            suspicion: SavedSuspicion::default(),
+            hunt: SavedHunt::default(),
+            search: SavedSearch::of(&Search::default(), now),
+            dismissed: plan.dismissed.map(|(spot, timer)| (spot, timer.seconds_left(now))),
+            faction,
+        };
+        match &machine.active {
+            Active::Unaware => {}
+            Active::Suspicious(suspicion) => saved.suspicion = SavedSuspicion::of(suspicion, now),
+            Active::Alert(hunt) => saved.hunt = SavedHunt::of(hunt, now),
+            Active::Searching(search) => saved.search = SavedSearch::of(search, now),
+        }
+        saved
+    }
+
+    pub fn restore(self, names: &mut Renaming, now: Time) -> (Machine, Plan) {
+        let slept = self.nap.slept;
+        // The state may have begun after the nap did.
+        let timers = Timers {
+            slept: if self.just_entered { 0.0 } else { slept },
+            is_travelling: self.travel.is_some(),
+        };
+        let active = match self.state {
+            State::Unaware => Active::Unaware,
+            State::Suspicious => Active::Suspicious(self.suspicion.restore(timers)),
+            State::Alert => Active::Alert(self.hunt.restore(timers)),
+            State::Searching => Active::Searching(self.search.restore()),
+        };
+        let (idle, post) = self.idle.restore(timers);
+        let plan = Plan {
+            quarry: names.maybe(self.quarry),
+            target: names.maybe(self.target),
+            done_with: names.maybe(self.done_with),
+            travel: self.travel.map(|it| Travel {
+                to: it.to,
+                reason: it.errand,
+                progress: it.progress,
+                until_stuck: Timer::new(it.until_stuck - slept),
+                until_check: Timer::new(it.until_check - slept),
+            }),
+            gaze: self.gaze.restore(),
+            heading: self.heading,
+            feet: self.feet,
+            located_at: now.plus(-self.feet_age - slept),
+            post,
+            rng: self.dice.map(Into::into),
+            dismissed: self.dismissed.map(|(spot, left)| (spot, Timer::new(left - slept))),
+        };
+        (Machine { active, idle, is_new: self.just_entered }, plan)
+    }
+}

@@ -1,0 +1,207 @@
+//! The one door by which a game changes a world.
+
+use glam::Vec3;
+
+use super::store::Store;
+use super::thinking::stimulate;
+use super::tick::{Settings, Simulation};
+use crate::awareness::FULL;
+use crate::brain::stimulus::Stimulus;
+use crate::brain::{Mirror, Reason, State};
+use crate::hearing::{Echoes, Noise};
+use crate::ids::{
+    AwarenessId, BrainId, EvidenceId, MoverId, Name, PartId, Place, SensorId, TargetId,
+};
+use crate::log::Note;
+use crate::movement::Outcome;
+use crate::tuning::{AwarenessTuning, BrainTuning, MoverTuning, SensorTuning, TargetTuning};
+
+/// Each takes effect at once. One whose id is stale does nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Command {
+    Configure(Settings),
+    /// How many sensors react to noises in one tick, nearest first. 0 is all.
+    LimitHearers(u32),
+    /// Starts or stops keeping the last noises, for drawing them.
+    WatchNoises(bool),
+    /// Only tests turn the short cuts off, since they change no outcome.
+    TakeShortCuts(bool),
+
+    TuneSensor(SensorId, SensorTuning),
+    TuneAwareness(AwarenessId, AwarenessTuning),
+    TuneBrain(BrainId, BrainTuning),
+    TuneMover(MoverId, MoverTuning),
+    TuneTarget(TargetId, TargetTuning),
+    TuneEvidence {
+        id: EvidenceId,
+        active: bool,
+        alerts: bool,
+        light_override: f32,
+    },
+
+    Place(PartId, Place),
+    /// Says whether a sensor is fixed to the level or to a prop, and so has no body of its own to ignore.
+    SetOnScenery(SensorId, bool),
+    /// Gives a brain, a target or evidence the name that logs call it by.
+    Rename(PartId, Name),
+    /// Gives a brain the name that tells it from all others, and from which seed 0 is derived.
+    Identify(BrainId, Name),
+    ConnectSensor(SensorId, Option<AwarenessId>),
+    ConnectBrain(BrainId, Option<AwarenessId>),
+    ConnectMover(MoverId, Option<BrainId>),
+    Remove(Vec<PartId>),
+
+    MakeNoise(Noise),
+    /// The guard was hurt, by a target or by something that only has a name.
+    Damage {
+        guard: BrainId,
+        attacker: Option<TargetId>,
+        name: Option<Name>,
+        from: Vec3,
+    },
+    DamageDealt(BrainId, TargetId),
+    Investigate(BrainId, Vec3),
+    Reset(BrainId),
+    /// The game's own movement code has got the guard as near to its destination as it can.
+    Arrived(BrainId),
+    RestartRoute(BrainId),
+    WriteLog(BrainId, Note),
+    /// Says what came of a mover's last motion.
+    Moved(MoverId, Outcome),
+
+    /// Tells a replica what its authority has decided.
+    MirrorBrain {
+        id: BrainId,
+        state: Option<State>,
+        reason: Option<Reason>,
+        target: Option<TargetId>,
+    },
+    /// Sets a replica's one meter, and the target against which it counts.
+    MirrorAwareness(AwarenessId, f32, Option<TargetId>),
+}
+
+impl Command {
+    /// Returns `None` if it did nothing.
+    pub(crate) fn apply(
+        self,
+        sim: &mut Simulation,
+        settings: &mut Settings,
+        echoes: &mut Echoes,
+    ) -> Option<()> {
+        let Simulation { store, shared, listening, .. } = sim;
+        match self {
+            Self::Configure(new) => *settings = new,
+            Self::LimitHearers(most) => {
+                listening.hearers_per_tick = (most > 0).then_some(most as usize)
+            }
+            Self::WatchNoises(true) => echoes.watch(),
+            Self::WatchNoises(false) => echoes.stop_watching(),
+            Self::TakeShortCuts(takes) => sim.takes_no_short_cuts = !takes,
+
+            Self::TuneSensor(id, tuning) => store.sensors.get_mut(id)?.tuning = tuning,
+            Self::TuneAwareness(id, tuning) => store.awareness_mut(id)?.tuning = tuning,
+            Self::TuneBrain(id, tuning) => store.brain_mut(id)?.tuning = tuning,
+            Self::TuneMover(id, tuning) => store.movers.get_mut(id)?.retune(tuning),
+            Self::TuneTarget(id, tuning) => store.targets.get_mut(id)?.tuning = tuning,
+            Self::TuneEvidence { id, active, alerts, light_override } => {
+                let evidence = store.evidence.get_mut(id)?;
+                evidence.set_active(active);
+                evidence.alerts = alerts;
+                evidence.light_override = light_override;
+            }
+
+            Self::Place(part, place) => set_place(sim, part, place)?,
+            Self::SetOnScenery(id, is_on) => store.sensors.get_mut(id)?.is_on_scenery = is_on,
+            Self::Rename(part, name) => *name_of(store, part)? = name,
+            Self::Identify(id, identity) => store.brain_mut(id)?.identity = identity,
+            Self::ConnectSensor(id, awareness) => store.connect_sensor(id, awareness),
+            Self::ConnectBrain(id, awareness) => store.connect_brain(id, awareness),
+            Self::ConnectMover(id, guard) => store.connect_mover(id, guard),
+            Self::Remove(parts) => store.remove(&parts, shared),
+
+            Self::MakeNoise(noise) => listening.add(noise),
+            Self::Damage { guard, attacker, name, from } if from.is_finite() => {
+                order(sim, guard, Stimulus::Damage { attacker, name, from })
+            }
+            Self::Investigate(id, place) if place.is_finite() => {
+                order(sim, id, Stimulus::Order(place))
+            }
+            Self::Damage { .. } | Self::Investigate(..) => return None,
+            Self::DamageDealt(id, target) => order(sim, id, Stimulus::DealtDamage(target)),
+            Self::Reset(id) => reset(sim, id)?,
+            Self::Arrived(id) => store.brain_mut(id)?.report_arrived(),
+            Self::RestartRoute(id) => store.brain_mut(id)?.restart_route(),
+            Self::WriteLog(id, note) => {
+                store.guards.get_without_waking(id)?.brain.log.write(shared.time, note)
+            }
+            Self::Moved(id, outcome) => store.movers.get_mut(id)?.outcome = outcome,
+
+            Self::MirrorBrain { id, state, reason, target } => {
+                let mirror = &mut store.brain_mut(id)?.mirror;
+                *mirror = Mirror { state, reason, target, ..*mirror };
+            }
+            Self::MirrorAwareness(id, value, target) => {
+                if (0.0..=FULL).contains(&value) {
+                    store.awareness_mut(id)?.mirror(value, target, &mut shared.events);
+                }
+            }
+        }
+        Some(())
+    }
+}
+
+fn name_of(store: &mut Store, part: PartId) -> Option<&mut Name> {
+    match part {
+        PartId::Brain(id) => Some(&mut store.brain_mut(id)?.name),
+        PartId::Target(id) => Some(&mut store.targets.get_mut(id)?.name),
+        PartId::Evidence(id) => Some(&mut store.evidence.get_mut(id)?.name),
+        PartId::Sensor(_) | PartId::Awareness(_) | PartId::Mover(_) => None,
+    }
+}
+
+fn set_place(sim: &mut Simulation, part: PartId, place: Place) -> Option<()> {
+    let store = &mut sim.store;
+    match part {
+        PartId::Sensor(id) => {
+            let sensor = store.sensors.get_mut(id).filter(|sensor| sensor.place != place)?;
+            sensor.place = place;
+            let awareness = sensor.awareness;
+            store.mark_dirty(awareness);
+        }
+        PartId::Brain(id) => {
+            let brain = store.brain_mut(id)?;
+            // A guard that changes hands starts afresh, since plans and timers are not sent.
+            if std::mem::replace(&mut brain.place, place).replica != place.replica {
+                brain.report_arrived();
+                if !place.replica {
+                    brain.mirror = Mirror::default();
+                    reset(sim, id);
+                }
+            }
+        }
+        PartId::Awareness(id) => store.awareness_mut(id)?.place = place,
+        PartId::Mover(id) => store.movers.get_mut(id)?.set_place(place),
+        PartId::Target(id) => store.targets.get_mut(id)?.place = place,
+        PartId::Evidence(id) => store.evidence.get_mut(id)?.place = place,
+    }
+    Some(())
+}
+
+/// Neither a disabled brain nor a replica heeds an order.
+fn order(sim: &mut Simulation, id: BrainId, stimulus: Stimulus) {
+    if sim.store.brain(id).is_some_and(|brain| brain.tuning.enabled && !brain.place.replica) {
+        stimulate(&mut sim.store, &mut sim.shared, id, stimulus);
+    }
+}
+
+fn reset(sim: &mut Simulation, id: BrainId) -> Option<()> {
+    let Simulation { store, shared, listening, .. } = sim;
+    let awareness = store.brain(id).filter(|brain| !brain.place.replica)?.awareness;
+    stimulate(store, shared, id, Stimulus::Reset);
+    // Whoever is still in sight or earshot must be noticed afresh.
+    let awareness = store.awarenesses.get_mut(awareness?)?;
+    awareness.has_news = false;
+    listening.forget(&awareness.sensors, &mut store.sensors);
+    Some(())
+}

@@ -1,0 +1,225 @@
+//! Who looks in this tick, and what they see.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::store::Store;
+use super::visible::Visible;
+use crate::awareness::{Awareness, FULL};
+use crate::brain::context::Shared;
+use crate::event::Event;
+use crate::ids::{AwarenessId, EvidenceId, SensorId, SpaceId};
+use crate::sight::{Attention, Eye};
+use crate::surroundings::Surroundings;
+use crate::time::Time;
+
+/// Multiples of this spread evenly between 0 and 1, however many are taken.
+const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
+
+/// A sensor has seen evidence that is news to it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Find {
+    pub sensor: SensorId,
+    pub evidence: EvidenceId,
+    pub point: Vec3,
+    pub is_first_of_faction: bool,
+}
+
+/// The lists are kept between ticks, so that none is allocated in them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Looking {
+    /// The last tick's budget of rays ran out.
+    pub has_backlog: bool,
+    pub(super) visible: Visible,
+    pub(super) finds: Vec<Find>,
+    due: Vec<SensorId>,
+    by_urgency: Vec<(SensorId, f32)>,
+    moving_meters: Vec<AwarenessId>,
+    rays: u32,
+}
+
+impl Looking {
+    pub(super) fn run(
+        &mut self,
+        store: &mut Store,
+        shared: &mut Shared,
+        ray_budget: u32,
+        dt: f32,
+        around: &mut impl Surroundings,
+    ) {
+        self.visible.rebuild(&store.targets, &store.evidence);
+        self.rays = 0;
+        let mut due = std::mem::take(&mut self.due);
+        store.sensors.advance_clocks(dt, |sensor| sensor.working_on().is_some());
+        store.sensors.list_due(&mut due);
+        stagger_newcomers(store, &due, dt);
+        due.retain(|id| is_time_to_look(store, *id, dt, &mut shared.events));
+        if std::mem::take(&mut self.has_backlog) {
+            self.by_urgency.extend(due.drain(..).map(|id| (id, urgency(store, id, dt))));
+            self.by_urgency.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+            due.extend(self.by_urgency.drain(..).map(|(id, _)| id));
+        }
+        for id in due.drain(..) {
+            if self.rays >= ray_budget {
+                self.has_backlog = true;
+                break;
+            }
+            schedule_next_look(store, id);
+            self.look(id, store, shared, around);
+        }
+
+        // These are outside the budget: without them a guard could spot someone who has reached cover.
+        store.awarenesses.list_due(&mut self.moving_meters);
+        for awareness in self.moving_meters.iter().map(|id| &store.awarenesses[*id]) {
+            if awareness.place.running_on().is_some() && awareness.needs_fresh_look(dt) {
+                due.extend(&awareness.sensors);
+            }
+        }
+        for id in due.drain(..) {
+            let sensor = &store.sensors[id];
+            if sensor.looked_at_tick != shared.ticks && sensor.working_on().is_some() {
+                self.look(id, store, shared, around);
+            }
+        }
+        self.due = due;
+    }
+
+    fn look(
+        &mut self,
+        id: SensorId,
+        store: &mut Store,
+        shared: &mut Shared,
+        around: &mut impl Surroundings,
+    ) {
+        let hunted = store.awareness_fed_by(id).and_then(|awareness| awareness.hunted);
+        let Some(sensor) = store.sensors.get_without_waking(id) else { return };
+        sensor.looked_at_tick = shared.ticks;
+        sensor.locate(id, shared.ticks, around);
+        let mut sightings = std::mem::take(&mut sensor.state.sightings);
+        sightings.clear();
+        let view =
+            if sensor.tuning.sight_enabled { sensor.place.stage.zip(sensor.eye()) } else { None };
+        if let Some((space, pose)) = view {
+            let eye = Eye { tuning: &sensor.tuning, pose };
+            for (target, is_watched) in self.visible.targets_for(sensor, space, pose.position) {
+                let ends = [sensor.place.body, target.appearance.body];
+                if sensor.place.owns(target.appearance.body) {
+                    continue;
+                }
+                let was_seen = sensor.can_see(target.id);
+                let attention = Attention {
+                    was_seen,
+                    hunted: hunted == Some(target.id),
+                    ..Attention::default()
+                };
+                let sighting = eye.look(&target.appearance, attention, |point| {
+                    self.rays += 1;
+                    around.obstacle(&eye.ray(space, point, ends))
+                });
+                if is_watched || was_seen || sighting.is_in_range() {
+                    sightings.push((target.id, sighting));
+                }
+            }
+        }
+        sensor.state.sightings = sightings;
+        sensor.state.note_who_is_seen(id, &mut shared.events);
+        let awareness = sensor.awareness;
+        store.mark_dirty(awareness);
+        if let Some((space, _)) = view {
+            self.look_for_evidence(id, space, store, around);
+        }
+    }
+
+    fn look_for_evidence(
+        &mut self,
+        id: SensorId,
+        space: SpaceId,
+        store: &mut Store,
+        around: &mut impl Surroundings,
+    ) {
+        let sensor = &store.sensors[id];
+        let Some(pose) = sensor.eye() else { return };
+        let (eye, faction) = (Eye { tuning: &sensor.tuning, pose }, &sensor.tuning.faction);
+        for evidence_id in self.visible.evidence_for(sensor, space, pose.position) {
+            let is_guard = store.guard_behind(id).is_some();
+            let evidence = &mut store.evidence[evidence_id];
+            let Some(point) = evidence.state.point else { continue };
+            let is_own = !sensor.is_on_scenery && sensor.place.owns(evidence.place.body);
+            let ray = eye.ray(space, point, [sensor.place.body, evidence.place.body]);
+            if !is_own
+                && evidence.is_news(faction, is_guard)
+                && eye.has_in_view(point, evidence.light_level())
+                && around.obstacle(&ray.short_of_surface()).is_none()
+            {
+                let is_first_of_faction = evidence.mark_seen(faction, is_guard);
+                self.finds.push(Find {
+                    sensor: id,
+                    evidence: evidence_id,
+                    point,
+                    is_first_of_faction,
+                });
+            }
+        }
+    }
+}
+
+/// Gives each sensor that has just started work a time for its first look, spread among the others'.
+fn stagger_newcomers(store: &mut Store, woken: &[SensorId], dt: f32) {
+    let is_new = |id: SensorId| {
+        store.sensors[id].working_on().is_some() && store.sensors[id].state.next_look.is_none()
+    };
+    if !woken.iter().copied().any(is_new) {
+        return;
+    }
+    let ranks = store.sensors.running().enumerate();
+    for (rank, id) in ranks.filter(|(_, id)| is_new(*id)).collect::<SmallVec<[_; 8]>>() {
+        let start = store.sensors.now(id).plus(-dt);
+        if let Some(sensor) = store.sensors.get_mut(id) {
+            let delay = (rank as f64 * GOLDEN_RATIO).fract() as f32 * sensor.tuning.sense_interval;
+            sensor.state.next_look = Some(start.plus(delay));
+        }
+    }
+}
+
+/// Puts a sensor that has woken back to sleep until its next look, and stops one that is switched off.
+fn is_time_to_look(store: &mut Store, id: SensorId, dt: f32, events: &mut Vec<Event>) -> bool {
+    let now = store.sensors.now(id);
+    let Some(sensor) = store.sensors.get_without_waking(id) else { return false };
+    let mut wake_at = Time::NEVER;
+    if let Some(next_look) = sensor.state.next_look {
+        if sensor.working_on().is_some() {
+            // The game may have shortened the interval.
+            let latest = now.plus(-dt).plus(sensor.tuning.sense_interval);
+            wake_at = if latest.has_reached(next_look) { next_look } else { latest };
+            sensor.state.next_look = Some(wake_at);
+        } else if sensor.place.stage.is_none() || sensor.place.replica || !sensor.tuning.enabled {
+            let lost = std::mem::take(&mut sensor.state).seen;
+            events.extend(lost.into_iter().map(|target| Event::TargetLost(id, target)));
+            let awareness = sensor.awareness;
+            store.mark_dirty(awareness);
+        }
+    }
+    store.sensors.sleep_until(id, wake_at);
+    now.has_reached(wake_at)
+}
+
+fn schedule_next_look(store: &mut Store, id: SensorId) {
+    let now = store.sensors.now(id);
+    if let Some(sensor) = store.sensors.get_without_waking(id)
+        && let Some(last) = sensor.state.next_look
+    {
+        let next_look = last.plus(sensor.tuning.sense_interval).max(now);
+        sensor.state.next_look = Some(next_look);
+        store.sensors.sleep_until(id, next_look);
+    }
+}
+
+/// Interest runs from 1 to 7 and multiplies the time waited, so the least interesting sensor still gets its turn.
+fn urgency(store: &Store, id: SensorId, dt: f32) -> f32 {
+    let (sensor, now) = (&store.sensors[id], store.sensors.now(id));
+    let overdue = now.seconds_since(sensor.state.next_look.unwrap_or(now)) as f32;
+    let nearest = sensor.nearest_sighting().map_or(f32::MAX, |(_, it)| it.distance);
+    let nearness = (1.0 - nearest / (2.0 * sensor.tuning.sight_range)).max(0.0);
+    let meter = store.awareness_fed_by(id).map_or(0.0, Awareness::highest);
+    (1.0 + overdue / sensor.tuning.sense_interval.max(dt)) * (1.0 + 3.0 * (nearness + meter / FULL))
+}

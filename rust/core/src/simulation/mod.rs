@@ -1,0 +1,19 @@
+//! A running world: a store of parts, commands in, events out, and the phases of a tick.
+
+mod command;
+mod listening;
+mod looking;
+mod meters;
+mod scheduler;
+mod store;
+mod thinking;
+mod tick;
+mod visible;
+mod walking;
+
+pub use command::Command;
+pub(crate) use scheduler::move_to_end;
+pub(crate) use store::Store;
+pub(crate) use thinking::take_turn;
+pub use tick::Settings;
+pub(crate) use tick::Simulation;

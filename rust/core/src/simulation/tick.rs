@@ -1,0 +1,171 @@
+//! One tick, as its phases in order.
+
+use super::listening::Listening;
+use super::looking::Looking;
+use super::meters;
+use super::store::Store;
+use super::thinking::{Thinking, stimulate};
+use super::walking::Walking;
+use crate::brain::context::Shared;
+use crate::brain::stimulus::Stimulus;
+use crate::event::Event;
+use crate::hearing::{Echoes, Noise, Step, StepRadii};
+use crate::ids::{AwarenessId, SensorId, TargetId};
+use crate::surroundings::Surroundings;
+
+/// What holds for every guard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    pub steps: StepRadii,
+    /// Looks wait for a later tick once this many sight rays have been cast.
+    pub rays_per_tick: u32,
+    /// The most path queries in a tick, for hearing, searching, wandering and walking.
+    pub paths_per_tick: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { steps: StepRadii::default(), rays_per_tick: 4096, paths_per_tick: 4 }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Simulation {
+    pub store: Store,
+    pub shared: Shared,
+    pub looking: Looking,
+    pub listening: Listening,
+    pub walking: Walking,
+    thinking: Thinking,
+    moving_meters: Vec<AwarenessId>,
+    /// Tests set this, to show that sleeping and looking up by place change nothing.
+    pub(super) takes_no_short_cuts: bool,
+}
+
+impl Simulation {
+    pub fn tick(
+        &mut self,
+        settings: &Settings,
+        echoes: &mut Echoes,
+        dt: f32,
+        around: &mut impl Surroundings,
+    ) {
+        let Self { store, shared, looking, listening, thinking, .. } = self;
+        let time_passes = dt > 0.0 && dt.is_finite();
+        listening.set_time_stopped(!time_passes);
+        if !time_passes {
+            return;
+        }
+        looking.visible.is_all_near = self.takes_no_short_cuts;
+        if self.takes_no_short_cuts {
+            store.sensors.wake_all();
+            store.awarenesses.wake_all();
+            store.guards.wake_all();
+        }
+        shared.ticks += 1;
+        if store.guards.values().any(|guard| guard.brain.is_thinking()) {
+            shared.time += f64::from(dt);
+        }
+        echoes.age(dt);
+        let kept_for_movers = shared.paths.refill(settings.paths_per_tick.max(1), shared.ticks, dt);
+        let game_made_noise = !listening.noises.is_empty();
+
+        free_attack_slots(store, shared);
+        update_targets(store, &settings.steps, &mut listening.noises, dt, around);
+        looking.run(store, shared, settings.rays_per_tick.max(1), dt, around);
+        meters::fill(store, shared, &mut self.moving_meters, dt);
+        report_evidence(store, shared, looking);
+
+        listening.find_ears(&mut store.sensors, game_made_noise, shared.ticks, dt, around);
+        listening.spread_noises(&mut store.sensors, &store.targets, echoes, shared.ticks, around);
+        listening.deliver_arrivals(&store.sensors, dt);
+        listening.find_ways_round(&mut store.sensors, shared, around);
+        for (sensor, heard) in listening.heard.drain(..) {
+            shared.events.push(Event::NoiseHeard(sensor, heard.clone()));
+            let Noise { target, origin, .. } = heard.noise;
+            tell_guard(store, shared, sensor, (target, origin), Stimulus::Noise(&heard));
+        }
+
+        thinking.think(store, shared, dt, around);
+        thinking.deliver_calls(store, shared, around);
+        shared.paths.left += kept_for_movers;
+    }
+}
+
+/// Takes back the slots of chasers that the game has switched off or removed.
+fn free_attack_slots(store: &Store, shared: &mut Shared) {
+    shared.claims.attackers.retain(|target, attackers| {
+        attackers.retain(|id| {
+            store.brain(*id).is_some_and(|it| {
+                it.tuning.enabled && it.place.stage.is_some() && it.hunted() == Some(target)
+            })
+        });
+        let Some(target) = store.targets.get(target) else { return false };
+        attackers.truncate(target.tuning.attack_slots as usize);
+        true
+    });
+}
+
+/// Reads where the targets and the evidence are, and makes the targets' footsteps.
+fn update_targets(
+    store: &mut Store,
+    radii: &StepRadii,
+    noises: &mut Vec<Noise>,
+    dt: f32,
+    around: &mut impl Surroundings,
+) {
+    for (id, target) in &mut store.targets {
+        if let Some(gait) = target.update(id, dt, around)
+            && let Some(step) = Step::of(gait, target.tuning.crouching)
+            && let (Some(origin), Some(stage)) = (target.feet(), target.place.stage)
+        {
+            let (radius, kind) = (radii.of(step), step.kind());
+            noises.push(Noise {
+                stage,
+                origin,
+                radius,
+                kind,
+                target: Some(id),
+                ..Noise::default()
+            });
+        }
+    }
+    for (id, evidence) in &mut store.evidence {
+        evidence.update(id, dt, around);
+    }
+}
+
+fn report_evidence(store: &mut Store, shared: &mut Shared, looking: &mut Looking) {
+    for find in looking.finds.drain(..) {
+        shared.events.push(Event::EvidenceSeen(find.sensor, find.evidence));
+        if find.is_first_of_faction {
+            let faction = store.sensors[find.sensor].tuning.faction.clone();
+            shared.events.push(Event::EvidenceFound(find.evidence, faction));
+        }
+        let evidence = &store.evidence[find.evidence];
+        let stimulus = Stimulus::Evidence {
+            name: evidence.name.clone(),
+            place: find.point,
+            alerts: evidence.alerts,
+        };
+        tell_guard(store, shared, find.sensor, (None, find.point), stimulus);
+    }
+}
+
+/// Lets the guard behind a sensor react. A meter with no brain simply suspects `target` at `place`.
+fn tell_guard(
+    store: &mut Store,
+    shared: &mut Shared,
+    sensor: SensorId,
+    (target, place): (Option<TargetId>, glam::Vec3),
+    stimulus: Stimulus,
+) {
+    if let Some(guard) = store.guard_behind(sensor) {
+        stimulate(store, shared, guard, stimulus);
+    } else if let Some(id) = store.sensors[sensor].awareness
+        && let Some(awareness) = store.awarenesses.get_mut(id)
+        && awareness.place.running_on().is_some()
+    {
+        awareness.suspect(target, place, &mut shared.events);
+    }
+}

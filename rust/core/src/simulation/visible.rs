@@ -1,0 +1,119 @@
+//! What there is to see in one tick, and which of it a sensor has to look at.
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use slotmap::{DenseSlotMap, SecondaryMap};
+use smallvec::SmallVec;
+
+use super::store::Targets;
+use crate::evidence::Evidence;
+use crate::faction::is_hostile;
+use crate::grid::Grid;
+use crate::ids::{EvidenceId, Name, SpaceId, TargetId};
+use crate::sensor::Sensor;
+use crate::sight::Range;
+use crate::target::Appearance;
+
+/// A sensor keeps a look at this many hostile targets wherever they are, so that the log of an
+/// ordinary game says why a distant player is not seen.
+const ALWAYS_WATCHED: usize = 8;
+/// The look-up reaches a little further than any range, so that rounding hides nothing.
+const MARGIN: f32 = 1.01;
+
+#[derive(Clone, Debug)]
+pub(super) struct VisibleTarget {
+    pub id: TargetId,
+    space: SpaceId,
+    faction: Name,
+    pub appearance: Appearance,
+}
+
+/// Targets and evidence go by their places in the lists, which is the order in which they are looked at.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Visible {
+    targets: Vec<VisibleTarget>,
+    target_places: SecondaryMap<TargetId, usize>,
+    targets_by_place: Grid<usize>,
+    evidence_by_place: Grid<(usize, EvidenceId)>,
+    largest_scale: f32,
+    /// The targets that each faction always watches, found when one of its sensors first looks.
+    watched: FxHashMap<(SpaceId, Name), SmallVec<[usize; ALWAYS_WATCHED]>>,
+    near_targets: Vec<usize>,
+    near_evidence: Vec<(usize, EvidenceId)>,
+    /// With short cuts off, everything counts as near.
+    pub is_all_near: bool,
+}
+
+impl Visible {
+    pub fn rebuild(&mut self, targets: &Targets, evidence: &DenseSlotMap<EvidenceId, Evidence>) {
+        self.targets.clear();
+        self.target_places.clear();
+        self.targets_by_place.clear();
+        self.evidence_by_place.clear();
+        self.watched.clear();
+        self.largest_scale = 0.0;
+        for (id, target) in targets {
+            if let (Some(space), Some(appearance)) = (target.place.stage, target.appearance()) {
+                self.largest_scale = self.largest_scale.max(appearance.range_scale);
+                self.targets_by_place.insert(space, appearance.chest(), 0.0, self.targets.len());
+                self.target_places.insert(id, self.targets.len());
+                let faction = target.tuning.faction.clone();
+                self.targets.push(VisibleTarget { id, space, faction, appearance });
+            }
+        }
+        for (at, (id, evidence)) in evidence.iter().enumerate() {
+            if let (Some(space), Some(point)) = (evidence.place.stage, evidence.state.point) {
+                self.evidence_by_place.insert(space, point, 0.0, (at, id));
+            }
+        }
+    }
+
+    /// The hostile targets that may be in range of a sensor at `eye`, and those that it watches
+    /// wherever they are. The flag says which.
+    pub fn targets_for(
+        &mut self,
+        sensor: &Sensor,
+        space: SpaceId,
+        eye: Vec3,
+    ) -> impl Iterator<Item = (&VisibleTarget, bool)> {
+        let reach = self.reach(sensor, self.largest_scale);
+        let (targets, near) = (&self.targets, &mut self.near_targets);
+        let faction = &sensor.tuning.faction;
+        let is_wanted = move |at: &usize| {
+            targets[*at].space == space && is_hostile(faction, &targets[*at].faction)
+        };
+        let first_few = || (0..targets.len()).filter(is_wanted).take(ALWAYS_WATCHED).collect();
+        let watched = &*self.watched.entry((space, faction.clone())).or_insert_with(first_few);
+        near.clear();
+        near.extend(watched);
+        if watched.len() == ALWAYS_WATCHED {
+            near.extend(sensor.state.seen.iter().filter_map(|id| self.target_places.get(*id)));
+            self.targets_by_place.near(space, eye, reach, |at| near.push(at));
+            near.retain(is_wanted);
+            near.sort_unstable();
+            near.dedup();
+        }
+        near.iter().map(|at| (&targets[*at], watched.contains(at)))
+    }
+
+    pub fn evidence_for(
+        &mut self,
+        sensor: &Sensor,
+        space: SpaceId,
+        eye: Vec3,
+    ) -> impl Iterator<Item = EvidenceId> + use<'_> {
+        let (reach, near) = (self.reach(sensor, 1.0), &mut self.near_evidence);
+        near.clear();
+        self.evidence_by_place.near(space, eye, reach, |evidence| near.push(evidence));
+        near.sort_unstable();
+        near.iter().map(|(_, id)| *id)
+    }
+
+    fn reach(&self, sensor: &Sensor, scale: f32) -> f32 {
+        if self.is_all_near {
+            f32::INFINITY
+        } else {
+            MARGIN * Range::longest(&sensor.tuning, scale)
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The nodes from which a part's position is read.
+
+use godot::prelude::*;
+use wary_core::{PartId, Pose};
+
+use super::figure::Tracker;
+use crate::registry::inbox::{self, Change};
+use crate::util::convert::pose_of;
+
+/// A part has one while it is in the tree, so its nodes are alive.
+pub struct Anchor {
+    pub(super) node: Gd<Node>,
+    /// The same node, if it is a 3D one.
+    pub(super) spatial: Option<Gd<Node3D>>,
+    /// The character or prop that it is part of.
+    pub body: Option<Gd<Node3D>>,
+    pub(super) authority: i32,
+    pub(super) feet_below_origin: f32,
+    pub(super) tracker: Option<Box<Tracker>>,
+}
+
+impl Anchor {
+    /// Godot does not say when an authority changes, so it is checked before the part is used.
+    pub fn has_same_authority(&self, part: PartId) -> bool {
+        let is_same = self.node.get_multiplayer_authority() == self.authority;
+        if !is_same {
+            inbox::post(Change::Stale(part));
+        }
+        is_same
+    }
+
+    pub(super) fn feet(&self) -> Option<Pose> {
+        let transform = self.body.as_ref()?.get_global_transform();
+        pose_of(transform.translated(Vector3::DOWN * self.feet_below_origin), false)
+    }
+}

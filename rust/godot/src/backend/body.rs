@@ -1,0 +1,82 @@
+//! Finding a character's body and its size.
+
+use godot::classes::{
+    BoxShape3D, CapsuleShape3D, CharacterBody3D, CollisionObject3D, CollisionShape3D,
+    CylinderShape3D, RigidBody3D, Shape3D, SphereShape3D, StaticBody3D,
+};
+use godot::prelude::*;
+
+use crate::util::tree::{is, self_and_ancestors};
+
+/// The top of everything that belongs with `parent`: itself, or the character of which it is a part.
+pub fn body_of(parent: &Gd<Node>) -> Gd<Node> {
+    let nearest = self_and_ancestors(parent).find(is::<CollisionObject3D>);
+    let nearest_3d = || self_and_ancestors(parent).find(is::<Node3D>);
+    nearest.filter(is::<CharacterBody3D>).or_else(nearest_3d).unwrap_or_else(|| parent.clone())
+}
+
+/// The body of a sensor that has no awareness to say where its guard begins.
+pub fn lone_body_of(parent: &Gd<Node>) -> Gd<Node> {
+    self_and_ancestors(parent).find(is::<CollisionObject3D>).unwrap_or_else(|| parent.clone())
+}
+
+/// Whether it has a collider and can move, unlike a wall or a plain node, which may be the level itself.
+pub fn is_mobile(body: &Gd<Node>) -> bool {
+    is::<CollisionObject3D>(body) && !is::<StaticBody3D>(body)
+}
+
+pub fn will_fall_through_floors(body: &Gd<Node>) -> bool {
+    let character = body.clone().try_cast::<CharacterBody3D>();
+    character.is_ok_and(|it| it.is_inside_tree() && bounds_of(&it.upcast()).is_none())
+}
+
+pub fn will_topple(body: &Gd<Node>) -> bool {
+    body.clone().try_cast::<RigidBody3D>().is_ok_and(|body| {
+        let is_locked = |axis| body.get(axis).booleanize();
+        let is_upright = is_locked("axis_lock_angular_x") && is_locked("axis_lock_angular_z");
+        !(is_upright || body.is_lock_rotation_enabled() || body.is_freeze_enabled())
+    })
+}
+
+/// The global box around the body's enabled collision shapes.
+pub fn bounds_of(body: &Gd<Node3D>) -> Option<Aabb> {
+    colliders_of(body).filter_map(|it| collider_bounds(&it)).reduce(Aabb::merge)
+}
+
+pub(super) fn colliders_of(body: &Node) -> impl Iterator<Item = Gd<CollisionShape3D>> {
+    (0..body.get_child_count())
+        .filter_map(|at| body.get_child(at)?.try_cast::<CollisionShape3D>().ok())
+        .filter(|collider| collider.is_inside_tree())
+}
+
+pub(super) fn collider_bounds(collider: &CollisionShape3D) -> Option<Aabb> {
+    if collider.is_disabled() {
+        return None;
+    }
+    let shape = collider.get_shape()?;
+    shape_bounds(shape, collider.get_global_transform()).filter(|it| it.is_finite()).map(Aabb::abs)
+}
+
+/// The middle of the bottom of its collision shapes, or else its origin.
+pub fn feet_of(body: &Gd<Node3D>) -> Vector3 {
+    bounds_of(body).map_or_else(|| body.get_global_position(), bottom_of)
+}
+
+pub(super) fn bottom_of(bounds: Aabb) -> Vector3 {
+    Vector3 { y: bounds.position.y, ..bounds.center() }
+}
+
+fn shape_bounds(shape: Gd<Shape3D>, transform: Transform3D) -> Option<Aabb> {
+    let around = |size: Vector3| transform * Aabb::new(-size / 2.0, size);
+    // Round shapes are no taller for being rolled or tilted, unlike the boxes around them.
+    let rounded = |spine: f32, radius: f32| {
+        around(Vector3::UP * spine.max(0.0)).grow(radius * transform.basis.col_b().length())
+    };
+    Some(match_class! { shape,
+        it @ CapsuleShape3D => rounded(it.get_height() - 2.0 * it.get_radius(), it.get_radius()),
+        it @ SphereShape3D => rounded(0.0, it.get_radius()),
+        it @ BoxShape3D => around(it.get_size()),
+        it @ CylinderShape3D => around(Vector3::new(2.0 * it.get_radius(), it.get_height(), 2.0 * it.get_radius())),
+        mut other => transform * other.get_debug_mesh()?.get_aabb(),
+    })
+}

@@ -1,0 +1,10 @@
+//! Reads a scene's lamps, bakes and environment into the core's terms.
+
+pub(super) mod ambient;
+mod bakes;
+mod lamps;
+mod query;
+
+pub(super) use bakes::Bakes;
+pub(super) use lamps::Lamps;
+pub use query::{LightQuery, RenderLayers, meshes_in};

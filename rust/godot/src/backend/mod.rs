@@ -1,0 +1,24 @@
+//! Answers the core's questions from Godot's 3D scene, physics, navigation and lights.
+
+mod anchor;
+mod avoidance;
+pub mod body;
+mod figure;
+mod ground;
+mod light;
+mod motion;
+mod navigation;
+mod ray_query;
+mod rays;
+mod scene;
+mod scenery;
+mod solids;
+mod space;
+mod surroundings;
+
+pub use light::{LightQuery, RenderLayers, meshes_in};
+pub use motion::Move;
+pub use scene::Backend;
+pub use scenery::Scenery;
+pub use solids::Role;
+pub use space::{Space, make_solid};

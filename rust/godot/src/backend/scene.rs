@@ -1,0 +1,124 @@
+//! Everything that the backend keeps between ticks.
+
+use godot::classes::Viewport;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use slotmap::SecondaryMap;
+use wary_core::{BrainId, MoverId, PartId, SensorId, SpaceId};
+
+use super::anchor::Anchor;
+use super::body::feet_of;
+use super::motion::Driven;
+use super::scenery::Scenery;
+use super::solids::{Role, Solids};
+use super::space::Space;
+use crate::registry::ByPart;
+use crate::util::convert::{alive, space_of};
+use crate::util::settings::Settings;
+
+#[derive(Default)]
+pub struct Backend {
+    pub scenery: Scenery,
+    pub settings: Settings,
+    /// The rays cast in this tick, for sight, sound, shadows and cover.
+    pub rays: u32,
+    /// The sensors that look along +Z.
+    pub model_fronts: SecondaryMap<SensorId, bool>,
+    pub routes: SecondaryMap<BrainId, Option<InstanceId>>,
+    pub(super) anchors: ByPart<Anchor>,
+    pub(super) driven: SecondaryMap<MoverId, Driven>,
+    pub(super) solids: Solids,
+    pub(super) spaces: FxHashMap<SpaceId, Space>,
+    /// A viewport that shows each space in which a part has arrived, in case it has to be built.
+    viewports: FxHashMap<SpaceId, InstanceId>,
+    /// Seconds of physics ticks, paused or not.
+    pub(super) clock: f64,
+    pub(super) dt: f32,
+}
+
+impl Backend {
+    /// Records the body of a part that is in the tree.
+    pub fn attach(&mut self, part: PartId, node: &Gd<Node>, body: &Gd<Node>, role: Role) {
+        self.solids.assign(part, Some(body), role);
+        self.expect_space(node);
+        let body = body.clone().try_cast::<Node3D>().ok();
+        let mut feet_below_origin = 0.0;
+        if let (PartId::Brain(_) | PartId::Mover(_), Some(body)) = (part, &body) {
+            feet_below_origin = body.get_global_position().y - feet_of(body).y;
+        }
+        let anchor = Anchor {
+            node: node.clone(),
+            spatial: node.clone().try_cast().ok(),
+            body,
+            authority: node.get_multiplayer_authority(),
+            feet_below_origin: if feet_below_origin.is_finite() { feet_below_origin } else { 0.0 },
+            tracker: self.anchors.remove(part).and_then(|old| old.tracker),
+        };
+        self.anchors.insert(part, anchor);
+    }
+
+    /// A part has left the tree. Having been elsewhere is not movement, so its tracker goes too.
+    pub fn drop_anchor(&mut self, part: PartId) {
+        self.anchors.remove(part);
+        if let PartId::Mover(id) = part
+            && let Some(driven) = self.driven.get_mut(id)
+        {
+            driven.forget_body();
+        }
+    }
+
+    /// A part that has left the tree has not come back.
+    pub fn detach(&mut self, part: PartId) {
+        self.drop_anchor(part);
+        self.solids.assign(part, None, Role::Prop);
+    }
+
+    pub fn anchor(&self, part: PartId) -> Option<&Anchor> {
+        self.anchors.get(part)
+    }
+
+    pub fn node_left(&mut self, id: InstanceId) {
+        self.scenery.remove(id);
+        self.solids.forget(id);
+    }
+
+    pub fn node_renamed(&mut self, id: InstanceId) {
+        self.scenery.rename(id);
+        self.solids.forget(id);
+    }
+
+    fn expect_space(&mut self, node: &Node) {
+        if let (Some(space), Some(viewport)) = (space_of(node), node.get_viewport()) {
+            self.viewports.insert(space, viewport.instance_id());
+        }
+    }
+
+    /// Drops the spaces that have gone, and lists those that are needed but not built.
+    pub fn spaces_to_build(&mut self) -> Vec<(SpaceId, Gd<Viewport>)> {
+        let before = self.spaces.len();
+        self.spaces.retain(|id, space| space.still_shows(*id));
+        let lonely_probes =
+            self.scenery.probes.all().filter(|(id, _)| !self.spaces.contains_key(id));
+        let mut nodes: Vec<Gd<Node>> =
+            lonely_probes.map(|(_, probe)| probe.clone().upcast()).collect();
+        if self.spaces.len() < before {
+            // Another viewport may share the world of one that has gone.
+            let anchors = self.anchors.keys().filter_map(|part| self.anchors.get(part));
+            nodes.extend(anchors.map(|anchor| anchor.node.clone()));
+        }
+        nodes.iter().for_each(|node| self.expect_space(node));
+        let needed = self.viewports.drain().filter(|(id, _)| !self.spaces.contains_key(id));
+        needed.filter_map(|(id, viewport)| Some((id, alive(viewport)?))).collect()
+    }
+
+    pub fn add_space(&mut self, id: SpaceId, space: Space) {
+        self.spaces.insert(id, space);
+    }
+
+    pub fn begin_tick(&mut self, dt: f32) {
+        self.rays = 0;
+        self.dt = dt;
+        self.clock += f64::from(dt);
+        self.spaces.values_mut().for_each(|space| space.refresh(dt));
+    }
+}

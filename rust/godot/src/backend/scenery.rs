@@ -1,0 +1,162 @@
+//! The lamps, bakes, zones and markers in the tree, found without any help from the game.
+
+use glam::Vec3;
+use godot::classes::{Light3D, LightmapGi, World3D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use wary_core::light::{LightReading, Lighting};
+use wary_core::{Name, SpaceId};
+
+use super::light::{Bakes, Lamps, LightQuery, ambient};
+use crate::registry::inbox;
+use crate::scenery::{StealthCover, StealthLightProbe, StealthLightZone, StealthSkyLight};
+use crate::util::convert::{alive, from_key, from_vector, name_of, space_of};
+use crate::util::tree::below;
+use crate::util::watch::Watch;
+
+const CLASSES: [&str; 6] = [
+    "Light3D",
+    "LightmapGI",
+    "StealthLightZone",
+    "StealthSkyLight",
+    "StealthLightProbe",
+    "StealthCover",
+];
+
+/// Nodes of one class, in the order in which they arrived.
+pub struct Listed<T: GodotClass>(Vec<(InstanceId, SpaceId, Gd<T>)>);
+
+impl<T: GodotClass> Default for Listed<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: GodotClass> Listed<T> {
+    pub fn on(&self, space: SpaceId) -> impl Iterator<Item = &Gd<T>> {
+        self.0.iter().filter(move |(_, on, _)| *on == space).map(|(.., node)| node)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (SpaceId, &Gd<T>)> {
+        self.0.iter().map(|(_, space, node)| (*space, node))
+    }
+
+    fn add(&mut self, space: SpaceId, node: Gd<T>) {
+        self.0.push((node.instance_id(), space, node));
+    }
+
+    fn remove(&mut self, id: InstanceId) {
+        self.0.retain(|(listed, ..)| *listed != id);
+    }
+}
+
+/// Its nodes are alive and in the tree, since their leaving is reported before any use.
+#[derive(Default)]
+pub struct Scenery {
+    /// Each node's name, made once rather than at every reading, and the watch for its leaving.
+    known: FxHashMap<InstanceId, (Name, Option<Watch>)>,
+    lamps: Lamps,
+    lightmaps: Listed<LightmapGi>,
+    bakes: Bakes,
+    zones: Listed<StealthLightZone>,
+    sky_lights: Listed<StealthSkyLight>,
+    pub(super) probes: Listed<StealthLightProbe>,
+    covers: Listed<StealthCover>,
+    /// Skies that have been complained of.
+    unknown_skies: Vec<InstanceId>,
+}
+
+impl Scenery {
+    /// Lists what is below `root` in place of all that it had. It keeps the bakes that it has read.
+    pub fn scan(&mut self, root: &Node) {
+        let Self { bakes, unknown_skies, .. } = std::mem::take(self);
+        *self = Self { bakes, unknown_skies, ..Self::default() };
+        for node in CLASSES.into_iter().flat_map(|class| below(root, class)) {
+            self.add(node);
+        }
+    }
+
+    /// Forgets the nodes that have left the tree, which the editor does not report.
+    #[cfg(feature = "editor")]
+    pub fn remove_missing(&mut self) {
+        let is_gone = |id: &InstanceId| alive::<Node>(*id).is_none_or(|it| !it.is_inside_tree());
+        for id in self.known.keys().copied().filter(is_gone).collect::<Vec<_>>() {
+            self.remove(id);
+        }
+    }
+
+    /// Lists `node` if it is of one of the classes. It must be in the tree.
+    pub fn add(&mut self, node: Gd<Node>) {
+        let is_wanted = match_class! { node.clone(),
+            _ @ Light3D => true,
+            _ @ LightmapGi => true,
+            _ @ StealthLightZone => true,
+            _ @ StealthSkyLight => true,
+            _ @ StealthLightProbe => true,
+            _ @ StealthCover => true,
+            _ => false,
+        };
+        if !is_wanted || self.known.contains_key(&node.instance_id()) {
+            return;
+        }
+        let Some(space) = space_of(&node) else { return };
+        self.known.insert(node.instance_id(), (name_of(&node), inbox::watch_exit(&node)));
+        match_class! { node,
+            lamp @ Light3D => self.lamps.add(space, lamp),
+            lightmap @ LightmapGi => self.lightmaps.add(space, lightmap),
+            zone @ StealthLightZone => self.zones.add(space, zone),
+            sky @ StealthSkyLight => self.sky_lights.add(space, sky),
+            cover @ StealthCover => self.covers.add(space, cover),
+            probe @ StealthLightProbe => self.probes.add(space, probe),
+        }
+    }
+
+    pub fn rename(&mut self, id: InstanceId) {
+        if let (Some((name, _)), Some(node)) = (self.known.get_mut(&id), alive::<Node>(id)) {
+            *name = name_of(&node);
+        }
+    }
+
+    pub fn remove(&mut self, id: InstanceId) {
+        if self.known.remove(&id).is_some() {
+            self.lamps.remove(id);
+            self.lightmaps.remove(id);
+            self.bakes.forget(id);
+            self.zones.remove(id);
+            self.sky_lights.remove(id);
+            self.probes.remove(id);
+            self.covers.remove(id);
+        }
+    }
+
+    /// `is_blocked` answers a shadow ray from a lamp to a point.
+    pub fn read_light(
+        &mut self,
+        query: &LightQuery,
+        is_blocked: impl FnMut(Vec3, Vec3) -> bool,
+    ) -> LightReading {
+        let Some(world) = from_key(query.space.0).and_then(alive::<World3D>) else {
+            return LightReading::default();
+        };
+        let name = |id| self.known.get(&id).map(|(name, _)| name.clone()).unwrap_or_default();
+        let exposure = ambient::physical_exposure(&world);
+        let lamps = self.lamps.near(query, exposure, name);
+        let stored_sky = self.sky_lights.on(query.space).next().and_then(|sky| sky.bind().light());
+        let ambient = ambient::light_of(&world, exposure, stored_sky, &mut self.unknown_skies);
+        let bakes: SmallVec<[_; 4]> =
+            self.lightmaps.on(query.space).filter_map(|lightmap| self.bakes.of(lightmap)).collect();
+        let read_zone = |zone: &Gd<StealthLightZone>| zone.bind().to_zone(name(zone.instance_id()));
+        let zones: SmallVec<[_; 16]> = self.zones.on(query.space).filter_map(read_zone).collect();
+        Lighting { lamps: &lamps, ambient, bakes: &bakes, zones: &zones, scale: query.scale }
+            .read(query.points, is_blocked)
+    }
+
+    pub fn cover(&self, space: SpaceId) -> Vec<Vec3> {
+        let enabled = self.covers.on(space).filter(|cover| cover.bind().enabled);
+        enabled
+            .map(|cover| from_vector(cover.get_global_position()))
+            .filter(|point| point.is_finite())
+            .collect()
+    }
+}

@@ -1,0 +1,153 @@
+//! What a collider belongs to, and so whether it blocks a particular ray.
+
+use godot::classes::{
+    AnimatableBody3D, CollisionObject3D, MeshInstance3D, PhysicsBody3D, StaticBody3D,
+};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use wary_core::{Name, PartId, Ray};
+
+use crate::registry::inbox;
+use crate::util::convert::{alive, from_key, name_of};
+use crate::util::tree::self_and_ancestors;
+use crate::util::watch::Watch;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A guard or a target, through which others see unless they choose not to.
+    Character,
+    /// Evidence, or the wall that a lone sensor is fixed to.
+    Prop,
+}
+
+pub(super) enum Passage {
+    Blocked(Name),
+    /// It is at one end of this ray.
+    Own,
+    Character,
+}
+
+/// A node, as it was when first asked about. It is forgotten when it leaves the tree.
+struct Known {
+    name: Name,
+    /// Itself, then its ancestors.
+    lineage: SmallVec<[InstanceId; 8]>,
+    /// A wall or the like, which is part of no prop unless it is that prop's own body.
+    is_fixed: bool,
+    /// Its name is its parent's, since it is that mesh's body.
+    stands_for_parent: bool,
+    _exit: Option<Watch>,
+}
+
+#[derive(Default)]
+pub struct Solids {
+    known: FxHashMap<InstanceId, Known>,
+    character_of: FxHashMap<PartId, InstanceId>,
+    /// How many parts each character has.
+    characters: FxHashMap<InstanceId, u32>,
+    /// Those characters that are physics bodies.
+    bodies: FxHashMap<InstanceId, Rid>,
+    /// Goes up whenever a collider may have stopped being part of a character.
+    pub(super) revision: u64,
+}
+
+impl Solids {
+    pub fn forget(&mut self, node: InstanceId) {
+        self.revision += u64::from(self.known.remove(&node).is_some());
+    }
+
+    pub(super) fn assign(&mut self, part: PartId, body: Option<&Gd<Node>>, role: Role) {
+        let new = if role == Role::Character { body } else { None };
+        let old = match new {
+            Some(new) => self.character_of.insert(part, new.instance_id()),
+            None => self.character_of.remove(&part),
+        };
+        if let Some(new) = new {
+            *self.characters.entry(new.instance_id()).or_default() += 1;
+            let body = new.clone().try_cast::<PhysicsBody3D>();
+            self.bodies.extend(body.map(|it| (it.instance_id(), it.get_rid())));
+        }
+        if let Some(old) = old
+            && let Some(count) = self.characters.get_mut(&old)
+        {
+            *count -= 1;
+            if *count == 0 {
+                self.bodies.remove(&old);
+                self.characters.remove(&old);
+                self.revision += 1;
+            }
+        }
+    }
+
+    /// They stop no ray but one that is blocked by characters.
+    pub(super) fn character_bodies(&self) -> impl ExactSizeIterator<Item = Rid> {
+        self.bodies.values().copied()
+    }
+
+    /// A collider that was made with no node has no id.
+    pub(super) fn judge(&mut self, collider: Option<InstanceId>, ray: &Ray) -> Passage {
+        let ends = ray.ends.map(|end| end.and_then(|body| from_key(body.0)));
+        if let Some(id) = collider {
+            self.learn(id);
+        }
+        let Some(solid) = collider.and_then(|id| self.known.get(&id)) else {
+            return Passage::Blocked("an unnamed body".into());
+        };
+        let matters =
+            |node: &InstanceId| ends.contains(&Some(*node)) || self.characters.contains_key(node);
+        if !solid.lineage.iter().any(matters) {
+            return Passage::Blocked(solid.name.clone());
+        }
+        let collider = solid.lineage[0];
+        ends.into_iter().flatten().for_each(|end| self.learn(end));
+        let solid = &self.known[&collider];
+        let mut passage = Passage::Blocked(solid.name.clone());
+        for (depth, owner) in solid.lineage.iter().enumerate() {
+            // A node that holds either end, or is both, is the level, not a body, whatever has been put on it.
+            let holds = |end: &InstanceId| {
+                self.known.get(end).is_some_and(|it| it.lineage[1..].contains(owner))
+            };
+            if depth > 0 && (ends.iter().flatten().any(holds) || ends == [Some(*owner); 2]) {
+                break;
+            }
+            let is_character = self.characters.contains_key(owner);
+            if is_character && !ray.blocked_by_characters {
+                return Passage::Character;
+            }
+            let is_part =
+                is_character || !solid.is_fixed || depth <= usize::from(solid.stands_for_parent);
+            if is_part && ends.contains(&Some(*owner)) {
+                passage = Passage::Own;
+            }
+        }
+        passage
+    }
+
+    fn learn(&mut self, id: InstanceId) {
+        if !self.known.contains_key(&id)
+            && let Some(node) = alive::<Node>(id).filter(|node| node.is_inside_tree())
+        {
+            self.known.insert(id, Known::of(node));
+        }
+    }
+}
+
+impl Known {
+    fn of(node: Gd<Node>) -> Self {
+        let mesh = node.get_parent().and_then(|parent| parent.try_cast::<MeshInstance3D>().ok());
+        let own_name = name_of(&node);
+        let is_nameless =
+            own_name.starts_with('@') || own_name.starts_with(&node.get_class().to_string());
+        let is_body = node.clone().try_cast::<CollisionObject3D>().is_ok();
+        let is_static = node.clone().try_cast::<StaticBody3D>().is_ok()
+            && node.clone().try_cast::<AnimatableBody3D>().is_err();
+        Self {
+            stands_for_parent: mesh.is_some(),
+            name: mesh.filter(|_| is_nameless).map_or(own_name, |mesh| name_of(&mesh)),
+            is_fixed: is_static || !is_body,
+            lineage: self_and_ancestors(&node).map(|it| it.instance_id()).collect(),
+            _exit: inbox::watch_exit(&node),
+        }
+    }
+}

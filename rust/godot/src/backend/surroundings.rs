@@ -1,0 +1,126 @@
+//! The questions of the senses and the brains, and where each is answered.
+
+use glam::Vec3;
+use godot::classes::CharacterBody3D;
+
+use smallvec::SmallVec;
+use wary_core::brain::Route;
+use wary_core::light::LightReading;
+use wary_core::{
+    Body, BrainId, EvidenceId, Figure, Name, PartId, Pose, Ray, SensorId, SpaceId, Surroundings,
+    TargetId,
+};
+
+use super::body::body_of;
+use super::figure::Tracker;
+use super::light::{LightQuery, RenderLayers};
+use super::scene::Backend;
+use super::space::Space;
+use crate::scenery::StealthRoute;
+use crate::util::convert::{alive, from_key, from_vector, pose_of, to_body};
+use crate::util::tree::is;
+
+impl Surroundings for Backend {
+    fn eye(&mut self, sensor: SensorId) -> Option<Pose> {
+        let part = PartId::Sensor(sensor);
+        let anchor = self.anchors.get(part).filter(|it| it.has_same_authority(part))?;
+        let model_front = self.model_fronts.get(sensor) == Some(&true);
+        pose_of(anchor.spatial.as_ref()?.get_global_transform(), model_front)
+    }
+
+    fn feet(&mut self, brain: BrainId) -> Option<Pose> {
+        self.anchors.get(PartId::Brain(brain))?.feet()
+    }
+
+    fn figure(&mut self, target: TargetId) -> Option<Figure> {
+        let anchor = self.anchors.get_mut(PartId::Target(target))?;
+        let marker = anchor.spatial.as_ref()?;
+        let body = anchor.body.as_ref().unwrap_or(marker);
+        let tracker = anchor.tracker.get_or_insert_with(|| Tracker::new(body).into());
+        Some(tracker.figure(body, marker, self.dt))
+    }
+
+    fn evidence(&mut self, evidence: EvidenceId) -> Option<Vec3> {
+        let anchor = self.anchors.get(PartId::Evidence(evidence))?;
+        Some(from_vector(anchor.spatial.as_ref()?.get_global_position()))
+    }
+
+    fn obstacle(&mut self, ray: &Ray) -> Option<Name> {
+        let Some(space) = self.spaces.get_mut(&ray.stage) else {
+            return Some("a world not yet ready".into());
+        };
+        self.rays += 1;
+        let caster =
+            if ray.blocked_by_characters { &mut space.strict_sight } else { &mut space.sight };
+        caster.obstacle(ray, &mut self.solids)
+    }
+
+    fn light(&mut self, space: SpaceId, body: Option<Body>, points: &[Vec3]) -> LightReading {
+        let layers = RenderLayers::Of(body.and_then(|body| from_key(body.0)));
+        self.read_light(space, body, layers, points)
+    }
+
+    fn path(&mut self, space: SpaceId, from: Vec3, to: Vec3) -> Vec<Vec3> {
+        self.spaces
+            .get_mut(&space)
+            .map(|it| it.navigation.path(from, to, u32::MAX))
+            .unwrap_or_default()
+    }
+
+    fn has_paths(&mut self, space: SpaceId) -> bool {
+        self.spaces.get_mut(&space).is_some_and(|space| space.navigation.has_mesh())
+    }
+
+    fn route(&mut self, brain: BrainId) -> Option<Route> {
+        alive::<StealthRoute>((*self.routes.get(brain)?)?)?.bind().to_route()
+    }
+
+    fn marked_cover(&mut self, space: SpaceId) -> Vec<Vec3> {
+        self.scenery.cover(space)
+    }
+}
+
+impl Backend {
+    pub fn has_space(&self, space: SpaceId) -> bool {
+        self.spaces.contains_key(&space)
+    }
+
+    /// Where a ray that passes through characters is stopped.
+    pub fn hit(&mut self, ray: &Ray) -> Option<Vec3> {
+        self.obstacle(ray)?;
+        self.spaces.get(&ray.stage)?.sight.last_hit()
+    }
+
+    pub fn measure_probes(&mut self) {
+        let probes = self.scenery.probes.all().map(|(space, probe)| (space, probe.clone()));
+        for (space, mut probe) in probes.collect::<SmallVec<[_; 8]>>() {
+            let Some(point) = probe.bind().due_point(self.clock) else { continue };
+            // The character that carries a probe does not shade it.
+            let carrier = probe.get_parent().map(|it| body_of(&it)).filter(is::<CharacterBody3D>);
+            let body = carrier.map(|body| to_body(body.instance_id()));
+            let layers = RenderLayers::These(probe.bind().render_layers);
+            let reading = self.read_light(space, body, layers, &[point]);
+            probe.bind_mut().record(point, reading, self.clock);
+        }
+    }
+
+    fn read_light(
+        &mut self,
+        space: SpaceId,
+        body: Option<Body>,
+        layers: RenderLayers,
+        points: &[Vec3],
+    ) -> LightReading {
+        let Some(Space { shadows, .. }) = self.spaces.get_mut(&space) else {
+            return LightReading::default();
+        };
+        let query =
+            LightQuery { space, points, layers, scale: self.settings.light, clock: self.clock };
+        self.scenery.read_light(&query, |from, to| {
+            let ray =
+                Ray { ends: [None, body], ..Ray::new(space, from, to, self.settings.shadow_mask) };
+            self.rays += 1;
+            shadows.obstacle(&ray.short_of_surface(), &mut self.solids).is_some()
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Turns the core's events into signals, which are emitted with nothing borrowed or bound.
+
+use glam::Vec3;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use wary_core::brain::Transition;
+use wary_core::hearing::HeardNoise;
+use wary_core::{Event, Name, PartId, TargetId};
+
+use crate::nodes::StealthNoise;
+use crate::registry::Registry;
+use crate::util::convert::{alive, from_key, to_vector};
+
+const BECAME: [&str; 4] =
+    ["became_unaware", "became_suspicious", "became_alert", "became_searching"];
+
+/// Its nodes are checked again before use, since any handler may free any of them.
+struct Emission {
+    emitter: Gd<Node>,
+    signal: &'static str,
+    payload: Payload,
+}
+
+enum Payload {
+    Nothing,
+    Node(Option<InstanceId>),
+    Number(f32),
+    Point(Vec3),
+    Word(&'static str),
+    Name(Name),
+    Transition(Transition),
+    Noise(HeardNoise, Option<InstanceId>),
+}
+
+/// The signals of one tick. It is kept between ticks, so that none allocates.
+#[derive(Default)]
+pub struct Signals {
+    emissions: Vec<Emission>,
+
+    /// Making a `StringName` costs more than emitting a signal that nobody hears.
+    names: FxHashMap<&'static str, StringName>,
+}
+
+impl Signals {
+    pub fn add(&mut self, event: Event, registry: &Registry) {
+        use PartId::{Awareness, Brain, Evidence, Sensor};
+        let parent_of = |target: Option<TargetId>| registry.link(PartId::Target(target?))?.parent;
+        let target = |id: TargetId| Payload::Node(parent_of(Some(id)));
+        let mut add = |part, signal, payload| {
+            if let Some(link) = registry.link(part).filter(|link| link.node.is_instance_valid()) {
+                self.emissions.push(Emission { emitter: link.node.clone(), signal, payload });
+            }
+        };
+        match event {
+            Event::TargetSeen(id, seen) => add(Sensor(id), "target_seen", target(seen)),
+            Event::TargetLost(id, lost) => add(Sensor(id), "target_lost", target(lost)),
+            Event::NoiseHeard(id, heard) => {
+                let maker = parent_of(heard.noise.target);
+                add(Sensor(id), "noise_heard", Payload::Noise(heard, maker));
+            }
+            Event::EvidenceSeen(id, evidence) => {
+                add(
+                    Sensor(id),
+                    "evidence_seen",
+                    Payload::Node(registry.link(Evidence(evidence)).map(|link| link.id)),
+                );
+            }
+            Event::EvidenceFound(id, faction) => add(Evidence(id), "found", Payload::Name(faction)),
+            Event::AwarenessChanged(id, value) => {
+                add(Awareness(id), "awareness_changed", Payload::Number(value))
+            }
+            Event::TargetDetected(id, detected) => {
+                add(Awareness(id), "target_detected", target(detected))
+            }
+            Event::TargetForgotten(id, forgotten) => {
+                add(Awareness(id), "target_forgotten", target(forgotten))
+            }
+            Event::StateChanged(id, transition) => {
+                add(Brain(id), "state_changed", Payload::Transition(transition));
+                add(Brain(id), BECAME[transition.to as usize], Payload::Nothing);
+                add(Brain(id), "pose_changed", Payload::Word(transition.to.pose()));
+                if let Some(cue) = transition.bark() {
+                    add(Brain(id), "barked", Payload::Word(cue));
+                }
+            }
+            Event::TargetChanged(id, new) => {
+                add(Brain(id), "target_changed", Payload::Node(parent_of(new)))
+            }
+            Event::DestinationChanged(id, point) => {
+                add(Brain(id), "destination_changed", Payload::Point(point))
+            }
+            Event::CalledAllies(id, point) => {
+                add(Brain(id), "called_allies", Payload::Point(point))
+            }
+            Event::StrikeReady(id, struck) => add(Brain(id), "strike_ready", target(struck)),
+            Event::Stuck(id) => add(Brain(id), "stuck", Payload::Nothing),
+        }
+    }
+
+    /// Call it with nothing borrowed or bound. Listeners are looked for only now, so one that a handler connects gets what follows.
+    pub fn emit(&mut self) {
+        for Emission { mut emitter, signal, payload } in self.emissions.drain(..) {
+            let signal = &*self.names.entry(signal).or_insert_with(|| signal.into());
+            if emitter.is_instance_valid() && emitter.has_connections(signal) {
+                emitter.emit_signal(signal, &payload.into_arguments());
+            }
+        }
+    }
+}
+
+impl Payload {
+    fn into_arguments(self) -> SmallVec<[Variant; 3]> {
+        let one = match self {
+            Self::Nothing => return SmallVec::new(),
+            Self::Transition(Transition { from, to, reason }) => {
+                return smallvec![
+                    (from as i64).to_variant(),
+                    (to as i64).to_variant(),
+                    StringName::from(reason.word()).to_variant(),
+                ];
+            }
+            Self::Node(id) => {
+                id.and_then(alive::<Node3D>).map(|node| node.to_variant()).unwrap_or_default()
+            }
+            Self::Number(number) => number.to_variant(),
+            Self::Point(point) => to_vector(point).to_variant(),
+            Self::Word(word) => StringName::from(word).to_variant(),
+            Self::Name(name) => StringName::from(name.as_str()).to_variant(),
+            Self::Noise(heard, maker) => {
+                StealthNoise::create(&heard, heard.noise.source.and_then(from_key).or(maker), maker)
+                    .to_variant()
+            }
+        };
+        smallvec![one]
+    }
+}

@@ -1,0 +1,132 @@
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use wary_core::Command;
+use wary_core::movement::{Ground, Mover};
+
+use super::brain::StealthBrain;
+use super::sensor::{PerceptionSensor, sensors_of};
+use super::tuned::tuned_node;
+use crate::backend::body::{body_of, will_fall_through_floors, will_topple};
+use crate::util::arguments::complain;
+use crate::util::convert::{alive, to_vector};
+use crate::util::threads::may_read;
+use crate::util::tree::{child_of, show_change, warnings};
+
+wary_core::mover_tunables!(tuned_node! {
+    /// Walks and turns its parent as the sibling [StealthBrain] wishes.
+    ///
+    /// It follows the navigation mesh and steers round other guards, or goes in straight lines where there is no mesh.
+    /// A [CharacterBody3D] collides and falls, a [RigidBody3D] is given a velocity, and any other [Node3D] glides.
+    /// It moves nothing while the brain is disabled, or on a peer that is not its multiplayer authority.
+    pub struct StealthMover(MoverTuning, MoverId): Node {
+        turn_node_id: Option<InstanceId>,
+    }
+    last {
+        /// A node to turn instead of the parent, such as a model that turns alone or a camera's head. Put the sensor below it.
+        #[export]
+        #[var(get, set)]
+        turn_node: PhantomVar<Option<Gd<Node3D>>>,
+    }
+
+    impl {
+        #[func]
+        fn get_turn_node(&self) -> Option<Gd<Node3D>> {
+            self.turn_node_id.and_then(alive)
+        }
+
+        #[func]
+        fn set_turn_node(&mut self, node: Option<Gd<Node3D>>) {
+            if !may_read(&self.base()) {
+                return;
+            }
+            let guard = self.base().get_parent();
+            if node.as_ref().zip(guard).is_some_and(|(node, guard)| node.is_ancestor_of(&guard)) {
+                return complain(&self.base(), "turn_node is above the guard: choose a node below it");
+            }
+            self.turn_node_id = node.map(|it| it.instance_id());
+            self.configure();
+            show_change(&self.to_gd().upcast());
+        }
+    }
+});
+
+#[godot_api]
+impl INode for StealthMover {
+    fn on_notification(&mut self, what: NodeNotification) {
+        self.notified(what.into());
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_warnings()
+    }
+}
+
+#[godot_api(secondary)]
+impl StealthMover {
+    /// How fast the guard really moved in the last physics tick, in metres a second, for blending its walk.
+    #[func]
+    fn get_velocity(&self) -> Vector3 {
+        self.read(|mover| to_vector(mover.outcome.velocity))
+    }
+
+    /// The corners that it has yet to pass, in global space. Empty while it has nowhere to go, or waits for a path.
+    #[func]
+    fn get_remaining_path(&self) -> PackedVector3Array {
+        self.read(|mover| mover.course.remaining().iter().copied().map(to_vector).collect())
+    }
+
+    /// What is wrong with how it is set up, as the editor shows it.
+    #[func]
+    fn get_setup_warnings(&self) -> PackedStringArray {
+        warnings(&self.base(), || {
+            let guard = self.base().get_parent();
+            let body = guard.as_ref().map(body_of);
+            [
+                (
+                    guard.as_ref().and_then(child_of::<StealthBrain>).is_none(),
+                    "Nothing tells it where to go. Add a StealthBrain beside it, under the same parent.",
+                ),
+                (
+                    guard.as_ref().and_then(child_of::<Self>).is_some_and(|it| it != self.to_gd()),
+                    "Only a guard's first StealthMover is used. Remove this one.",
+                ),
+                (
+                    body.as_ref().is_some_and(will_fall_through_floors),
+                    "The guard will fall through the floor. Give its CharacterBody3D a CollisionShape3D.",
+                ),
+                (
+                    body.as_ref().is_some_and(will_topple),
+                    "The guard will topple as it walks. Turn on Lock Rotation on its RigidBody3D.",
+                ),
+                (
+                    self.get_turn_node().zip(guard).is_some_and(|(node, guard)| {
+                        let sensors = sensors_of(&guard);
+                        let turns = |it: &Gd<PerceptionSensor>| {
+                            it.instance_id() == node.instance_id() || node.is_ancestor_of(it)
+                        };
+                        !sensors.is_empty() && !sensors.iter().any(turns)
+                    }),
+                    "Turn Node will not turn the guard's eyes. Move the PerceptionSensor below it.",
+                ),
+            ]
+        })
+    }
+}
+
+impl StealthMover {
+    fn configure(&self) {
+        let (tuning, turn_node) = (self.tuning.clone(), self.turn_node_id);
+        self.member.send(move |runtime, id| {
+            runtime.backend_mut().set_turning(id, turn_node, tuning.use_model_front);
+            // The game may move the body itself before the next tick.
+            if !tuning.enabled {
+                runtime.backend_mut().release_body(id);
+            }
+            runtime.apply(Command::TuneMover(id, tuning));
+        });
+    }
+
+    fn read<R: Default>(&self, question: impl FnOnce(&Mover) -> R) -> R {
+        self.member.ask(|runtime, id| runtime.world().mover(id).map(question)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,113 @@
+//! Declares a node whose properties are one of the core's lists of tunables.
+
+use wary_core::tuning::Tuning;
+
+/// A node whose properties are one of the core's sets of tunables.
+pub trait Tuned {
+    type Tuning: Tuning;
+    type Id;
+
+    /// Its id in the core, once it has been in the tree of a running game.
+    fn id(&self) -> Option<Self::Id>;
+    fn tuning(&self) -> &Self::Tuning;
+    /// Takes effect at once.
+    fn retune(&mut self, tuning: Self::Tuning);
+}
+
+/// Declares a node class, followed by one of the core's lists of tunables.
+///
+/// Signals, constants and the accessors of its other properties go in the `impl` given here, since
+/// Godot's bindings want them in one block. Its methods go in `#[godot_api(secondary)]` blocks, and it
+/// needs a `configure` that sends its tuning to the core. Properties in `last` follow the tunables.
+macro_rules! tuned_node {
+    (
+        {
+            $(#[$($attribute:tt)*])*
+            pub struct $class:ident($tuning:ident, $id:ident): $base:ident { $($fields:tt)* }
+            $(last { $($last_fields:tt)* })?
+            impl { $($items:tt)* }
+        }
+        $( $([$group:tt])? $(#[doc = $doc:tt])+ $name:ident : $kind:ident = $default:expr, $limits:expr; )+
+    ) => { pastey::paste! {
+        use $crate::util::properties::HintOfKind as _;
+
+        #[derive(GodotClass)]
+        $(#[$($attribute)*])*
+        #[class(tool, init, base = $base)]
+        pub struct $class {
+            base: Base<$base>,
+            tuning: wary_core::tuning::$tuning,
+            pub(super) member: $crate::runtime::Member<wary_core::$id>,
+            $($fields)*
+            $(
+                $(#[export_group(name = $group)])?
+                $(#[doc = $doc])+
+                #[export]
+                #[var(
+                    get = [<get_ $name>],
+                    set = [<set_ $name>],
+                    hint = [<OF_ $kind:upper>],
+                    hint_string = $crate::util::properties::hint_of::<wary_core::tuning::$tuning>(stringify!($name)).as_str()
+                )]
+                $name: PhantomVar<<wary_core::tuning::$kind as $crate::util::properties::Exposed>::Godot>,
+            )+
+            $($($last_fields)*)?
+        }
+
+        #[godot_api]
+        impl $class {
+            $($items)*
+            $(
+                #[func]
+                fn [<get_ $name>](&self) -> <wary_core::tuning::$kind as $crate::util::properties::Exposed>::Godot {
+                    $crate::util::properties::read(&self.tuning.$name)
+                }
+
+                #[func]
+                fn [<set_ $name>](&mut self, value: <wary_core::tuning::$kind as $crate::util::properties::Exposed>::Godot) {
+                    self.tune(stringify!($name), $crate::util::properties::Property::into_value(value));
+                }
+            )+
+        }
+
+        impl $class {
+            /// It takes a notification, since a game's script would override `enter_tree`.
+            fn notified(&mut self, notification: i32) {
+                let entering = notification == i32::from(godot::classes::notify::NodeNotification::ENTER_TREE);
+                if entering && self.member.join(self.to_gd().upcast()) {
+                    self.configure();
+                }
+                self.member.notified(notification);
+            }
+
+            fn tune(&mut self, name: &str, value: wary_core::tuning::Value) {
+                let mut tuning = self.tuning.clone();
+                let outcome = wary_core::tuning::Tuning::set(&mut tuning, name, value);
+                if $crate::util::arguments::accepted(&self.base(), outcome).is_some() && tuning != self.tuning {
+                    $crate::nodes::tuned::Tuned::retune(self, tuning);
+                }
+            }
+        }
+
+        impl $crate::nodes::tuned::Tuned for $class {
+            type Tuning = wary_core::tuning::$tuning;
+            type Id = wary_core::$id;
+
+            fn id(&self) -> Option<Self::Id> {
+                self.member.id()
+            }
+
+            fn tuning(&self) -> &Self::Tuning {
+                &self.tuning
+            }
+
+            fn retune(&mut self, tuning: Self::Tuning) {
+                self.tuning = tuning;
+                self.configure();
+                $crate::util::tree::show_change(&self.to_gd().upcast());
+            }
+        }
+    }};
+}
+
+pub(super) use tuned_node;

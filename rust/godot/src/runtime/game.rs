@@ -1,0 +1,174 @@
+//! The one runtime. Other layers read its world, and change it only by commands.
+
+use std::cell::RefCell;
+
+use godot::prelude::*;
+use wary_core::movement::Motion;
+use wary_core::save::SaveError;
+use wary_core::{Command, Event, Name, PartId, Place, Surroundings, World};
+
+use super::authority::Authority;
+use super::linking::Linker;
+use super::roster::roster;
+use crate::backend::{Backend, Move};
+use crate::registry::Registry;
+use crate::registry::inbox::{self, Change};
+use crate::util::threads::require_main_thread;
+
+#[derive(Default)]
+pub struct Runtime {
+    world: World,
+    registry: Registry,
+    backend: Backend,
+    authority: Authority,
+    /// This is working space, kept so that a tick need not allocate it.
+    motions: Vec<Motion>,
+}
+
+thread_local! {
+    static RUNTIME: RefCell<Option<Runtime>> = const { RefCell::new(None) };
+}
+
+/// Runs `act` on an up-to-date runtime. `None` in the editor, before any node has entered the
+/// tree, and, with an error, off the main thread.
+pub fn with<R>(act: impl FnOnce(&mut Runtime) -> R) -> Option<R> {
+    if !require_main_thread() {
+        return None;
+    }
+    RUNTIME.with(|runtime| {
+        let mut runtime = runtime.try_borrow_mut().ok()?;
+        let runtime = runtime.as_mut()?;
+        runtime.catch_up();
+        Some(act(runtime))
+    })
+}
+
+pub fn is_installed() -> bool {
+    RUNTIME.with(|runtime| runtime.try_borrow().map_or(true, |runtime| runtime.is_some()))
+}
+
+pub fn install() {
+    RUNTIME.set(Some(Runtime::default()));
+}
+
+pub fn uninstall() {
+    RUNTIME.take();
+}
+
+impl Runtime {
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    pub fn backend(&self) -> &Backend {
+        &self.backend
+    }
+
+    pub fn backend_mut(&mut self) -> &mut Backend {
+        &mut self.backend
+    }
+
+    pub fn apply(&mut self, command: Command) {
+        self.world.apply(command);
+    }
+
+    /// Makes a part with `add`, for which `node` stands.
+    pub(super) fn add<Id: Copy>(
+        &mut self,
+        node: Gd<Node>,
+        add: fn(&mut World) -> Id,
+        part: fn(Id) -> PartId,
+    ) -> Id {
+        let id = add(&mut self.world);
+        self.registry.add(part(id), node);
+        id
+    }
+
+    pub fn set_save_id(&mut self, part: PartId, save_id: Name) {
+        if let Some(link) = self.registry.link_mut(part).filter(|link| link.save_id != save_id) {
+            link.save_id = save_id;
+            inbox::post(Change::Stale(part));
+        }
+    }
+
+    /// Takes notice at once if a part has become a replica, or has stopped being one.
+    pub fn check_authority(&mut self, part: PartId) {
+        if self.backend.anchor(part).is_some_and(|anchor| !anchor.has_same_authority(part)) {
+            self.catch_up();
+        }
+    }
+
+    /// Has the guards sense and think, and lists the moves that they then want.
+    pub fn tick(&mut self, tree: &Gd<SceneTree>, dt: f32, moves: &mut Vec<Move>) {
+        self.authority.check(tree, &self.world, &self.registry, &self.backend);
+        self.catch_up();
+        self.backend.begin_tick(dt);
+        self.world.tick(dt, &mut self.backend);
+        self.backend.measure_probes();
+        self.world.steer(dt, &mut self.backend, &mut self.motions);
+        moves.extend(self.motions.drain(..).filter_map(|motion| self.backend.begin_move(motion)));
+    }
+
+    pub fn end_move(&mut self, made: Move) {
+        if let Some((mover, outcome)) = self.backend.end_move(made) {
+            self.apply(Command::Moved(mover, outcome));
+        }
+    }
+
+    pub fn drain_events(&mut self, mut take: impl FnMut(Event, &Registry)) {
+        self.world.drain_events().for_each(|event| take(event, &self.registry));
+    }
+
+    pub fn save(&mut self) -> Result<Vec<u8>, SaveError> {
+        self.world.save_with_walks(&roster(&self.world, &self.registry), &mut self.backend)
+    }
+
+    /// Returns the names of what the save holds but the game does not.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<Vec<Name>, SaveError> {
+        let roster = roster(&self.world, &self.registry);
+        let skipped = self.world.load_with_walks(bytes, &roster, &mut self.backend)?;
+        // The game has put its targets back, which is not movement of theirs.
+        for (_, target) in &roster.targets {
+            self.backend.figure(*target);
+        }
+        Ok(skipped)
+    }
+
+    fn catch_up(&mut self) {
+        let changes = inbox::take();
+        if changes.is_empty() {
+            return;
+        }
+        let Self { world, registry, backend, authority, .. } = self;
+        let (mut stale, mut freed) = (Vec::new(), Vec::new());
+        for change in changes {
+            match change {
+                Change::Inside(part, is_inside) => {
+                    if let Some(link) = registry.link_mut(part) {
+                        link.is_inside = is_inside;
+                    }
+                    backend.drop_anchor(part);
+                    if let PartId::Mover(_) = part {
+                        // Its path and its dodge do not hold, even if it is back already.
+                        world.apply(Command::Place(part, Place::NOWHERE));
+                    }
+                    stale.push(part);
+                }
+                Change::Stale(part) => stale.push(part),
+                Change::Freed(part) => freed.push(part),
+                Change::Left(node) => backend.node_left(node),
+                Change::Renamed(node) => backend.node_renamed(node),
+                Change::Settings => {
+                    backend.settings.reload();
+                    world.apply(Command::Configure(backend.settings.core));
+                    world.apply(Command::LimitHearers(backend.settings.hearers_per_tick));
+                }
+            }
+        }
+        Linker { world, registry, backend, authority }.update(stale, freed);
+    }
+}

@@ -1,0 +1,114 @@
+use godot::prelude::*;
+use wary_core::Name;
+use wary_core::light::{Zone, ZoneEffect};
+use wary_core::tuning::{Limits, Scale, Value};
+
+use crate::util::arguments::{accepted, complain};
+use crate::util::convert::{from_vector, into_space_of};
+use crate::util::properties::{checked_number, hint_for, not_negative};
+use crate::util::tree::show_change;
+
+const MODE: Limits = Limits::Choice(&["set", "scale"]);
+const LEVEL: Limits = Limits::Number(Scale::SHARE);
+const FACTOR: Limits = Limits::Number(Scale::factor(4.0));
+
+/// A box in which you decide the light level, for light that Wary does not model: SDFGI, VoxelGI, projectors, glowing surfaces.
+///
+/// It applies to a target whose chest is inside. The smallest zone that sets the level wins, and then every zone that scales it applies.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct StealthLightZone {
+    base: Base<Node3D>,
+    /// When off, the zone changes nothing.
+    #[export]
+    #[init(val = true)]
+    pub enabled: bool,
+    /// The box's size, centred on the node. It turns and scales with the node.
+    #[export]
+    #[var(set, hint = NONE, hint_string = "suffix:m")]
+    #[init(val = Vector3::new(4.0, 3.0, 4.0))]
+    pub size: Vector3,
+    /// Set replaces the measured level with `level`. Scale multiplies it by `factor`.
+    #[export]
+    #[var(set, hint = ENUM, hint_string = hint_for(MODE).as_str())]
+    mode: i64,
+    /// The light level inside, from 0 (dark) to 1, when `mode` is Set.
+    #[export]
+    #[var(set, hint = RANGE, hint_string = hint_for(LEVEL).as_str())]
+    level: f64,
+    /// What the light level is multiplied by, when `mode` is Scale.
+    #[export]
+    #[var(set, hint = RANGE, hint_string = hint_for(FACTOR).as_str())]
+    #[init(val = 0.5)]
+    factor: f64,
+}
+
+#[godot_api]
+impl StealthLightZone {
+    /// Replaces the measured level with `level`.
+    #[constant]
+    const MODE_SET: i64 = 0;
+    /// Multiplies the measured level by `factor`.
+    #[constant]
+    const MODE_SCALE: i64 = 1;
+
+    #[func]
+    fn set_size(&mut self, size: Vector3) {
+        if let [Some(x), Some(y), Some(z)] = size.to_array().map(not_negative) {
+            self.size = Vector3::new(x, y, z);
+            show_change(&self.to_gd().upcast());
+        } else {
+            complain(
+                &self.base(),
+                format!("size cannot be {size}: use three lengths of 0 m or more"),
+            );
+        }
+    }
+
+    #[func]
+    fn set_mode(&mut self, mode: i64) {
+        if accepted(&self.base(), MODE.admit("mode", Value::Whole(mode))).is_some() {
+            self.mode = mode;
+            show_change(&self.to_gd().upcast());
+        }
+    }
+
+    #[func]
+    fn set_level(&mut self, level: f64) {
+        let checked = checked_number(&self.base(), "level", LEVEL, level);
+        self.level = checked.unwrap_or(self.level);
+        show_change(&self.to_gd().upcast());
+    }
+
+    #[func]
+    fn set_factor(&mut self, factor: f64) {
+        let checked = checked_number(&self.base(), "factor", FACTOR, factor);
+        self.factor = checked.unwrap_or(self.factor);
+        show_change(&self.to_gd().upcast());
+    }
+}
+
+impl StealthLightZone {
+    pub fn effect(&self) -> ZoneEffect {
+        if self.mode == Self::MODE_SCALE {
+            ZoneEffect::Scale(self.factor as f32)
+        } else {
+            ZoneEffect::Set(self.level as f32)
+        }
+    }
+
+    pub fn to_zone(&self, name: Name) -> Option<Zone> {
+        self.enabled.then(|| Some(Zone { name, ..self.as_placed()? }))?
+    }
+
+    /// Its box and effect with no name, even while it is switched off. `None` if it has been scaled flat.
+    pub fn as_placed(&self) -> Option<Zone> {
+        let to_local = into_space_of(self.base().get_global_transform())?;
+        Some(Zone {
+            name: Name::default(),
+            to_local,
+            size: from_vector(self.size),
+            effect: self.effect(),
+        })
+    }
+}

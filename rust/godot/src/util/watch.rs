@@ -1,0 +1,33 @@
+//! A connection to one node's signal, which ends when it is dropped.
+
+use godot::prelude::*;
+
+use super::convert::alive;
+
+pub struct Watch {
+    node: InstanceId,
+    signal: &'static str,
+    handler: Callable,
+}
+
+impl Watch {
+    pub fn new(
+        node: &Gd<Node>,
+        signal: &'static str,
+        act: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        let handler = Callable::from_sync_fn("wary_watch", move |_| act());
+        node.clone().connect(signal, &handler);
+        Self { node: node.instance_id(), signal, handler }
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        if let Some(mut node) = alive::<Node>(self.node)
+            && node.is_connected(self.signal, &self.handler)
+        {
+            node.disconnect(self.signal, &self.handler);
+        }
+    }
+}
