@@ -8,8 +8,9 @@ const TestCase: GDScript = preload("res://support/test_case.gd")
 
 ## Ends a test that waits for something that never comes: half an hour at 60 frames a second.
 const FRAME_LIMIT: int = 108_000
-## Godot builds a map on another thread within a few ticks, if the ticks come at a game's pace.
-const TICKS_TO_BUILD_A_MAP: int = 8
+## Godot builds a map on other threads, one stage in each tick, if the ticks leave them the time.
+const TICKS_TO_BUILD_A_MAP: int = 4
+const MSEC_PER_STAGE: int = 40
 
 var _paced_ticks: int = 0
 var _passed: int = 0
@@ -39,7 +40,7 @@ func _pace_for_navigation(node: Node) -> void:
 func _keep_pace() -> void:
 	if _paced_ticks > 0:
 		_paced_ticks -= 1
-		OS.delay_msec(16)
+		OS.delay_msec(MSEC_PER_STAGE)
 
 
 func _option(option: String, default: String) -> String:

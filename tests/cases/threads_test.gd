@@ -20,7 +20,8 @@ const QUESTIONS = """
 	get_awareness set_awareness get_awareness_of has_last_known_position get_last_known_position
 	get_target_path set_target_path get_state set_state get_state_reason set_state_reason get_pose
 	StealthBrain.get_target has_destination get_destination get_look_position is_running
-	StealthBrain.get_faction get_faction_blackboard get_decision_log explain_state get_velocity get_remaining_path
+	StealthBrain.get_faction get_faction_blackboard get_decision_log explain_state
+	get_velocity get_remaining_path
 	set_turn_node StealthTarget.get_light_level get_current_gait StealthEvidence.get_light_level
 	is_found_by get_points measure_sky has_animation_for has_shown_node_for
 	save_state load_state to_dictionary capture apply_to

@@ -61,7 +61,7 @@ impl Place {
 
     /// The space in which it is running now.
     pub fn running_on(&self) -> Option<SpaceId> {
-        self.stage.filter(|_| !self.paused && !self.replica)
+        if self.paused || self.replica { None } else { self.stage }
     }
 
     pub(crate) fn owns(&self, body: Option<Body>) -> bool {

@@ -120,6 +120,6 @@ impl Sensor {
 
     /// The space in which it is switched on and not paused.
     pub(crate) fn working_on(&self) -> Option<SpaceId> {
-        self.place.running_on().filter(|_| self.tuning.enabled)
+        if self.tuning.enabled { self.place.running_on() } else { None }
     }
 }

@@ -41,6 +41,11 @@ pub trait Surroundings {
         false
     }
 
+    /// Whether there will be paths in a moment, as while a level's mesh is built on another thread.
+    fn awaits_paths(&mut self, _stage: SpaceId) -> bool {
+        false
+    }
+
     /// A guard's patrol. Asked before each leg, so that it may change at any time.
     fn route(&mut self, _brain: BrainId) -> Option<Route> {
         None

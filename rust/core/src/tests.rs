@@ -21,6 +21,7 @@ pub struct Level {
     pub wall: Option<(f32, f32)>,
     /// The corners between the ends of every path, if there is a mesh.
     pub corners: Option<Vec<Vec3>>,
+    pub is_building_mesh: bool,
     pub route: Option<Route>,
     pub cover: Vec<Vec3>,
 }
@@ -51,6 +52,10 @@ impl Surroundings for Level {
 
     fn evidence(&mut self, _: EvidenceId) -> Option<Vec3> {
         Some(self.evidence)
+    }
+
+    fn awaits_paths(&mut self, _: SpaceId) -> bool {
+        self.is_building_mesh
     }
 
     fn has_paths(&mut self, _: SpaceId) -> bool {

@@ -54,7 +54,8 @@ fn approach(profile: &Profile, dark: bool, crouched: bool, running: bool) -> App
     watchful.sensor.sense_interval = 0.0;
     let guard = trial.add_guard(&watchful, Vec3::ZERO, 0);
     let stance = trial.stance();
-    (stance.light_override, stance.crouching) = (if dark { 0.0 } else { 1.0 }, crouched);
+    stance.light_override = if dark { 0.0 } else { 1.0 };
+    stance.crouching = crouched;
     stance.gait = if running { GaitSetting::Run } else { GaitSetting::Walk };
 
     let range = trial.world.detection_range(guard.sensor, trial.player);

@@ -85,7 +85,8 @@ fn run(profile: &Profile, conditions: &Conditions, layout: &Layout, seed: u32) -
     let ended = trial.until(|trial| {
         let is_spotted = trial.sees_player(guard) && trial.state(guard) == State::Alert;
         if is_spotted {
-            (last_seen, found) = (trial.time, hidden_for > SETTLING);
+            last_seen = trial.time;
+            found = hidden_for > SETTLING;
         }
         // Once out of sight, a player who knows the game goes quietly.
         trial.stance().footsteps_enabled = is_spotted;
@@ -177,9 +178,9 @@ impl Escape {
             Block::Table(Table::new(&header, rows).with_numbers_from(1)),
             Block::Paragraph(Cell::toned(format!("{verdict} {}", self.summary()), tone)),
         ];
-        let excuse = profile.exempt.get(&Check::Search).filter(|_| !self.is_fair());
-        blocks
-            .extend(excuse.map(|reason| Block::Paragraph(format!("On purpose: {reason}").into())));
+        if let (Some(reason), false) = (profile.exempt.get(&Check::Search), self.is_fair()) {
+            blocks.push(Block::Paragraph(format!("On purpose: {reason}").into()));
+        }
         blocks.push(Block::Note(
             "The player runs from an Alert guard and crouches behind cover in half light. Times run from the guard's last sight of them to Unaware.".into(),
         ));

@@ -18,7 +18,9 @@ impl Change {
     /// Gives `profile` the value that this one has in `source`.
     pub fn copy(&self, source: &Profile, profile: &mut Profile) {
         fn copy<T: Tuning>(name: &str, from: &T, to: &mut T) {
-            T::field(name).into_iter().for_each(|field| field.copy(from, to));
+            if let Ok(field) = T::field(name) {
+                field.copy(from, to);
+            }
         }
         match self.section {
             "sensor" => copy(self.name, &source.sensor, &mut profile.sensor),

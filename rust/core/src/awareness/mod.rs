@@ -139,12 +139,8 @@ impl Awareness {
         for track in &mut self.tracks {
             track.view = None;
         }
-        let mut working: SmallVec<[&Sensor; 4]> = self
-            .sensors
-            .iter()
-            .filter_map(|id| sensors.get(*id))
-            .filter(|it| it.working_on().is_some())
-            .collect();
+        let own = self.sensors.iter().filter_map(|id| sensors.get(*id));
+        let mut working: SmallVec<[_; 4]> = own.filter(|it| it.working_on().is_some()).collect();
         // The latest look has the last word on where a target is.
         working.sort_by_key(|sensor| sensor.looked_at_tick);
         for (target, sighting) in
@@ -219,11 +215,8 @@ impl Awareness {
 
     /// The target whose meter is highest.
     pub fn leading_target(&self) -> Option<TargetId> {
-        self.tracks
-            .iter()
-            .filter(|track| track.value > 0.0)
-            .max_by(|a, b| a.value.total_cmp(&b.value))?
-            .target
+        let raised = self.tracks.iter().filter(|track| track.value > 0.0);
+        raised.max_by(|a, b| a.value.total_cmp(&b.value))?.target
     }
 
     pub(crate) fn forget_everything(&mut self, events: &mut Vec<Event>) {

@@ -80,4 +80,17 @@ mod tests {
             (Reason::WaitOver, 0)
         );
     }
+
+    #[test]
+    fn waits_for_a_mesh_that_is_being_built_before_it_chooses() {
+        let mut scene = Scene::new("ambusher");
+        scene.level.wall = Some((4.0, 3.0));
+        scene.level.is_building_mesh = true;
+        scene.hit_from(Vec3::Z * 9.0);
+        scene.wait(0.5);
+        scene.level.is_building_mesh = false;
+        scene.level.corners = Some(Vec::new());
+        scene.wait(0.1);
+        assert_eq!(scene.world.spots_taken(scene.guard.brain).count(), 1);
+    }
 }

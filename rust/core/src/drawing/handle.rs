@@ -68,9 +68,9 @@ impl Handle {
                 2.0 * offset.dot(side).abs().atan2(offset.dot(forward)).to_degrees()
             }
         };
-        let scale = self.setting.scale().filter(|_| exact.is_finite())?;
+        let scale = self.setting.scale()?;
         let steps_per_unit = scale.step.recip();
         let stepped = (f64::from(exact) * steps_per_unit).round() / steps_per_unit;
-        Some(stepped.clamp(scale.min, scale.max))
+        exact.is_finite().then(|| stepped.clamp(scale.min, scale.max))
     }
 }

@@ -172,14 +172,8 @@ impl<'a> Cursor<'a> {
     }
 
     fn words(&mut self, count: usize) -> Parsed<Vec<u32>> {
-        Ok(self
-            .take(count.saturating_mul(4))?
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(u32::from_le_bytes)
-            .collect())
+        let (words, _) = self.take(count.saturating_mul(4))?.as_chunks();
+        Ok(words.iter().copied().map(u32::from_le_bytes).collect())
     }
 
     fn text(&mut self) -> Parsed<&'a [u8]> {

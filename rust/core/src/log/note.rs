@@ -153,11 +153,8 @@ impl Note {
 }
 
 fn one_line(text: &str) -> Name {
-    text.chars()
-        .take(LONGEST_TEXT)
-        .map(|it| if it.is_control() { ' ' } else { it })
-        .collect::<String>()
-        .into()
+    let start: String = text.chars().take(LONGEST_TEXT).collect();
+    start.replace(char::is_control, " ").into()
 }
 
 impl fmt::Display for Note {

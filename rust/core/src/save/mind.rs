@@ -63,8 +63,8 @@ pub(super) struct SavedGaze {
     sweep: Option<SavedSweep>,
 }
 
-record!(SavedSweep of Sweep { "degrees" degrees: f32, "seconds" seconds: f32, "phase" phase: f32 });
-record!(SavedRng of Rng { "seed" seed: u64, "stream" stream: Pcg32 });
+record!(SavedSweep of Sweep { degrees: f32, seconds: f32, phase: f32 });
+record!(SavedRng of Rng { seed: u64, stream: Pcg32 });
 
 impl SavedGaze {
     pub fn of(gaze: Gaze) -> Self {

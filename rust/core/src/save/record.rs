@@ -2,23 +2,26 @@
 
 /// Declares a saved type, with conversions to and from the model's.
 ///
-/// The quoted names are what a save holds, and never change.
+/// The names here are what a save holds, and never change. When the model renames a field, give its
+/// new name after `as`.
 macro_rules! record {
-    ($saved:ident of $live:ty { $($name:literal $field:ident: $kind:ty),+ $(,)? }) => {
+    ($saved:ident of $live:ty { $($name:ident $(as $field:ident)?: $kind:ty),+ $(,)? }) => {
         #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
         pub(super) struct $saved {
-            $(#[serde(rename = $name)] pub $field: $kind,)+
+            $(pub $name: $kind,)+
         }
 
         impl From<$live> for $saved {
             fn from(live: $live) -> Self {
-                Self { $($field: live.$field,)+ }
+                type Live = $live;
+                let Live { $($($field:)? $name),+ } = live;
+                Self { $($name),+ }
             }
         }
 
         impl From<$saved> for $live {
-            fn from(saved: $saved) -> Self {
-                Self { $($field: saved.$field,)+ }
+            fn from($saved { $($name),+ }: $saved) -> Self {
+                Self { $($($field:)? $name),+ }
             }
         }
     };

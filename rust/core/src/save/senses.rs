@@ -78,13 +78,13 @@ impl SavedSensor {
 }
 
 record!(SavedTrack of Track {
-    "target" target: Option<TargetId>,
-    "value" value: f32,
-    "memory" memory: Option<Memory>,
-    "view" view: Option<View>,
-    "rate" rate: f32,
-    "raised" raised: f32,
-    "raising_time" raising_time: f32,
+    target: Option<TargetId>,
+    value: f32,
+    memory: Option<Memory>,
+    view: Option<View>,
+    rate: f32,
+    raised: f32,
+    raising_time: f32,
 });
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -140,12 +140,7 @@ impl SavedLight {
     }
 }
 
-record!(SavedGait of GaitMeter {
-    "gait" gait: Gait,
-    "latest" latest: Gait,
-    "until_drop" until_drop: f32,
-    "gap" gap: f32,
-});
+record!(SavedGait of GaitMeter { gait: Gait, latest: Gait, until_drop: f32, gap: f32 });
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedTarget {

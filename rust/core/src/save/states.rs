@@ -32,17 +32,9 @@ impl Timers {
     }
 }
 
-record!(SavedStop of Stop {
-    "index" index: usize,
-    "waypoint" waypoint: Waypoint,
-    "is_returning" is_returning: bool,
-});
-record!(SavedPost of Post { "feet" feet: Vec3, "eye_height" eye_height: f32, "forward" forward: Vec3 });
-record!(SavedFinder of SpotFinder {
-    "next_mark" next_mark: u16,
-    "next_candidate" next_candidate: u16,
-    "failed_paths" failed_paths: u8,
-});
+record!(SavedStop of Stop { index: usize, waypoint: Waypoint, is_returning: bool });
+record!(SavedPost of Post { feet: Vec3, eye_height: f32, forward: Vec3 });
+record!(SavedFinder of SpotFinder { next_mark: u16, next_candidate: u16, failed_paths: u8 });
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedIdle {

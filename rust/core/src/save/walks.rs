@@ -29,7 +29,8 @@ struct Walk {
     resting: Option<SavedGaze>,
     age: f32,
     waited: f32,
-    groped: f32,
+    #[serde(rename = "groped")]
+    along_walls: f32,
     velocity: Vec3,
     wall: Option<Vec3>,
     settled_at: Option<Vec3>,
@@ -47,21 +48,21 @@ struct Dodge {
 }
 
 record!(SavedCourse of Course {
-    "corners" corners: Vec<Vec3>,
-    "next" next: usize,
-    "goal" goal: Vec3,
-    "iteration" revision: u32,
-    "age" age: f32,
-    "is_doubtful" is_doubtful: bool,
-    "lift" lift: Option<f32>,
+    corners: Vec<Vec3>,
+    next: usize,
+    goal: Vec3,
+    iteration as revision: u32,
+    age: f32,
+    is_doubtful: bool,
+    lift: Option<f32>,
 });
 record!(SavedRequest of Request {
-    "position" position: Option<Vec3>,
-    "wish" wish: Vec3,
-    "velocity" velocity: Vec3,
-    "top_speed" top_speed: f32,
+    position: Option<Vec3>,
+    wish: Vec3,
+    velocity: Vec3,
+    top_speed: f32,
 });
-record!(SavedAnswer of Answer { "velocity" velocity: Vec3, "is_unread" is_new: bool });
+record!(SavedAnswer of Answer { velocity: Vec3, is_unread as is_new: bool });
 
 impl Walks {
     pub(crate) fn of(sim: &Simulation, roster: &Roster, ground: &mut impl Ground) -> Self {
@@ -101,7 +102,7 @@ impl Walk {
             },
             age: mover.age,
             waited: mover.waited,
-            groped: mover.along_walls,
+            along_walls: mover.along_walls,
             velocity,
             wall,
             settled_at,
@@ -126,7 +127,7 @@ impl Walk {
         mover.reason = self.errand;
         mover.age = self.age;
         mover.waited = self.waited;
-        mover.along_walls = self.groped;
+        mover.along_walls = self.along_walls;
         mover.outcome = Outcome {
             velocity: if self.velocity.is_finite() { self.velocity } else { Vec3::ZERO },
             settled_at: self.settled_at,

@@ -75,6 +75,9 @@ impl SpotFinder {
         paths: &mut PathBudget,
         around: &mut impl Surroundings,
     ) -> Finding {
+        if around.awaits_paths(wanted.space) {
+            return Finding::StillLooking;
+        }
         let mut marks = around.marked_cover(wanted.space);
         marks.retain(|mark| mark.distance(wanted.centre) <= wanted.radius);
         if marks.iter().any(|mark| wanted.hides(*mark, CROUCHED_HEAD, around)) {

@@ -139,7 +139,9 @@ impl Listening {
             let distance = ear.position.distance(noise.origin);
             match ear.listen(noise, around) {
                 Audibility::Heard => self.hearers.push((id, distance)),
-                Audibility::OnlyByDetour if around.has_paths(noise.stage) => {
+                Audibility::OnlyByDetour
+                    if around.has_paths(noise.stage) || around.awaits_paths(noise.stage) =>
+                {
                     self.muffled.push((id, distance))
                 }
                 Audibility::OnlyByDetour | Audibility::Unheard => {}
@@ -199,6 +201,9 @@ impl Listening {
             else {
                 continue;
             };
+            if around.awaits_paths(sensor.state.detours[0].stage) {
+                return self.detours.push_front(id);
+            }
             let noise = sensor.state.detours.remove(0);
             if !sensor.state.detours.is_empty() {
                 self.detours.push_back(id);
@@ -231,5 +236,17 @@ mod tests {
                 expected
             );
         }
+    }
+
+    #[test]
+    fn a_noise_that_must_go_round_waits_for_a_mesh_that_is_being_built() {
+        let mut scene = Scene::new("guard");
+        scene.level.wall = Some((4.0, 1.0));
+        scene.level.is_building_mesh = true;
+        scene.noise(Vec3::Z * 8.0, 12.0);
+        assert_eq!(scene.wait(0.5), []);
+        scene.level.is_building_mesh = false;
+        scene.level.corners = Some(vec![Vec3::new(2.0, 0.0, 4.0)]);
+        assert!(scene.wait(TICK).iter().any(|it| matches!(it, Event::NoiseHeard(..))));
     }
 }

@@ -148,11 +148,8 @@ impl Target {
         dt: f32,
         around: &mut impl Surroundings,
     ) -> Option<Gait> {
-        let figure = self
-            .place
-            .stage
-            .and_then(|_| around.figure(id))
-            .filter(|figure| figure.feet.is_finite());
+        let figure = if self.place.stage.is_some() { around.figure(id) } else { None };
+        let figure = figure.filter(|figure| figure.feet.is_finite());
         self.state.feet = figure.map(|figure| figure.feet);
         let (Some(figure), Some(stage)) = (figure, self.place.stage) else {
             self.state = TargetState::default();

@@ -151,11 +151,8 @@ impl fmt::Display for Limits {
             Self::Mask => write!(f, "a layer mask from 0 to {}", u32::MAX),
             Self::Text => f.write_str("a name in quotes"),
             Self::Choice(words) => {
-                let listed: Vec<_> = words
-                    .iter()
-                    .enumerate()
-                    .map(|(at, word)| format!("\"{word}\" ({at})"))
-                    .collect();
+                let numbered = |(at, word)| format!("\"{word}\" ({at})");
+                let listed: Vec<_> = words.iter().enumerate().map(numbered).collect();
                 write!(f, "one of {}", listed.join(", "))
             }
         }

@@ -5,7 +5,7 @@ use wary_core::{PartId, Pose};
 
 use super::figure::Tracker;
 use crate::registry::inbox::{self, Change};
-use crate::util::convert::pose_of;
+use crate::util::pose_of;
 
 /// A part has one while it is in the tree, so its nodes are alive.
 pub struct Anchor {

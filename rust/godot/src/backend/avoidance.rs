@@ -6,7 +6,7 @@ use godot::classes::NavigationServer3D;
 use godot::prelude::*;
 use wary_core::movement::{Answer, Request};
 
-use crate::util::convert::{from_vector, to_vector};
+use crate::util::{from_vector, to_vector};
 
 const NEIGHBOURS: i32 = 6;
 /// Neighbours are heeded within this many metres, plus both their widths.

@@ -6,7 +6,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::util::tree::{is, self_and_ancestors};
+use crate::util::{is, self_and_ancestors};
 
 /// The top of everything that belongs with `parent`: itself, or the character of which it is a part.
 pub fn body_of(parent: &Gd<Node>) -> Gd<Node> {

@@ -9,9 +9,7 @@ use smallvec::SmallVec;
 use wary_core::Figure;
 
 use super::body::{bottom_of, collider_bounds, colliders_of};
-use crate::util::convert::from_vector;
-use crate::util::tree::{is, self_and_ancestors};
-use crate::util::watch::Watch;
+use crate::util::{Watch, from_vector, is, self_and_ancestors};
 
 pub(super) struct Tracker {
     rig: Rig,

@@ -9,7 +9,7 @@ use wary_core::{MoverId, PartId, SensorId, SpaceId, Surroundings};
 use super::avoidance::Agent;
 use super::motion::{Body, Driven, Move};
 use super::scene::Backend;
-use crate::util::convert::{alive, from_vector, to_vector};
+use crate::util::{alive, from_vector, to_vector};
 
 impl Ground for Backend {
     fn stance(&mut self, mover: MoverId, eyes: Option<SensorId>) -> Option<Stance> {
@@ -35,10 +35,7 @@ impl Ground for Backend {
     }
 
     fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3> {
-        self.spaces
-            .get_mut(&space)
-            .map(|it| it.navigation.path(from, to, layers))
-            .unwrap_or_default()
+        self.spaces.get_mut(&space).map_or(Vec::new(), |it| it.navigation.path(from, to, layers))
     }
 
     fn nearest_on_mesh(&mut self, space: SpaceId, point: Vec3, layers: u32) -> Option<Vec3> {

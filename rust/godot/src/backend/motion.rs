@@ -9,7 +9,7 @@ use wary_core::movement::{Motion, Outcome};
 use wary_core::space::level;
 
 use super::avoidance::Agent;
-use crate::util::convert::{alive, from_vector, to_vector};
+use crate::util::{alive, from_vector, to_vector};
 
 /// A floor whose normal rises more than this is level.
 const LEVEL: f32 = 0.9999;

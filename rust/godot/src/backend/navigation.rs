@@ -6,12 +6,14 @@ use godot::prelude::*;
 use once_cell::unsync::OnceCell;
 use wary_core::movement::{Mesh, MeshIndex};
 
-use crate::util::convert::{alive, from_key, from_vector, to_vector};
+use crate::util::{alive, from_key, from_vector, to_vector};
 
 /// A map is copied once it has stayed the same for this long, so that one in motion is not copied every tick.
 const STEADY: f32 = 0.25;
 /// How long guards wait for regions that have no mesh before the designer is told.
 const PATIENCE: f32 = 10.0;
+/// Godot builds a baked mesh into its map within this many seconds.
+const BUILD_TIME: f32 = 1.0;
 
 pub struct Navigation {
     pub map: Rid,
@@ -73,6 +75,11 @@ impl Navigation {
         let has_regions =
             || server.map_get_regions(map).iter_shared().any(|it| server.region_get_enabled(it));
         if *self.has_regions.get_or_insert_with(has_regions) { Mesh::Awaited } else { Mesh::Absent }
+    }
+
+    /// Whether a mesh is awaited, and not for so long that it must be unbaked.
+    pub fn is_building(&mut self) -> bool {
+        self.awaited_for < BUILD_TIME && self.mesh() == Mesh::Awaited
     }
 
     /// The nearest point of the mesh, if there is one within a step of `point`.

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use wary_core::Ray;
 
 use super::solids::{Passage, Solids};
-use crate::util::convert::{from_vector, to_vector};
+use crate::util::{from_vector, to_vector};
 
 pub(super) struct ExcludingRayQuery {
     query: Gd<PhysicsRayQueryParameters3D>,

@@ -10,7 +10,7 @@ use wary_core::{Name, Ray};
 
 use super::ray_query::ExcludingRayQuery;
 use super::solids::{Passage, Solids};
-use crate::util::convert::{from_vector, to_vector};
+use crate::util::{from_vector, to_vector};
 
 /// Godot copies the exceptions for every ray, so beyond this many it is cheaper to learn them again.
 const MOST_EXCEPTIONS: usize = 48;

@@ -13,8 +13,7 @@ use super::scenery::Scenery;
 use super::solids::{Role, Solids};
 use super::space::Space;
 use crate::registry::ByPart;
-use crate::util::convert::{alive, space_of};
-use crate::util::settings::Settings;
+use crate::util::{Settings, alive, space_of};
 
 #[derive(Default)]
 pub struct Backend {

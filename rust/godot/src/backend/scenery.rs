@@ -11,9 +11,7 @@ use wary_core::{Name, SpaceId};
 use super::light::{Bakes, Lamps, LightQuery, ambient};
 use crate::registry::inbox;
 use crate::scenery::{StealthCover, StealthLightProbe, StealthLightZone, StealthSkyLight};
-use crate::util::convert::{alive, from_key, from_vector, name_of, space_of};
-use crate::util::tree::below;
-use crate::util::watch::Watch;
+use crate::util::{Watch, alive, below, from_key, from_vector, name_of, space_of};
 
 const CLASSES: [&str; 6] = [
     "Light3D",

@@ -9,9 +9,7 @@ use smallvec::SmallVec;
 use wary_core::{Name, PartId, Ray};
 
 use crate::registry::inbox;
-use crate::util::convert::{alive, from_key, name_of};
-use crate::util::tree::self_and_ancestors;
-use crate::util::watch::Watch;
+use crate::util::{Watch, alive, from_key, is, name_of, self_and_ancestors};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -139,13 +137,15 @@ impl Known {
         let own_name = name_of(&node);
         let is_nameless =
             own_name.starts_with('@') || own_name.starts_with(&node.get_class().to_string());
-        let is_body = node.clone().try_cast::<CollisionObject3D>().is_ok();
-        let is_static = node.clone().try_cast::<StaticBody3D>().is_ok()
-            && node.clone().try_cast::<AnimatableBody3D>().is_err();
+        let is_static = is::<StaticBody3D>(&node) && !is::<AnimatableBody3D>(&node);
         Self {
             stands_for_parent: mesh.is_some(),
-            name: mesh.filter(|_| is_nameless).map_or(own_name, |mesh| name_of(&mesh)),
-            is_fixed: is_static || !is_body,
+            name: if let (Some(mesh), true) = (mesh, is_nameless) {
+                name_of(&mesh)
+            } else {
+                own_name
+            },
+            is_fixed: is_static || !is::<CollisionObject3D>(&node),
             lineage: self_and_ancestors(&node).map(|it| it.instance_id()).collect(),
             _exit: inbox::watch_exit(&node),
         }

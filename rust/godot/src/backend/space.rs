@@ -6,7 +6,7 @@ use wary_core::SpaceId;
 
 use super::navigation::Navigation;
 use super::rays::Caster;
-use crate::util::convert::space_of;
+use crate::util::space_of;
 
 pub struct Space {
     pub(super) navigation: Navigation,

@@ -6,6 +6,7 @@ use godot::classes::CharacterBody3D;
 use smallvec::SmallVec;
 use wary_core::brain::Route;
 use wary_core::light::LightReading;
+use wary_core::movement::Ground;
 use wary_core::{
     Body, BrainId, EvidenceId, Figure, Name, PartId, Pose, Ray, SensorId, SpaceId, Surroundings,
     TargetId,
@@ -17,8 +18,7 @@ use super::light::{LightQuery, RenderLayers};
 use super::scene::Backend;
 use super::space::Space;
 use crate::scenery::StealthRoute;
-use crate::util::convert::{alive, from_key, from_vector, pose_of, to_body};
-use crate::util::tree::is;
+use crate::util::{alive, from_key, from_vector, is, pose_of, to_body};
 
 impl Surroundings for Backend {
     fn eye(&mut self, sensor: SensorId) -> Option<Pose> {
@@ -61,14 +61,15 @@ impl Surroundings for Backend {
     }
 
     fn path(&mut self, space: SpaceId, from: Vec3, to: Vec3) -> Vec<Vec3> {
-        self.spaces
-            .get_mut(&space)
-            .map(|it| it.navigation.path(from, to, u32::MAX))
-            .unwrap_or_default()
+        self.walking_path(space, from, to, u32::MAX)
     }
 
     fn has_paths(&mut self, space: SpaceId) -> bool {
         self.spaces.get_mut(&space).is_some_and(|space| space.navigation.has_mesh())
+    }
+
+    fn awaits_paths(&mut self, space: SpaceId) -> bool {
+        self.spaces.get_mut(&space).is_some_and(|space| space.navigation.is_building())
     }
 
     fn route(&mut self, brain: BrainId) -> Option<Route> {

@@ -26,3 +26,9 @@ pub fn colour_of(ink: Ink) -> Color {
     let [_, red, green, blue] = ink.rgb().to_be_bytes();
     Color::from_rgba8(red, green, blue, u8::MAX)
 }
+
+/// Adds children of any classes to a node, in order.
+macro_rules! add_children {
+    ($parent:expr => $($child:expr),+) => { $($parent.add_child(&$child);)+ };
+}
+pub(crate) use add_children;

@@ -6,11 +6,11 @@ use godot::prelude::*;
 use wary_core::drawing::Label;
 
 use super::controls::colour_of;
-use crate::util::convert::to_vector;
+use crate::util::to_vector;
 
 const BACKING: Color = Color::from_rgba(0.05, 0.06, 0.08, 0.75);
 /// How many lines a label may move up to get out of the way of others, before it is left out.
-const NUDGES: usize = 4;
+const MOST_SHIFTS: usize = 4;
 
 #[derive(GodotClass)]
 #[class(tool, internal, init, base = Control)]
@@ -35,8 +35,8 @@ impl IControl for StealthLabels {
         for label in self.labels.iter().filter(|it| !camera.is_position_behind(to_vector(it.at))) {
             let point = camera.unproject_position(to_vector(label.at));
             let extent = font.get_string_size_ex(&label.text).font_size(size).done() + margin * 2.0;
-            let mut places = (0..NUDGES).map(|nudge| {
-                let rise = (extent.y + 1.0) * (nudge as f32 + 1.4);
+            let mut places = (0..MOST_SHIFTS).map(|shift| {
+                let rise = (extent.y + 1.0) * (shift as f32 + 1.4);
                 let corner = point - Vector2::new(extent.x / 2.0, rise);
                 Rect2::new(
                     corner.coord_min(screen.end() - extent).coord_max(Vector2::ZERO).round(),
@@ -45,14 +45,12 @@ impl IControl for StealthLabels {
             });
             let free =
                 places.find(|place| !taken.iter().any(|it| it.intersects_exclude_borders(*place)));
-            if let Some(place) = free.filter(|_| screen.contains_point(point)) {
+            if let (Some(place), true) = (free, screen.contains_point(point)) {
                 taken.push(place);
                 canvas.draw_rect(place, BACKING);
-                canvas
-                    .draw_string_ex(&font, place.position + margin + ascent, &label.text)
-                    .font_size(size)
-                    .modulate(colour_of(label.ink))
-                    .done();
+                let text =
+                    canvas.draw_string_ex(&font, place.position + margin + ascent, &label.text);
+                text.font_size(size).modulate(colour_of(label.ink)).done();
             }
         }
     }
@@ -79,10 +77,11 @@ impl StealthLabels {
 
     /// Redraws only if they or the camera have changed, which lets an idle editor sleep.
     pub fn write(&mut self, labels: &[Label]) {
-        let camera = self.camera().filter(|_| !labels.is_empty());
+        let camera = if labels.is_empty() { None } else { self.camera() };
         let view = camera.map(|it| (it.get_camera_transform(), it.get_camera_projection()));
         if self.labels != labels || self.view != view {
-            (self.labels, self.view) = (labels.to_vec(), view);
+            self.labels = labels.to_vec();
+            self.view = view;
             self.base_mut().queue_redraw();
         }
     }

@@ -113,7 +113,8 @@ impl StealthLogView {
 
     pub fn follow(&mut self, guard: &Detail) {
         let is_another = self.guard != guard.summary.path;
-        (self.guard, self.lines) = (guard.summary.path.clone(), guard.log.clone());
+        self.guard = guard.summary.path.clone();
+        self.lines = guard.log.clone();
         if is_another || !self.is_being_read() && self.written != self.wanted() {
             self.rewrite();
         }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use wary_core::drawing::{Drawing, Pen};
 
 use super::controls::colour_of;
-use crate::util::convert::to_vector;
+use crate::util::to_vector;
 
 /// How strongly a line shows through what hides it.
 const HIDDEN_OPACITY: f32 = 0.25;

@@ -8,8 +8,7 @@ use godot::prelude::*;
 
 use super::overlay_panel::OverlayPanel;
 use crate::registry::inbox;
-use crate::util::convert::alive;
-use crate::util::threads::{on_main_thread, returns_to_main_thread};
+use crate::util::{alive, on_main_thread, returns_to_main_thread};
 
 /// A debugger inside the game, which opens on a key. Add one to a level, or make it an autoload.
 ///
@@ -111,7 +110,9 @@ impl INode for StealthOverlayWorker {
             && overlay.bind().is_allowed()
         {
             overlay.bind_mut().set_open(!open);
-            self.base().get_viewport().into_iter().for_each(|mut it| it.set_input_as_handled());
+            if let Some(mut viewport) = self.base().get_viewport() {
+                viewport.set_input_as_handled();
+            }
         }
     }
 
@@ -123,30 +124,28 @@ impl INode for StealthOverlayWorker {
         let (is_allowed, is_showing) = (overlay.bind().is_allowed(), overlay.bind().is_showing());
         self.base_mut().set_process_input(is_allowed);
         if !is_showing {
-            self.close();
+            self.panel = None;
             self.base_mut().set_process(false);
             return;
         }
         if !self.panel.as_ref().is_some_and(OverlayPanel::is_intact) {
-            self.close();
+            self.panel = None;
             inbox::open(&self.base());
             let panel = OverlayPanel::open(&mut self.base_mut());
             self.panel = Some(panel);
         }
-        self.panel.iter_mut().for_each(OverlayPanel::refresh);
+        if let Some(panel) = &mut self.panel {
+            panel.refresh();
+        }
     }
 
     fn exit_tree(&mut self) {
-        self.close();
+        self.panel = None;
     }
 }
 
 impl StealthOverlayWorker {
     fn overlay(&self) -> Option<Gd<StealthOverlay>> {
         self.base().get_parent()?.try_cast().ok()
-    }
-
-    fn close(&mut self) {
-        self.panel.take().into_iter().for_each(OverlayPanel::close);
     }
 }

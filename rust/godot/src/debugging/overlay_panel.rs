@@ -11,7 +11,7 @@ use godot::classes::{
 use godot::prelude::*;
 use wary_core::{BrainId, Command};
 
-use super::controls::text_box;
+use super::controls::{add_children, text_box};
 use super::facts::{show_blackboard, show_why};
 use super::labels::StealthLabels;
 use super::log_view::StealthLogView;
@@ -19,7 +19,7 @@ use super::mesh::Paints;
 use super::recorder::Recorder;
 use super::timeline::StealthTimeline;
 use crate::runtime;
-use crate::util::convert::{from_vector, space_of};
+use crate::util::{from_vector, space_of};
 
 const LAYER: i32 = 120;
 const FONT_SIZE: i32 = 13;
@@ -68,18 +68,9 @@ impl OverlayPanel {
         it.labels.set_theme(&theme());
         let panel = it.lay_out();
         it.layer.set_layer(LAYER);
-        it.layer.add_child(&it.shapes);
-        it.layer.add_child(&it.labels);
-        it.layer.add_child(&panel);
+        add_children!(it.layer => it.shapes, it.labels, panel);
         parent.add_child(&it.layer);
         it
-    }
-
-    pub fn close(mut self) {
-        runtime::with(|runtime| runtime.apply(Command::WatchNoises(false)));
-        if self.layer.is_instance_valid() {
-            self.layer.queue_free();
-        }
     }
 
     /// A game that clears out canvas layers or controls may free these too.
@@ -133,11 +124,7 @@ impl OverlayPanel {
         saved.hide();
         let mut column = VBoxContainer::new_alloc();
         column.add_theme_constant_override("separation", 8);
-        column.add_child(&self.why);
-        column.add_child(&self.timeline);
-        column.add_child(&self.blackboard);
-        column.add_child(&self.log);
-        column.add_child(&saved);
+        add_children!(column => self.why, self.timeline, self.blackboard, self.log, saved);
         let log = self.log.clone();
         let save =
             Callable::from_linked_fn("wary_save_log", &self.log, move |_| save(&log, &mut saved));
@@ -155,6 +142,15 @@ impl OverlayPanel {
         panel.set_anchor_and_offset(Side::LEFT, 1.0 - WIDTH, 0.0);
         panel.add_child(&column);
         panel
+    }
+}
+
+impl Drop for OverlayPanel {
+    fn drop(&mut self) {
+        runtime::with(|runtime| runtime.apply(Command::WatchNoises(false)));
+        if self.layer.is_instance_valid() {
+            self.layer.queue_free();
+        }
     }
 }
 

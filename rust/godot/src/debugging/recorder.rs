@@ -8,7 +8,7 @@ use wary_core::{BrainId, PartId};
 
 use crate::nodes::StealthBlackboard;
 use crate::runtime;
-use crate::util::convert::alive;
+use crate::util::alive;
 
 /// A game may put anything on a blackboard, so only this much is shown.
 const MOST_ENTRIES: usize = 60;

@@ -10,7 +10,7 @@ use wary_core::drawing::{Detail, Report};
 
 use super::pace::Pace;
 use super::recorder::{self, Recorder};
-use crate::util::convert::alive;
+use crate::util::alive;
 
 pub const PREFIX: &str = "wary";
 /// From the game, once it can be asked.

@@ -99,7 +99,8 @@ impl StealthTimeline {
     }
 
     pub fn chart(&mut self, guard: &Detail) {
-        (self.timeline, self.now) = (guard.timeline.clone(), guard.time);
+        self.timeline = guard.timeline.clone();
+        self.now = guard.time;
         self.threshold = guard.suspicious_threshold;
         self.base_mut().queue_redraw();
     }

@@ -17,17 +17,14 @@ const MONITORS: [(&str, Reading); 6] = [
     // The engine now casts every ray. This stays for the games that read it by name.
     ("Wary/Rays spared", |_| 0.0),
     ("Wary/Path queries", |runtime| runtime.world().path_queries_made().into()),
-    ("Wary/Guards", |runtime| {
-        runtime.world().brains().filter(|(_, it)| it.place.stage.is_some()).count() as f64
-    }),
-    ("Wary/Guards not Unaware", |runtime| {
-        runtime
-            .world()
-            .brains()
-            .filter(|(_, it)| it.place.stage.is_some() && it.state() != State::Unaware)
-            .count() as f64
-    }),
+    ("Wary/Guards", |runtime| count_guards(runtime, |_| true)),
+    ("Wary/Guards not Unaware", |runtime| count_guards(runtime, |state| state != State::Unaware)),
 ];
+
+fn count_guards(runtime: &Runtime, counts: fn(State) -> bool) -> f64 {
+    let brains = runtime.world().brains();
+    brains.filter(|(_, it)| it.place.stage.is_some() && counts(it.state())).count() as f64
+}
 
 thread_local! {
     static TICK_MS: Cell<f64> = const { Cell::new(0.0) };

@@ -10,7 +10,7 @@ use wary_core::{Event, Name, PartId, TargetId};
 
 use crate::nodes::StealthNoise;
 use crate::registry::Registry;
-use crate::util::convert::{alive, from_key, to_vector};
+use crate::util::{alive, from_key, to_vector};
 
 const BECAME: [&str; 4] =
     ["became_unaware", "became_suspicious", "became_alert", "became_searching"];

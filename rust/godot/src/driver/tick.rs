@@ -8,7 +8,7 @@ use super::monitors;
 use super::signals::Signals;
 use crate::backend::{Move, Space, make_solid};
 use crate::runtime::with;
-use crate::util::convert::alive;
+use crate::util::alive;
 
 /// The lists are kept between ticks, so that none is allocated in them.
 struct Ticker {

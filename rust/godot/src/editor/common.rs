@@ -5,7 +5,7 @@ use godot::classes::{EditorFileDialog, EditorInterface, Label};
 use godot::prelude::*;
 
 use crate::nodes::AwarenessComponent;
-use crate::util::tree::{child_of, guard_above};
+use crate::util::{child_of, guard_above};
 
 /// A length in pixels, at the editor's display scale.
 pub fn scaled(pixels: f32) -> f32 {

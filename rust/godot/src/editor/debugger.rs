@@ -6,8 +6,7 @@ use wary_core::drawing::Report;
 
 use super::debugger_tab::StealthDebuggerTab;
 use crate::debugging::reporter::{HELLO, INSPECTED, PREFIX, REPORT};
-use crate::util::convert::alive;
-use crate::util::tree::ancestors;
+use crate::util::{alive, ancestors};
 
 #[derive(GodotClass)]
 #[class(tool, internal, init, base = EditorDebuggerPlugin)]

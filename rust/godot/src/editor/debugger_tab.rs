@@ -19,7 +19,7 @@ use crate::debugging::facts::{ink_on, show_blackboard, show_why};
 use crate::debugging::log_view::StealthLogView;
 use crate::debugging::reporter::{Interest, WATCH};
 use crate::debugging::timeline::StealthTimeline;
-use crate::util::convert::alive;
+use crate::util::alive;
 
 /// Each column's title and width. The first takes whatever is left.
 const COLUMNS: [(&str, f32); 3] = [("Guard", 70.0), ("State", 90.0), ("Meter", 55.0)];
@@ -145,13 +145,14 @@ impl StealthDebuggerTab {
     }
 
     pub fn greet(&mut self) {
-        (self.told, self.has_seen_chosen) = (Some(Interest::default()), false);
+        self.told = Some(Interest::default());
+        self.has_seen_chosen = false;
     }
 
     pub fn show_report(&mut self, report: Report) {
         let is_listed = report.guards.iter().any(|guard| guard.path == self.chosen);
         self.has_seen_chosen |= is_listed;
-        if let Some(first) = report.guards.first().filter(|_| !self.has_seen_chosen) {
+        if let (Some(first), false) = (report.guards.first(), self.has_seen_chosen) {
             self.chosen = first.path.clone();
         }
         // A freed guard's last words stay, since they may say why it died.

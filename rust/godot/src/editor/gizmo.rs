@@ -12,7 +12,7 @@ use wary_core::drawing::{Handle, Setting, Subject};
 use super::common::is_editable;
 use super::subjects::{DRAWN_CLASSES, SharedReader, brain_of, is_in_focus};
 use crate::debugging::mesh::Paints;
-use crate::util::convert::{from_vector, to_vector};
+use crate::util::{from_vector, to_vector};
 
 const HANDLES: &str = "handles";
 
@@ -81,7 +81,9 @@ impl IEditorNode3DGizmo for StealthGizmo {
     fn redraw(&mut self) {
         self.base_mut().clear();
         let Some(node) = self.base().get_node_3d() else { return };
-        (self.shown, self.mesh, self.handles) = (self.look(), None, Vec::new());
+        self.shown = self.look();
+        self.mesh = None;
+        self.handles.clear();
         self.reader.borrow_mut().labels.remove(&node.instance_id());
         let Some(Sight { subject, in_focus, to_local }) = &self.shown else { return };
         let (drawing, to_local) = (subject.draw(*in_focus), *to_local);
@@ -102,7 +104,7 @@ impl IEditorNode3DGizmo for StealthGizmo {
         let handles = drawing.handles.into_iter().filter(|it| self.holder(it.setting).is_some());
         self.handles = handles.collect();
         let material = self.base().get_plugin().and_then(|plugin| plugin.get_material(HANDLES));
-        if let Some(material) = material.filter(|_| !self.handles.is_empty()) {
+        if let (Some(material), false) = (material, self.handles.is_empty()) {
             let points = self.handles.iter().map(|it| to_local * to_vector(it.at)).collect();
             self.base_mut().add_handles(&points, &material, &PackedInt32Array::new());
         }
@@ -139,7 +141,9 @@ impl IEditorNode3DGizmo for StealthGizmo {
             number.to_variant()
         };
         holder.set(property, &value);
-        self.base().get_node_3d().into_iter().for_each(|mut node| node.update_gizmos());
+        if let Some(mut node) = self.base().get_node_3d() {
+            node.update_gizmos();
+        }
     }
 
     fn commit_handle(&mut self, id: i32, _secondary: bool, restore: Variant, cancel: bool) {

@@ -38,7 +38,7 @@ impl IEditorInspectorPlugin for StealthInspectorPlugin {
             Err(remote) => {
                 let path = remote.get("Node/path");
                 let tab = self.debugger.bind().current_tab();
-                if let Some(mut tab) = tab.filter(|_| !path.is_nil()) {
+                if let (Some(mut tab), false) = (tab, path.is_nil()) {
                     let view = StealthRemoteGuard::create(path.to_string());
                     tab.bind_mut().inspector = Some(view.instance_id());
                     self.base_mut().add_custom_control(&view);

@@ -6,14 +6,15 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{EditorInterface, FileAccess, HBoxContainer, MenuButton};
 use godot::prelude::*;
 use wary_core::profile::Profile;
-use wary_core::tuning::{AwarenessTuning, BrainTuning, SensorTuning, Tuning};
+use wary_core::tuning::Tuning;
 
 use super::common::{FileRequest, is_editable};
 use super::subjects::guard_of;
 use crate::debugging::controls::button;
+use crate::nodes::Tuned;
 use crate::profiles::Parts;
 use crate::profiles::files::read;
-use crate::util::convert::alive;
+use crate::util::alive;
 
 const FILTER: &str = "*.ron;Wary Profiles";
 
@@ -104,7 +105,7 @@ fn report(outcome: Result<(), String>) {
 fn parts_around(part: InstanceId) -> Result<Parts, String> {
     let part = alive::<Node>(part).ok_or("the guard has been removed")?;
     let root = EditorInterface::singleton().get_edited_scene_root();
-    let guard = guard_of(&part).filter(|_| Some(&part) != root.as_ref());
+    let guard = if Some(&part) == root.as_ref() { None } else { guard_of(&part) };
     let alone = Parts {
         sensors: part.clone().try_cast().into_iter().collect(),
         awareness: part.clone().try_cast().ok(),
@@ -115,10 +116,9 @@ fn parts_around(part: InstanceId) -> Result<Parts, String> {
 
 fn apply(part: InstanceId, profile: &Profile, title: &str) -> Result<(), String> {
     let parts = parts_around(part)?;
-    let mut before = Vec::new();
-    parts.sensors.iter().for_each(|it| note::<SensorTuning>(it.clone().upcast(), &mut before));
-    parts.awareness.iter().for_each(|it| note::<AwarenessTuning>(it.clone().upcast(), &mut before));
-    parts.brain.iter().for_each(|it| note::<BrainTuning>(it.clone().upcast(), &mut before));
+    let mut before: Vec<_> = parts.sensors.iter().flat_map(values_of).collect();
+    before.extend(parts.awareness.iter().flat_map(values_of));
+    before.extend(parts.brain.iter().flat_map(values_of));
     if let Some((locked, ..)) = before.iter().find(|(node, ..)| !is_editable(node)) {
         return Err(format!(
             "{} is inside another scene, so a change to it would not be saved: turn on Editable Children, or open that scene",
@@ -140,8 +140,9 @@ fn apply(part: InstanceId, profile: &Profile, title: &str) -> Result<(), String>
     Ok(())
 }
 
-fn note<T: Tuning>(node: Gd<Node>, values: &mut Vec<(Gd<Node>, &'static str, Variant)>) {
-    values.extend(T::FIELDS.iter().map(|field| (node.clone(), field.name, node.get(field.name))));
+fn values_of<T: Tuned + Inherits<Node>>(node: &Gd<T>) -> Vec<(Gd<Node>, &'static str, Variant)> {
+    let node = node.clone().upcast::<Node>();
+    T::Tuning::FIELDS.iter().map(|field| (node.clone(), field.name, node.get(field.name))).collect()
 }
 
 /// The notes and exemptions of a profile that it replaces are kept.
@@ -151,7 +152,8 @@ fn save(part: InstanceId, path: &GString) -> Result<(), String> {
     let written =
         FileAccess::open(path, ModeFlags::WRITE).is_some_and(|mut it| it.store_string(&text));
     written.then_some(()).ok_or(format!("cannot write {path}: choose another place"))?;
-    let files = EditorInterface::singleton().get_resource_filesystem();
-    files.into_iter().for_each(|mut files| files.update_file(path));
+    if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
+        files.update_file(path);
+    }
     Ok(())
 }

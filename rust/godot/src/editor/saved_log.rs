@@ -31,6 +31,8 @@ impl StealthLogSaver {
             filter: "*.txt;Text",
             suggestion: "decision_log.txt",
         };
-        self.base().get_parent().into_iter().for_each(|log| request.ask(&log.callable("save_to")));
+        if let Some(log) = self.base().get_parent() {
+            request.ask(&log.callable("save_to"));
+        }
     }
 }

@@ -17,9 +17,9 @@ use crate::backend::body::{body_of, bounds_of, feet_of};
 use crate::backend::{LightQuery, RenderLayers, Scenery};
 use crate::nodes::{PerceptionSensor, StealthBrain, StealthTarget, Tuned};
 use crate::scenery::{StealthCover, StealthLightProbe, StealthLightZone, StealthRoute};
-use crate::util::convert::{from_vector, pose_of, space_of, to_vector};
-use crate::util::settings::{Settings, noise_radius};
-use crate::util::tree::{child_of, guard_above};
+use crate::util::{
+    Settings, child_of, from_vector, guard_above, noise_radius, pose_of, space_of, to_vector,
+};
 
 pub const DRAWN_CLASSES: [&str; 7] = [
     "PerceptionSensor",

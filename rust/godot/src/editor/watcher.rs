@@ -15,7 +15,7 @@ use super::gizmo::StealthGizmo;
 use super::subjects::{DRAWN_CLASSES, SharedReader};
 use crate::debugging::labels::StealthLabels;
 use crate::debugging::pace::Pace;
-use crate::util::convert::alive;
+use crate::util::alive;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 /// The longest that one round may take. A level that needs longer is gone through in turns.

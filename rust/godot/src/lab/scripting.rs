@@ -6,7 +6,7 @@ use serde_json::Value;
 use wary_lab::{chart, compare, detection, escape, table};
 
 use super::subject::Subject;
-use crate::util::settings::Settings;
+use crate::util::Settings;
 
 /// Tells how an enemy will play, and whether it is fair, by simulating it.
 ///
@@ -92,9 +92,7 @@ impl StealthLab {
 fn subject_of(given: &Variant, method: &str) -> Option<Subject> {
     let mut settings = Settings::default();
     settings.reload();
-    Subject::of(given, method, &settings)
-        .map_err(|problem| godot_error!("StealthLab: {problem}."))
-        .ok()
+    crate::util::reported("StealthLab", Subject::of(given, method, &settings))
 }
 
 fn text(answer: Option<String>) -> GString {

@@ -7,7 +7,7 @@ use wary_core::profile::Profile;
 use wary_lab::audit::{self, Channels, SceneCues};
 
 use crate::nodes::StealthServer;
-use crate::util::tree::{below, parts_of};
+use crate::util::{below, parts_of};
 
 /// Plain data, so that it can be judged on another thread.
 #[derive(Clone, PartialEq)]

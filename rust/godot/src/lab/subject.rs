@@ -12,8 +12,7 @@ use super::shown::Shown;
 use crate::nodes::{StealthMover, Tuned};
 use crate::profiles::files::{EXTENSION, read};
 use crate::profiles::{Parts, StealthProfile};
-use crate::util::settings::Settings;
-use crate::util::tree::child_of;
+use crate::util::{Settings, child_of};
 
 #[derive(Clone, PartialEq)]
 pub struct Subject {

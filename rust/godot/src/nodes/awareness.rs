@@ -1,4 +1,3 @@
-use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wary_core::Command;
 use wary_core::awareness::Awareness;
@@ -8,10 +7,7 @@ use super::replica;
 use super::sensor::sensors_of;
 use super::tuned::tuned_node;
 use crate::runtime::is_replica;
-use crate::util::arguments::{self, accepted};
-use crate::util::convert::{alive, to_vector};
-use crate::util::properties::checked_number;
-use crate::util::tree::{child_of, warnings};
+use crate::util::{accepted, alive, arguments, checked_number, is_spare, to_vector, warnings};
 
 wary_core::awareness_tunables!(tuned_node! {
     /// An enemy's meter from 0 to 100 for each target, and its memory of where they were.
@@ -68,17 +64,6 @@ wary_core::awareness_tunables!(tuned_node! {
     }
 });
 
-#[godot_api]
-impl INode for AwarenessComponent {
-    fn on_notification(&mut self, what: NodeNotification) {
-        self.notified(what.into());
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.get_setup_warnings()
-    }
-}
-
 #[godot_api(secondary)]
 impl AwarenessComponent {
     /// One target's meter, from 0 to 100. Pass a [StealthTarget] or its parent.
@@ -114,10 +99,7 @@ impl AwarenessComponent {
                     "It has no senses. Add a PerceptionSensor anywhere below its parent, at the eyes.",
                 ),
                 (
-                    guard
-                        .as_ref()
-                        .and_then(child_of::<Self>)
-                        .is_some_and(|first| first != self.to_gd()),
+                    is_spare(&self.to_gd()),
                     "Only a guard's first AwarenessComponent is used. Remove this one.",
                 ),
                 (

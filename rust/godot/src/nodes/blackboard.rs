@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use wary_core::{FACTION_FACTS, Fact, GUARD_FACTS, Name, PartId};
 
 use crate::runtime;
-use crate::util::convert::to_vector;
-use crate::util::threads::require_main_thread;
+use crate::util::{require_main_thread, to_vector};
 
 thread_local! {
     /// What the game has put on each faction's blackboard.

@@ -1,10 +1,11 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use wary_core::evidence::Evidence;
 use wary_core::tuning::{Limits, Scale};
 use wary_core::{Command, EvidenceId};
 
 use crate::runtime::Member;
-use crate::util::properties::{checked_number, hint_for};
+use crate::util::{checked_number, hint_for};
 
 const LIGHT_OVERRIDE: Limits = Limits::NumberOrNegative(Scale::SHARE);
 
@@ -52,19 +53,13 @@ impl StealthEvidence {
     /// Whether a faction has found it since it was last armed.
     #[func]
     fn is_found_by(&self, faction: StringName) -> bool {
-        self.member
-            .ask(|runtime, id| {
-                Some(runtime.world().evidence(id)?.is_found_by(&faction.to_string()))
-            })
-            .unwrap_or(false)
+        self.read(|evidence| evidence.is_found_by(&faction.to_string()))
     }
 
     /// How lit it is, from 0 to 1. It is measured only while it is active.
     #[func]
     fn get_light_level(&self) -> f32 {
-        self.member
-            .ask(|runtime, id| Some(runtime.world().evidence(id)?.light_level()))
-            .unwrap_or(0.0)
+        self.read(Evidence::light_level)
     }
 
     #[func]
@@ -88,6 +83,12 @@ impl StealthEvidence {
 }
 
 impl StealthEvidence {
+    fn read<R: Default>(&self, question: impl FnOnce(&Evidence) -> R) -> R {
+        self.member
+            .ask(|runtime, id| runtime.world().evidence(id).map(question))
+            .unwrap_or_default()
+    }
+
     fn configure(&self) {
         let (active, alerts, light_override) =
             (self.active, self.causes_alert, self.light_override as f32);

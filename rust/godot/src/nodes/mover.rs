@@ -1,4 +1,3 @@
-use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wary_core::Command;
 use wary_core::movement::{Ground, Mover};
@@ -7,10 +6,9 @@ use super::brain::StealthBrain;
 use super::sensor::{PerceptionSensor, sensors_of};
 use super::tuned::tuned_node;
 use crate::backend::body::{body_of, will_fall_through_floors, will_topple};
-use crate::util::arguments::complain;
-use crate::util::convert::{alive, to_vector};
-use crate::util::threads::may_read;
-use crate::util::tree::{child_of, show_change, warnings};
+use crate::util::{
+    alive, child_of, complain, is_spare, may_read, show_change, to_vector, warnings,
+};
 
 wary_core::mover_tunables!(tuned_node! {
     /// Walks and turns its parent as the sibling [StealthBrain] wishes.
@@ -50,17 +48,6 @@ wary_core::mover_tunables!(tuned_node! {
     }
 });
 
-#[godot_api]
-impl INode for StealthMover {
-    fn on_notification(&mut self, what: NodeNotification) {
-        self.notified(what.into());
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.get_setup_warnings()
-    }
-}
-
 #[godot_api(secondary)]
 impl StealthMover {
     /// How fast the guard really moved in the last physics tick, in metres a second, for blending its walk.
@@ -87,7 +74,7 @@ impl StealthMover {
                     "Nothing tells it where to go. Add a StealthBrain beside it, under the same parent.",
                 ),
                 (
-                    guard.as_ref().and_then(child_of::<Self>).is_some_and(|it| it != self.to_gd()),
+                    is_spare(&self.to_gd()),
                     "Only a guard's first StealthMover is used. Remove this one.",
                 ),
                 (

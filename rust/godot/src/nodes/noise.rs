@@ -1,7 +1,7 @@
 use godot::prelude::*;
 use wary_core::hearing::HeardNoise;
 
-use crate::util::convert::{alive, to_vector};
+use crate::util::{alive, to_vector};
 
 /// A noise as one [PerceptionSensor] heard it. To make a noise, call [StealthServer].
 #[derive(GodotClass)]

@@ -4,9 +4,7 @@ use godot::prelude::*;
 use wary_core::TargetId;
 
 use crate::runtime::{Runtime, is_replica};
-use crate::util::arguments::complain;
-use crate::util::convert::alive;
-use crate::util::threads::may_read;
+use crate::util::{alive, complain, may_read};
 
 /// A node out of the tree may be about to be spawned as a replica, and is given the benefit of the doubt.
 pub fn may_be_told(node: &Node, property: &str) -> bool {

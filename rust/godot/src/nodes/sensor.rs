@@ -1,4 +1,3 @@
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::{Command, SensorId, TargetId};
 
@@ -6,8 +5,7 @@ use super::noise::StealthNoise;
 use super::tuned::{Tuned, tuned_node};
 use crate::backend::body::{body_of, bounds_of, lone_body_of};
 use crate::runtime::Runtime;
-use crate::util::arguments::{self, accepted};
-use crate::util::tree::{below, guard_above, parts_of, warnings};
+use crate::util::{accepted, arguments, below, guard_above, parts_of, warnings};
 
 /// Lower than this, a sensor sees the floor and little else.
 const FLOOR_LEVEL: f32 = 0.15;
@@ -37,17 +35,6 @@ wary_core::sensor_tunables!(tuned_node! {
         fn evidence_seen(evidence: Option<Gd<Node3D>>);
     }
 });
-
-#[godot_api]
-impl INode3D for PerceptionSensor {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        self.notified(what.into());
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.get_setup_warnings()
-    }
-}
 
 #[godot_api(secondary)]
 impl PerceptionSensor {

@@ -7,11 +7,10 @@ use wary_core::save::SaveError;
 use wary_core::tuning::{Limits, Value};
 
 use crate::runtime::{self, Runtime};
-use crate::util::arguments::{self, describe};
-use crate::util::convert::{alive, space_of, to_body, to_key};
-use crate::util::properties::Property;
-use crate::util::settings::noise_radius;
-use crate::util::threads::{on_main_thread, require_main_thread};
+use crate::util::{
+    Property, alive, arguments, describe, noise_radius, on_main_thread, require_main_thread,
+    space_of, to_body, to_key,
+};
 
 /// The warning about a load names at most this many of those that it skipped.
 const SKIPPED_NAMED: usize = 10;
@@ -117,7 +116,7 @@ impl StealthServer {
 }
 
 fn report<T>(outcome: Result<T, impl std::fmt::Display>) -> Option<T> {
-    outcome.map_err(|problem| godot_error!("StealthServer: {problem}.")).ok()
+    arguments::reported("StealthServer", outcome)
 }
 
 fn emit(

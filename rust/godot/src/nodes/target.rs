@@ -1,5 +1,4 @@
 use godot::classes::geometry_instance_3d::GiMode;
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::target::Gait;
 use wary_core::tuning::GaitSetting;
@@ -7,7 +6,7 @@ use wary_core::{Command, PartId};
 
 use super::tuned::tuned_node;
 use crate::backend::meshes_in;
-use crate::util::tree::warnings;
+use crate::util::warnings;
 
 wary_core::target_tunables!(tuned_node! {
     /// Marks its parent as something that guards notice.
@@ -43,17 +42,6 @@ wary_core::target_tunables!(tuned_node! {
     }
 });
 
-#[godot_api]
-impl INode3D for StealthTarget {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        self.notified(what.into());
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.get_setup_warnings()
-    }
-}
-
 #[godot_api(secondary)]
 impl StealthTarget {
     /// How lit it is, from 0 to 1, smoothed over 0.2 s. This is what guards use, and what a light gem should show.
@@ -66,11 +54,8 @@ impl StealthTarget {
     /// The gait that guards see now: `GAIT_STILL`, `GAIT_WALK` or `GAIT_RUN`.
     #[func]
     fn get_current_gait(&self) -> i64 {
-        match self
-            .member
-            .ask(|runtime, id| Some(runtime.world().target(id)?.gait()))
-            .unwrap_or_default()
-        {
+        let gait = self.member.ask(|runtime, id| Some(runtime.world().target(id)?.gait()));
+        match gait.unwrap_or_default() {
             Gait::Still => Self::GAIT_STILL,
             Gait::Walk => Self::GAIT_WALK,
             Gait::Run => Self::GAIT_RUN,

@@ -1,9 +1,10 @@
 //! Declares a node whose properties are one of the core's lists of tunables.
 
+use godot::obj::{Bounds, GodotClass, bounds};
 use wary_core::tuning::Tuning;
 
 /// A node whose properties are one of the core's sets of tunables.
-pub trait Tuned {
+pub trait Tuned: GodotClass + Bounds<Declarer = bounds::DeclUser> {
     type Tuning: Tuning;
     type Id;
 
@@ -18,7 +19,8 @@ pub trait Tuned {
 ///
 /// Signals, constants and the accessors of its other properties go in the `impl` given here, since
 /// Godot's bindings want them in one block. Its methods go in `#[godot_api(secondary)]` blocks, and it
-/// needs a `configure` that sends its tuning to the core. Properties in `last` follow the tunables.
+/// needs `get_setup_warnings`, and a `configure` that sends its tuning to the core.
+/// Properties in `last` follow the tunables.
 macro_rules! tuned_node {
     (
         {
@@ -29,7 +31,7 @@ macro_rules! tuned_node {
         }
         $( $([$group:tt])? $(#[doc = $doc:tt])+ $name:ident : $kind:ident = $default:expr, $limits:expr; )+
     ) => { pastey::paste! {
-        use $crate::util::properties::HintOfKind as _;
+        use $crate::util::HintOfKind as _;
 
         #[derive(GodotClass)]
         $(#[$($attribute)*])*
@@ -47,9 +49,9 @@ macro_rules! tuned_node {
                     get = [<get_ $name>],
                     set = [<set_ $name>],
                     hint = [<OF_ $kind:upper>],
-                    hint_string = $crate::util::properties::hint_of::<wary_core::tuning::$tuning>(stringify!($name)).as_str()
+                    hint_string = $crate::util::hint_of::<wary_core::tuning::$tuning>(stringify!($name)).as_str()
                 )]
-                $name: PhantomVar<<wary_core::tuning::$kind as $crate::util::properties::Exposed>::Godot>,
+                $name: PhantomVar<<wary_core::tuning::$kind as $crate::util::Exposed>::Godot>,
             )+
             $($($last_fields)*)?
         }
@@ -59,31 +61,38 @@ macro_rules! tuned_node {
             $($items)*
             $(
                 #[func]
-                fn [<get_ $name>](&self) -> <wary_core::tuning::$kind as $crate::util::properties::Exposed>::Godot {
-                    $crate::util::properties::read(&self.tuning.$name)
+                fn [<get_ $name>](&self) -> <wary_core::tuning::$kind as $crate::util::Exposed>::Godot {
+                    $crate::util::read(&self.tuning.$name)
                 }
 
                 #[func]
-                fn [<set_ $name>](&mut self, value: <wary_core::tuning::$kind as $crate::util::properties::Exposed>::Godot) {
-                    self.tune(stringify!($name), $crate::util::properties::Property::into_value(value));
+                fn [<set_ $name>](&mut self, value: <wary_core::tuning::$kind as $crate::util::Exposed>::Godot) {
+                    self.tune(stringify!($name), $crate::util::Property::into_value(value));
                 }
             )+
         }
 
-        impl $class {
-            /// It takes a notification, since a game's script would override `enter_tree`.
-            fn notified(&mut self, notification: i32) {
-                let entering = notification == i32::from(godot::classes::notify::NodeNotification::ENTER_TREE);
+        #[godot_api]
+        impl godot::classes::[<I $base>] for $class {
+            // It takes a notification, since a game's script would override `enter_tree`.
+            fn on_notification(&mut self, what: godot::classes::notify::[<$base Notification>]) {
+                let entering = what == godot::classes::notify::[<$base Notification>]::ENTER_TREE;
                 if entering && self.member.join(self.to_gd().upcast()) {
                     self.configure();
                 }
-                self.member.notified(notification);
+                self.member.notified(what.into());
             }
 
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                self.get_setup_warnings()
+            }
+        }
+
+        impl $class {
             fn tune(&mut self, name: &str, value: wary_core::tuning::Value) {
                 let mut tuning = self.tuning.clone();
                 let outcome = wary_core::tuning::Tuning::set(&mut tuning, name, value);
-                if $crate::util::arguments::accepted(&self.base(), outcome).is_some() && tuning != self.tuning {
+                if $crate::util::accepted(&self.base(), outcome).is_some() && tuning != self.tuning {
                     $crate::nodes::tuned::Tuned::retune(self, tuning);
                 }
             }
@@ -104,7 +113,7 @@ macro_rules! tuned_node {
             fn retune(&mut self, tuning: Self::Tuning) {
                 self.tuning = tuning;
                 self.configure();
-                $crate::util::tree::show_change(&self.to_gd().upcast());
+                $crate::util::show_change(&self.to_gd().upcast());
             }
         }
     }};

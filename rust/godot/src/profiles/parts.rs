@@ -5,8 +5,7 @@ use wary_core::profile::{Profile, applied};
 use wary_core::tuning::Tuning;
 
 use crate::nodes::{AwarenessComponent, PerceptionSensor, StealthBrain, Tuned, sensors_of};
-use crate::util::arguments::{self, describe};
-use crate::util::tree::child_of;
+use crate::util::{arguments, child_of, describe};
 
 /// The nodes that hold one guard's tuning.
 pub struct Parts {
@@ -47,41 +46,34 @@ impl Parts {
     }
 
     pub fn apply(self, profile: &Profile) {
-        self.sensors.into_iter().for_each(|sensor| retune(sensor, &profile.sensor));
-        self.awareness.into_iter().for_each(|awareness| retune(awareness, &profile.awareness));
-        self.brain.into_iter().for_each(|brain| retune(brain, &profile.brain));
+        retune(self.sensors, |own| applied(&profile.sensor, own));
+        retune(self.awareness, |own| applied(&profile.awareness, own));
+        retune(self.brain, |own| applied(&profile.brain, own));
     }
 
     /// Sets only the values that differ between the two, so that the game's own changes to others stay.
     pub fn apply_edit(self, old: &Profile, new: &Profile) {
-        self.sensors.into_iter().for_each(|it| edit(it, &old.sensor, &new.sensor));
-        self.awareness.into_iter().for_each(|it| edit(it, &old.awareness, &new.awareness));
-        self.brain.into_iter().for_each(|it| edit(it, &old.brain, &new.brain));
+        retune(self.sensors, |own| edited(own, &old.sensor, &new.sensor));
+        retune(self.awareness, |own| edited(own, &old.awareness, &new.awareness));
+        retune(self.brain, |own| edited(own, &old.brain, &new.brain));
     }
 }
 
-trait TunedClass:
-    Tuned + GodotClass + godot::obj::Bounds<Declarer = godot::obj::bounds::DeclUser>
-{
-}
-
-impl<T: Tuned + GodotClass + godot::obj::Bounds<Declarer = godot::obj::bounds::DeclUser>> TunedClass
-    for T
-{
-}
-
-fn tuning_of<T: TunedClass>(node: Option<&Gd<T>>) -> T::Tuning {
+fn tuning_of<T: Tuned>(node: Option<&Gd<T>>) -> T::Tuning {
     node.map(|node| node.bind().tuning().clone()).unwrap_or_default()
 }
 
-fn retune<T: TunedClass>(mut node: Gd<T>, profile: &T::Tuning) {
-    let tuning = applied(profile, node.bind().tuning());
-    node.bind_mut().retune(tuning);
+fn retune<T: Tuned>(nodes: impl IntoIterator<Item = Gd<T>>, new: impl Fn(&T::Tuning) -> T::Tuning) {
+    for mut node in nodes {
+        let tuning = new(node.bind().tuning());
+        node.bind_mut().retune(tuning);
+    }
 }
 
-fn edit<T: TunedClass>(mut node: Gd<T>, old: &T::Tuning, new: &T::Tuning) {
-    let mut tuning = node.bind().tuning().clone();
-    let edited = T::Tuning::FIELDS.iter().filter(|field| field.get(old) != field.get(new));
-    edited.for_each(|field| field.copy(new, &mut tuning));
-    node.bind_mut().retune(tuning);
+fn edited<T: Tuning>(own: &T, old: &T, new: &T) -> T {
+    let mut tuning = own.clone();
+    for field in T::FIELDS.iter().filter(|field| field.get(old) != field.get(new)) {
+        field.copy(new, &mut tuning);
+    }
+    tuning
 }

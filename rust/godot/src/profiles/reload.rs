@@ -10,7 +10,7 @@ use wary_core::profile::Profile;
 
 use super::files::{contents, parse};
 use super::parts::Parts;
-use crate::util::convert::alive;
+use crate::util::alive;
 
 const FRAMES_BETWEEN_READS: u64 = 15;
 

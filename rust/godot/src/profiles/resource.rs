@@ -132,5 +132,5 @@ impl StealthProfile {
 }
 
 fn report<T>(outcome: Result<T, impl std::fmt::Display>) -> Option<T> {
-    outcome.map_err(|problem| godot_error!("StealthProfile: {problem}.")).ok()
+    crate::util::reported("StealthProfile", outcome)
 }

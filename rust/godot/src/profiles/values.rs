@@ -5,7 +5,7 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, Proper
 use wary_core::profile::Profile;
 use wary_core::tuning::{Limits, Tuning, TuningError, Value};
 
-use crate::util::properties::{Property, hint_for};
+use crate::util::{Property, hint_for};
 
 pub fn list() -> Vec<PropertyInfo> {
     let Profile { sensor, awareness, brain, .. } = &Profile::default();

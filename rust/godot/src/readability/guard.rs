@@ -6,8 +6,8 @@ use wary_core::awareness::Awareness;
 use wary_core::brain::State;
 use wary_core::target::Target;
 
-use crate::runtime::Runtime;
-use crate::util::convert::alive;
+use crate::runtime::{Runtime, is_replica};
+use crate::util::alive;
 
 /// The state to show for a guard, or `None` if its brain is off. With no brain, it follows the meter.
 pub fn state_of(runtime: &Runtime, awareness: &Awareness) -> Option<State> {
@@ -28,18 +28,8 @@ pub fn player(
         return registry.target_above(&alive(chosen)?);
     }
     let is_remote = |id: &TargetId| {
-        registry.target_node::<Node3D>(*id).is_none_or(|it| {
-            let api = it.get_multiplayer().filter(|api| api.has_multiplayer_peer());
-            api.is_some_and(|api| !is_local(&api, &it))
-        })
+        registry.target_node::<Node>(*id).is_none_or(|it| is_replica(&it) == Some(true))
     };
     let suitable = runtime.world().targets().filter(|(_, it)| it.tuning.enabled && suits(it));
     suitable.map(|(id, _)| id).min_by_key(is_remote)
-}
-
-/// Godot prints an error if a peer that has disconnected is asked for its id.
-fn is_local(api: &Gd<godot::classes::MultiplayerApi>, node: &Node3D) -> bool {
-    use godot::classes::multiplayer_peer::ConnectionStatus;
-    let status = api.get_multiplayer_peer().map(|peer| peer.get_connection_status());
-    status != Some(ConnectionStatus::CONNECTED) || node.is_multiplayer_authority()
 }

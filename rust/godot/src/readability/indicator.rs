@@ -11,9 +11,7 @@ use wary_core::{AwarenessId, PartId, TargetId};
 use super::guard::{player, state_of};
 use super::style::{Hint, Style};
 use crate::runtime::{self, Runtime};
-use crate::util::convert::{alive, space_of, to_vector};
-use crate::util::properties::{checked_number, hint_for};
-use crate::util::threads::returns_to_main_thread;
+use crate::util::{alive, checked_number, hint_for, returns_to_main_thread, space_of, to_vector};
 
 const RADIUS: Limits = Limits::Number(Scale { usual_max: 0.5, ..Scale::SHARE });
 /// More than this would be a ring, which points nowhere.

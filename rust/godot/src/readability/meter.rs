@@ -6,12 +6,10 @@ use wary_core::brain::State;
 use wary_core::tuning::{Limits, Scale};
 
 use super::guard::state_of;
-use super::sheet::Sheet;
+use super::sheet::{Sheet, hide};
 use super::style::{Hint, Style};
 use crate::runtime;
-use crate::util::properties::{checked_number, hint_for};
-use crate::util::threads::returns_to_main_thread;
-use crate::util::tree::{guard_above, warnings};
+use crate::util::{checked_number, guard_above, hint_for, returns_to_main_thread, warnings};
 
 macro_rules! shader {
     ($more_modes:literal) => {
@@ -79,7 +77,7 @@ impl INode3D for StealthMeter {
                 self.refresh(dt as f32);
             }
             Node3DNotification::VISIBILITY_CHANGED => self.refresh(0.0),
-            Node3DNotification::EXIT_WORLD => self.sheet.iter_mut().for_each(Sheet::hide),
+            Node3DNotification::EXIT_WORLD => hide(&mut self.sheet),
             _ => {}
         }
     }
@@ -147,9 +145,8 @@ impl StealthMeter {
             return None;
         }
         runtime::with(|runtime| {
-            let awareness = runtime
-                .world()
-                .awareness(runtime.registry().awareness_above(&node.get_parent()?)?)?;
+            let id = runtime.registry().awareness_above(&node.get_parent()?)?;
+            let awareness = runtime.world().awareness(id)?;
             Some((state_of(runtime, awareness)?, awareness.highest() / FULL))
         })?
     }
@@ -166,9 +163,10 @@ impl Hint for StealthMeter {
         }
         let (state, fill) = self.read().unwrap_or_default();
         self.pop_left = if state == self.state { (self.pop_left - dt).max(0.0) } else { POP_TIME };
-        (self.state, self.fill) = (state, fill);
+        self.state = state;
+        self.fill = fill;
         if state == State::Unaware && fill == 0.0 {
-            return self.sheet.iter_mut().for_each(Sheet::hide);
+            return hide(&mut self.sheet);
         }
         let mut node = self.to_gd().upcast::<Node3D>();
         let code = if self.through_walls { shader!(", depth_test_disabled") } else { shader!("") };

@@ -7,7 +7,7 @@ use godot::classes::{QuadMesh, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::util::convert::alive;
+use crate::util::alive;
 
 thread_local! {
     /// By id, so that a shader is compiled once and goes with the last sheet that uses it.
@@ -69,17 +69,13 @@ impl Sheet {
     }
 
     pub fn show(&mut self, beside: &Node3D, layers: u32, transform: Transform3D) {
-        let Some(world) = beside.get_world_3d().filter(|_| transform.is_finite()) else {
-            return self.hide();
+        let (Some(world), true) = (beside.get_world_3d(), transform.is_finite()) else {
+            return self.move_to(Rid::Invalid);
         };
         let mut server = RenderingServer::singleton();
         self.move_to(world.get_scenario());
         server.instance_set_layer_mask(self.instance, layers);
         server.instance_set_transform(self.instance, transform);
-    }
-
-    pub fn hide(&mut self) {
-        self.move_to(Rid::Invalid);
     }
 
     pub fn is_shown(&self) -> bool {
@@ -96,5 +92,12 @@ impl Sheet {
 impl Drop for Sheet {
     fn drop(&mut self) {
         RenderingServer::singleton().free_rid(self.instance);
+    }
+}
+
+/// Hides a node's sheet, which it has only once it has been shown.
+pub fn hide(sheet: &mut Option<Sheet>) {
+    if let Some(sheet) = sheet {
+        sheet.move_to(Rid::Invalid);
     }
 }

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use wary_core::brain::State;
 
 use crate::nodes::StealthServer;
-use crate::util::convert::alive;
+use crate::util::alive;
 
 const VISIBLE: &str = "wary/hints/visible";
 const COLORS: [(&str, Color); 4] = [

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use once_cell::sync::OnceCell;
 use wary_core::PartId;
 
-use crate::util::watch::Watch;
+use crate::util::Watch;
 
 pub enum Change {
     /// A part's node has entered or left the tree.

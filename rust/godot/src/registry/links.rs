@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 use wary_core::{AwarenessId, BrainId, MoverId, Name, PartId, TargetId};
 
 use super::by_part::ByPart;
-use crate::util::convert::alive;
-use crate::util::tree::self_and_ancestors;
+use crate::util::{alive, self_and_ancestors};
 
 /// Its node is alive for as long as it is inside the tree, since leaving is reported before any use.
 pub struct Link {

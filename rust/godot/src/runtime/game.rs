@@ -13,7 +13,7 @@ use super::roster::roster;
 use crate::backend::{Backend, Move};
 use crate::registry::Registry;
 use crate::registry::inbox::{self, Change};
-use crate::util::threads::require_main_thread;
+use crate::util::require_main_thread;
 
 #[derive(Default)]
 pub struct Runtime {

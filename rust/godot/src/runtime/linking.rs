@@ -1,7 +1,5 @@
 //! How nodes find each other, in whatever order they come and go.
 
-use std::cmp::Ordering;
-
 use godot::classes::Viewport;
 use godot::prelude::*;
 use wary_core::{AwarenessId, BrainId, Command, PartId, Place, SensorId, World};
@@ -10,8 +8,7 @@ use super::authority::{Authority, is_replica, was_replica};
 use crate::backend::body::{body_of, is_mobile, lone_body_of};
 use crate::backend::{Backend, Role};
 use crate::registry::Registry;
-use crate::util::convert::{alive, name_of, space_of, to_body};
-use crate::util::tree::{below, is};
+use crate::util::{alive, below, is, name_of, space_of, to_body};
 
 pub(super) struct Linker<'a> {
     pub world: &'a mut World,
@@ -159,13 +156,7 @@ impl Linker<'_> {
         let mut ordered = linked.to_vec();
         let node = |sensor: &SensorId| self.registry.node_inside(PartId::Sensor(*sensor));
         ordered.sort_by(|a, b| match (node(a), node(b)) {
-            (Some(a), Some(b)) => {
-                if a.is_greater_than(&b) {
-                    Ordering::Greater
-                } else {
-                    Ordering::Less
-                }
-            }
+            (Some(a), Some(b)) => a.is_greater_than(&b).cmp(&b.is_greater_than(&a)),
             (a, b) => b.is_some().cmp(&a.is_some()),
         });
         if ordered != linked {

@@ -6,7 +6,7 @@ use wary_core::{AwarenessId, BrainId, EvidenceId, MoverId, PartId, SensorId, Tar
 
 use super::game::{Runtime, with};
 use crate::registry::inbox::{self, Change};
-use crate::util::threads::on_main_thread;
+use crate::util::on_main_thread;
 
 pub trait Part: Copy + Send + 'static {
     const ADD: fn(&mut World) -> Self;

@@ -8,9 +8,7 @@ use wary_core::save::Roster;
 use wary_core::{Name, PartId, World};
 
 use crate::registry::Registry;
-use crate::util::arguments::complain;
-use crate::util::convert::alive;
-use crate::util::tree::self_and_ancestors;
+use crate::util::{alive, complain, self_and_ancestors};
 
 /// Everything that is in the tree to stay, each named for the guard, target or prop that it belongs to.
 pub(super) fn roster(world: &World, registry: &Registry) -> Roster {

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use wary_core::light::{LightReading, MEASURE_INTERVAL};
 
 use crate::registry::inbox;
-use crate::util::convert::from_vector;
+use crate::util::from_vector;
 
 /// A light meter. It reads the scene's lamps, shadows, baked probes and ambient light at its position, headless too.
 ///

@@ -3,10 +3,10 @@ use wary_core::Name;
 use wary_core::light::{Zone, ZoneEffect};
 use wary_core::tuning::{Limits, Scale, Value};
 
-use crate::util::arguments::{accepted, complain};
-use crate::util::convert::{from_vector, into_space_of};
-use crate::util::properties::{checked_number, hint_for, not_negative};
-use crate::util::tree::show_change;
+use crate::util::{
+    accepted, checked_number, complain, from_vector, hint_for, into_space_of, not_negative,
+    show_change,
+};
 
 const MODE: Limits = Limits::Choice(&["set", "scale"]);
 const LEVEL: Limits = Limits::Number(Scale::SHARE);

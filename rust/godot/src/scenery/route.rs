@@ -2,9 +2,7 @@ use godot::classes::Marker3D;
 use godot::prelude::*;
 use wary_core::brain::{Route, Waypoint};
 
-use crate::util::convert::{pose_of, to_vector};
-use crate::util::threads::may_read;
-use crate::util::tree::{show_change, warnings};
+use crate::util::{may_read, pose_of, show_change, to_vector, warnings};
 
 /// A patrol: its [Marker3D] children, in order. Give it to a [StealthBrain] as its `route`.
 ///

@@ -3,11 +3,7 @@ use godot::classes::RenderingServer;
 use godot::prelude::*;
 use wary_core::light::panorama_mean;
 
-use crate::util::arguments::{accepted, complain};
-use crate::util::convert::linear;
-use crate::util::properties::not_negative;
-use crate::util::threads::may_read;
-use crate::util::tree::show_change;
+use crate::util::{accepted, complain, linear, may_read, not_negative, show_change};
 
 const PANORAMA_SIZE: Vector2i = Vector2i::new(128, 64);
 

@@ -52,3 +52,8 @@ pub fn point(point: Vector3, method: &str) -> Result<Vec3, String> {
 pub fn accepted<T>(node: &Node, checked: Result<T, impl Display>) -> Option<T> {
     checked.map_err(|problem| complain(node, problem)).ok()
 }
+
+/// The value, or else one error from a class that is not a node.
+pub fn reported<T>(class: &str, checked: Result<T, impl Display>) -> Option<T> {
+    checked.map_err(|problem| godot_error!("{class}: {problem}.")).ok()
+}

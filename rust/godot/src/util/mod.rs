@@ -1,9 +1,13 @@
 //! Small things that every layer needs. None of them knows of a running game.
 
 pub mod arguments;
-pub mod convert;
-pub mod properties;
+mod convert;
+mod properties;
 pub mod settings;
-pub mod threads;
-pub mod tree;
-pub mod watch;
+mod threads;
+mod tree;
+mod watch;
+
+pub use arguments::{accepted, complain, describe, reported};
+pub use settings::{Settings, noise_radius};
+pub use {convert::*, properties::*, threads::*, tree::*, watch::Watch};

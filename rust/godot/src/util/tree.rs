@@ -21,6 +21,12 @@ pub fn child_of<T: Inherits<Node>>(parent: &Gd<Node>) -> Option<Gd<T>> {
     parent.get_children().iter_shared().find_map(|child| child.try_cast().ok())
 }
 
+/// Whether `node` has an older sibling of its own class.
+pub fn is_spare<T: Inherits<Node>>(node: &Gd<T>) -> bool {
+    let parent = node.upcast_ref::<Node>().get_parent();
+    parent.as_ref().and_then(child_of::<T>).is_some_and(|first| first != *node)
+}
+
 /// The nearest ancestor that has a `T` as a child.
 pub fn owner_of<T: Inherits<Node>>(node: &Node) -> Option<Gd<Node>> {
     ancestors(node).find(|it| child_of::<T>(it).is_some())

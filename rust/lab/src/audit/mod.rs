@@ -154,7 +154,7 @@ impl Finding {
             Err(fault) if reason.is_some() => (Status::Exempt, fault.detail, None),
             Err(fault) => (Status::Failed, fault.detail, Some(fault.fix)),
         };
-        let reason = reason.filter(|_| status == Status::Exempt).cloned();
+        let reason = if status == Status::Exempt { reason.cloned() } else { None };
         Self {
             number: check as usize + 1,
             name: check.word(),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::Session;
-use super::verdict::{BEGIN, Verdict};
+use super::verdict::Verdict;
 use crate::godot::{self, Godot};
 use crate::progress::Progress;
 use crate::{files, process};
@@ -44,7 +44,7 @@ pub fn run(session: &mut Session) -> Result<()> {
     command.args(["--folder=res://editor", &format!("--filter={}", filter.unwrap_or_default())]);
 
     let progress = Progress::start("Running in the editor");
-    let show = |line: &str| line.strip_prefix(BEGIN).into_iter().for_each(|t| progress.status(t));
+    let show = |line: &str| super::engine::show_test(&progress, line);
     let mut transcript = process::capture(command, TIMEOUT, show)?;
     transcript.lines.retain(|line| !line.contains(NO_VSYNC));
     let verdict = Verdict::of(&transcript);

@@ -81,7 +81,7 @@ pub fn judge(session: &mut Session, mut commands: Vec<Command>) -> Result<Tally>
         command.arg(format!("--filter={}", session.filter.unwrap_or_default()));
     }
     let progress = Progress::start(&format!("Running on {}", PHYSICS_ENGINES.join(" and ")));
-    let show = |line: &str| line.strip_prefix(BEGIN).into_iter().for_each(|t| progress.status(t));
+    let show = |line: &str| show_test(&progress, line);
     let transcripts: Vec<_> = thread::scope(|scope| {
         let start = |command| scope.spawn(|| process::capture(command, TIMEOUT, show));
         let threads: Vec<_> = commands.into_iter().map(start).collect();
@@ -98,4 +98,11 @@ pub fn judge(session: &mut Session, mut commands: Vec<Command>) -> Result<Tally>
     session.tally += total;
     ensure!(total.failed == 0, "{total}");
     Ok(total)
+}
+
+/// Shows the name of the test that a line of output begins.
+pub fn show_test(progress: &Progress, line: &str) {
+    if let Some(test) = line.strip_prefix(BEGIN) {
+        progress.status(test);
+    }
 }

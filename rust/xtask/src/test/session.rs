@@ -19,25 +19,33 @@ pub struct Session<'a> {
     pub filter: Option<&'a str>,
     /// The tests run in Godot so far.
     pub tally: Tally,
+    godot: Option<Rc<Godot>>,
     // Failures are kept too, so that each is waited for and printed only once.
-    godot: Option<Option<Rc<Godot>>>,
+    has_tried_godot: bool,
     imported: BTreeMap<PathBuf, bool>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(workspace: &'a Workspace, filter: Option<&'a str>) -> Self {
-        Self { workspace, filter, tally: Tally::default(), godot: None, imported: BTreeMap::new() }
+        Self {
+            workspace,
+            filter,
+            tally: Tally::default(),
+            godot: None,
+            has_tried_godot: false,
+            imported: BTreeMap::new(),
+        }
     }
 
     /// The engine, with the addon built for it.
     pub fn godot(&mut self) -> Result<Rc<Godot>> {
-        if self.godot.is_none() {
-            self.godot = Some(None);
+        if !self.has_tried_godot {
+            self.has_tried_godot = true;
             let godot = Godot::find()?;
             addon::build(self.workspace, Profile::Debug)?;
-            self.godot = Some(Some(Rc::new(godot)));
+            self.godot = Some(Rc::new(godot));
         }
-        self.godot.clone().flatten().ok_or(anyhow!("Godot or the addon is missing: see above"))
+        self.godot.clone().ok_or(anyhow!("Godot or the addon is missing: see above"))
     }
 
     /// An imported, private copy of a project, with `settings` as its `override.cfg`.

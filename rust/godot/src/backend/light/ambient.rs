@@ -10,7 +10,7 @@ use godot::prelude::*;
 use once_cell::sync::Lazy;
 use wary_core::light::SkyGradient;
 
-use crate::util::convert::linear;
+use crate::util::linear;
 
 /// Taken for a sky whose light is not known: an overcast day, so that nobody is invisible by mistake.
 const UNKNOWN_SKY: Vec3 = Vec3::splat(0.2);

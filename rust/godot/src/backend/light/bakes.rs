@@ -9,8 +9,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wary_core::light::{BakeError, BakedProbes, LARGEST_BAKE};
 
-use crate::util::arguments::describe;
-use crate::util::convert::into_space_of;
+use crate::util::{describe, into_space_of};
 
 /// For each node, the resource that was read and what it held.
 #[derive(Default)]

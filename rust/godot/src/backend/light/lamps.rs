@@ -11,7 +11,7 @@ use wary_core::light::{Beam, Lamp};
 use wary_core::{Name, SpaceId};
 
 use super::query::LightQuery;
-use crate::util::convert::{from_vector, linear};
+use crate::util::{from_vector, linear};
 
 /// Godot does not say when a lamp moves or grows, so each is checked this often, in seconds.
 const CHECK_INTERVAL: f64 = 0.1;

@@ -6,8 +6,7 @@ use godot::prelude::*;
 use wary_core::SpaceId;
 use wary_core::light::LightScale;
 
-use crate::util::convert::alive;
-use crate::util::tree::below;
+use crate::util::{alive, below};
 
 pub struct LightQuery<'a> {
     pub space: SpaceId,

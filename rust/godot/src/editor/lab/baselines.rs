@@ -10,7 +10,9 @@ use crate::profiles::files::CLASS;
 pub fn fill(menu: &mut Gd<OptionButton>, chosen: &str) {
     let mut names: Vec<String> = Profile::preset_names().map(String::from).into();
     let files = EditorInterface::singleton().get_resource_filesystem();
-    files.and_then(|it| it.get_filesystem()).into_iter().for_each(|top| find(&top, &mut names));
+    if let Some(top) = files.and_then(|it| it.get_filesystem()) {
+        find(&top, &mut names);
+    }
     menu.clear();
     names.iter().for_each(|name| menu.add_item(name));
     menu.select(names.iter().position(|name| name == chosen).unwrap_or(0) as i32);

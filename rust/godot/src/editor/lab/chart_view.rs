@@ -23,12 +23,11 @@ impl IControl for StealthLabChart {
     fn draw(&mut self) {
         let scale = scaled(1.0);
         let size = glam::Vec2::from(self.base().get_size().to_array()) / scale;
-        let data = self.data.as_ref().filter(|_| size.cmpge(SMALLEST).all());
-        let (Some((profile, approaches)), Some(font)) =
-            (data, self.base().get_theme_default_font())
-        else {
+        let font = self.base().get_theme_default_font();
+        let (Some((profile, approaches)), Some(font)) = (&self.data, font) else { return };
+        if size.cmplt(SMALLEST).any() {
             return;
-        };
+        }
         let marks = chart::marks(profile, approaches, size);
         let place = |point: glam::Vec2| Vector2::new(point.x, point.y) * scale;
         let font_size = (FONT_SIZE * scale) as i32;
@@ -42,10 +41,8 @@ impl IControl for StealthLabChart {
                 }
                 Mark::Line { .. } => {}
                 Mark::Dot { at, radius, ink } => {
-                    canvas
-                        .draw_circle_ex(place(at), radius * scale, colour(ink))
-                        .antialiased(true)
-                        .done();
+                    let dot = canvas.draw_circle_ex(place(at), radius * scale, colour(ink));
+                    dot.antialiased(true).done();
                 }
                 Mark::Label { at, text, anchor, ink } => {
                     let width = font.get_string_size_ex(&text).font_size(font_size).done().x;

@@ -14,7 +14,7 @@ use crate::editor::common::guard_around;
 use crate::nodes::PerceptionSensor;
 use crate::nodes::Tuned;
 use crate::profiles::{Parts, StealthProfile};
-use crate::util::convert::alive;
+use crate::util::alive;
 
 const COLUMN_GAP: f32 = 9.0;
 

@@ -14,8 +14,7 @@ use crate::backend::{Backend, Role, Space};
 use crate::nodes::Tuned;
 use crate::profiles::Parts;
 use crate::scenery::StealthRoute;
-use crate::util::convert::{from_vector, pose_of, space_of, to_body, to_vector};
-use crate::util::tree::below;
+use crate::util::{below, from_vector, pose_of, space_of, to_body, to_vector};
 
 /// The upward part of the normal of the steepest floor, about 50°.
 const STEEPEST: f32 = 0.64;
@@ -85,7 +84,9 @@ impl HeatLevel {
         while has_more && has_time() {
             has_more = map.step(&mut self.backend, &mut self.floors);
         }
-        preview.iter().for_each(|preview| self.floors.world.set_environment(preview));
+        if let Some(preview) = preview {
+            self.floors.world.set_environment(&preview);
+        }
         has_more
     }
 }

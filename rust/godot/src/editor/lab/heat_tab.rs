@@ -14,7 +14,7 @@ use wary_lab::heat::HeatMap;
 
 use super::heat_level::{self, HeatLevel};
 use super::heat_tiles::{self, Tiles};
-use crate::debugging::controls::button;
+use crate::debugging::controls::{add_children, button};
 use crate::editor::common::label;
 
 /// The work takes a quarter of the editor's time, within these limits for one frame.
@@ -118,10 +118,7 @@ impl StealthLabHeat {
         tab.set_name("HeatMap");
         let bar = tab.bind_mut().build_bar();
         let (status, readout) = (tab.bind().status.clone(), tab.bind().readout.clone());
-        tab.add_child(&bar);
-        tab.add_child(&heat_tiles::legend());
-        tab.add_child(&status);
-        tab.add_child(&readout);
+        add_children!(tab => bar, heat_tiles::legend(), status, readout);
         tab.bind_mut().clear();
         tab
     }
@@ -147,13 +144,7 @@ impl StealthLabHeat {
         self.readout.set_name("Readout");
 
         let mut bar = HBoxContainer::new_alloc();
-        bar.add_child(&label("The player is"));
-        bar.add_child(&self.posture);
-        bar.add_child(&self.gait);
-        bar.add_child(&self.rounds);
-        bar.add_child(&draw);
-        bar.add_child(&clear);
-        bar.add_child(&self.progress);
+        add_children!(bar => label("The player is"), self.posture, self.gait, self.rounds, draw, clear, self.progress);
         bar
     }
 

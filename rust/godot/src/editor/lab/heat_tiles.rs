@@ -9,7 +9,7 @@ use wary_lab::heat::HeatMap;
 
 use crate::debugging::mesh::vertex_paint;
 use crate::editor::common::{label, scaled};
-use crate::util::convert::to_vector;
+use crate::util::to_vector;
 
 /// Clears rugs and the lower edge of a gentle slope.
 const LIFT: f32 = 0.08;

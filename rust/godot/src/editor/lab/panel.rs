@@ -17,12 +17,11 @@ use super::chart_view::StealthLabChart;
 use super::heat_tab::StealthLabHeat;
 use super::worker::Worker;
 use super::{baselines, report_view};
-use crate::debugging::controls::button;
+use crate::debugging::controls::{add_children, button};
 use crate::editor::common::{guard_around, label, scaled};
 use crate::lab::subject::{Subject, named};
 
-use crate::util::convert::alive;
-use crate::util::settings::Settings;
+use crate::util::{Settings, alive};
 
 /// Seconds between readings of the guard and its scene.
 const REFRESH: f64 = 0.3;
@@ -140,10 +139,9 @@ impl StealthLabPanel {
 
     fn build_bar(&mut self) -> Gd<HBoxContainer> {
         let panel = self.to_gd();
-        PAGES
-            .into_iter()
-            .chain(["Heat Map"])
-            .for_each(|it| self.tabs.add_tab_ex().title(it).done());
+        for title in PAGES.into_iter().chain(["Heat Map"]) {
+            self.tabs.add_tab_ex().title(title).done();
+        }
         self.tabs.set_name("Tabs");
         self.tabs.set_clip_tabs(false);
         self.tabs.connect("tab_changed", &panel.callable("turn_to"));
@@ -162,10 +160,7 @@ impl StealthLabPanel {
         self.copy_buttons[1].connect("pressed", &panel.callable("copy_chart"));
 
         let mut bar = HBoxContainer::new_alloc();
-        bar.add_child(&self.tabs);
-        bar.add_child(&self.title);
-        bar.add_child(&self.baseline);
-        self.copy_buttons.iter().rev().for_each(|button| bar.add_child(button));
+        add_children!(bar => self.tabs, self.title, self.baseline, self.copy_buttons[1], self.copy_buttons[0]);
         bar
     }
 
@@ -213,7 +208,7 @@ impl StealthLabPanel {
     }
 
     fn show_answers(&mut self) {
-        let answers = self.answers.as_ref().filter(|_| self.notice.is_none());
+        let answers = if self.notice.is_none() { self.answers.as_ref() } else { None };
         let notice = Report(self.notice.iter().cloned().map(Block::Note).collect());
         for (page, view) in self.views.iter_mut().enumerate() {
             report_view::show(view, answers.map_or(&notice, |it| &it.pages[page]), COLUMN_GAP);
@@ -228,6 +223,8 @@ impl StealthLabPanel {
         self.baseline.set_visible(has_guard);
         self.chart.set_visible(answers.is_some());
         self.copy_buttons.iter_mut().for_each(|button| button.set_disabled(answers.is_none()));
-        answers.into_iter().for_each(|it| self.chart.bind_mut().plot(&it.profile, &it.approaches));
+        if let Some(answers) = answers {
+            self.chart.bind_mut().plot(&answers.profile, &answers.approaches);
+        }
     }
 }

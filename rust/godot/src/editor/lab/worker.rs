@@ -20,7 +20,8 @@ impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static>
     /// Asking the same again costs nothing.
     pub fn ask(&mut self, question: Question) {
         if self.latest.as_ref() != Some(&question) {
-            (self.latest, self.is_waiting) = (Some(question), true);
+            self.latest = Some(question);
+            self.is_waiting = true;
         }
     }
 

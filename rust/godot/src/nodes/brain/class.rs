@@ -1,4 +1,3 @@
-use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wary_core::brain::{Brain, Reason, State};
 use wary_core::tuning::{IdleBehavior, NoiseReaction, SensorTuning, TargetChoice, TargetReaction};
@@ -10,10 +9,10 @@ use crate::nodes::replica::{may_be_told, path_to, target_at};
 use crate::nodes::sensor::sensors_of;
 use crate::nodes::tuned::{Tuned, tuned_node};
 use crate::scenery::StealthRoute;
-use crate::util::arguments::accepted;
-use crate::util::convert::{alive, to_vector};
-use crate::util::threads::{may_read, require_main_thread};
-use crate::util::tree::{child_of, show_change, warnings};
+use crate::util::{
+    accepted, alive, child_of, is_spare, may_read, require_main_thread, show_change, to_vector,
+    warnings,
+};
 
 /// What a replica has been told. It is kept on the node, since a spawned guard is told before it enters the tree.
 #[derive(Clone, Default)]
@@ -219,17 +218,6 @@ wary_core::brain_tunables!(tuned_node! {
     }
 });
 
-#[godot_api]
-impl INode for StealthBrain {
-    fn on_notification(&mut self, what: NodeNotification) {
-        self.notified(what.into());
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.get_setup_warnings()
-    }
-}
-
 #[godot_api(secondary)]
 impl StealthBrain {
     /// The pose for its present state, as `pose_changed` gives it.
@@ -255,11 +243,8 @@ impl StealthBrain {
     #[func]
     fn get_destination(&self) -> Vector3 {
         let point = self.member.ask(|runtime, id| {
-            runtime
-                .world()
-                .brain(id)?
-                .destination()
-                .or_else(|| Some(runtime.backend_mut().feet(id)?.position))
+            let destination = runtime.world().brain(id)?.destination();
+            destination.or_else(|| Some(runtime.backend_mut().feet(id)?.position))
         });
         point.map_or(Vector3::ZERO, to_vector)
     }
@@ -313,10 +298,7 @@ impl StealthBrain {
                     "Its parent has no position. Make it a child of the enemy's Node3D.",
                 ),
                 (
-                    guard
-                        .as_ref()
-                        .and_then(child_of::<Self>)
-                        .is_some_and(|first| first != self.to_gd()),
+                    is_spare(&self.to_gd()),
                     "Only a guard's first StealthBrain gets its awareness. Remove this one.",
                 ),
                 (

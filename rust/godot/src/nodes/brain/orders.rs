@@ -7,8 +7,7 @@ use wary_core::{BrainId, Command, Surroundings};
 use super::class::StealthBrain;
 use crate::backend::body::feet_of;
 use crate::runtime::Runtime;
-use crate::util::arguments::{self, accepted, complain};
-use crate::util::convert::{alive, from_vector, name_of};
+use crate::util::{accepted, alive, arguments, complain, from_vector, name_of};
 
 #[godot_api(secondary)]
 impl StealthBrain {

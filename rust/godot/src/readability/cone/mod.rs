@@ -11,15 +11,14 @@ use wary_core::{PartId, Pose};
 use self::view::View;
 use self::walls::{SPARE_ANGLE, SPARE_RANGE, Walls, all_round_range};
 
-use super::sheet::Sheet;
+use super::sheet::{Sheet, hide};
 use super::style::{Hint, Style};
 use crate::nodes::PerceptionSensor;
 use crate::runtime::{self, Runtime};
-use crate::util::arguments::{self, accepted};
-use crate::util::convert::{alive, to_vector};
-use crate::util::properties::{checked_number, hint_for};
-use crate::util::threads::returns_to_main_thread;
-use crate::util::tree::{guard_above, warnings};
+use crate::util::{
+    accepted, alive, arguments, checked_number, guard_above, hint_for, returns_to_main_thread,
+    to_vector, warnings,
+};
 
 const OPACITY: Limits = Limits::Number(Scale::factor(3.0));
 const DISTANCE: Limits = Limits::Number(Scale::metres(100.0));
@@ -108,7 +107,7 @@ impl INode3D for StealthCone {
             Node3DNotification::EXIT_WORLD => {
                 self.view = None;
                 self.outline = None;
-                self.sheet.iter_mut().for_each(Sheet::hide);
+                hide(&mut self.sheet);
             }
             _ => {}
         }
@@ -185,20 +184,18 @@ impl StealthCone {
         let sensor = match runtime.registry().of_node(node.get_parent()?.instance_id()) {
             Some(PartId::Sensor(id)) => id,
             _ => {
-                let sensors = runtime
-                    .world()
-                    .awareness(runtime.registry().awareness_above(&node.get_parent()?)?)?
-                    .sensors();
+                let awareness = runtime.registry().awareness_above(&node.get_parent()?)?;
+                let sensors = runtime.world().awareness(awareness)?.sensors();
                 let sees =
                     |id: &_| runtime.world().sensor(*id).is_some_and(|it| it.tuning.sight_enabled);
                 sensors.iter().copied().find(sees)?
             }
         };
         let view = View::of(runtime, sensor, self.target_id)?;
-        let camera = node.get_viewport()?.get_camera_3d().filter(|_| self.draw_distance > 0.0);
-        let away =
-            camera.map(|it| it.get_global_position().distance_to(to_vector(view.pose.position)));
-        away.is_none_or(|away| away - view.range <= self.draw_distance as f32).then_some(view)
+        let Some(camera) = node.get_viewport()?.get_camera_3d() else { return Some(view) };
+        let away = camera.get_global_position().distance_to(to_vector(view.pose.position));
+        (self.draw_distance == 0.0 || away - view.range <= self.draw_distance as f32)
+            .then_some(view)
     }
 
     /// In the physics tick, the only time at which rays may be cast.
@@ -207,7 +204,9 @@ impl StealthCone {
             return;
         }
         let dt = self.base().get_physics_process_delta_time() as f32;
-        self.outline.iter_mut().for_each(|outline| outline.age += dt);
+        if let Some(outline) = &mut self.outline {
+            outline.age += dt;
+        }
         let Some(view) = &self.view else { return };
         if self.outline.as_ref().is_none_or(|outline| outline.is_stale(view)) {
             let range = view.range.max(self.drawn_range);
@@ -233,7 +232,7 @@ impl Hint for StealthCone {
         let is_on = self.style.visible && node.is_inside_tree() && node.is_visible_in_tree();
         self.view = is_on.then(|| runtime::with(|runtime| self.read(runtime))?).flatten();
         let (Some(view), Some(outline)) = (&self.view, &mut self.outline) else {
-            return self.sheet.iter_mut().for_each(Sheet::hide);
+            return hide(&mut self.sheet);
         };
         let code = include_str!("cone.gdshader");
         let sheet = self.sheet.get_or_insert_with(|| Sheet::new(code, BOUNDS, -1));

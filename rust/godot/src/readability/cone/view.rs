@@ -13,7 +13,7 @@ use super::walls::Walls;
 use crate::backend::body::feet_of;
 use crate::readability::guard::{player, state_of};
 use crate::runtime::Runtime;
-use crate::util::convert::{alive, pose_of};
+use crate::util::{alive, pose_of};
 
 /// How far below a sensor a floor is looked for.
 const DEEPEST_FLOOR: f32 = 30.0;

@@ -58,7 +58,8 @@ impl Walls {
             });
             let far = SPARE_RANGE + if is_in_cone { range.max(close) } else { close };
             // The close range is small enough to do with a third of the rays.
-            let borrowed = reaches.last().copied().filter(|_| !is_in_cone && index % 3 > 0);
+            let borrowed =
+                if !is_in_cone && index % 3 > 0 { reaches.last().copied() } else { None };
             reaches.push(borrowed.unwrap_or_else(|| measure(from, head_y, way, far, &mut hit)));
         }
         Self { origin: from.xz(), reaches }
@@ -90,7 +91,7 @@ fn measure(
     }
     for _ in 0..6 {
         let middle = (hidden + seen) / 2.0;
-        *(if stop(eye, middle).is_some() { &mut hidden } else { &mut seen }) = middle;
+        if stop(eye, middle).is_some() { hidden = middle } else { seen = middle }
     }
     // The nearer bound, so that it errs towards showing danger.
     Reach { clear_to, again_from: hidden, again_to }

@@ -7,9 +7,7 @@ use super::class::StealthCues;
 use super::poses;
 use super::state::Cue;
 use crate::nodes::StealthBrain;
-use crate::util::arguments::accepted;
-use crate::util::threads::may_read;
-use crate::util::tree::owner_of;
+use crate::util::{accepted, may_read, owner_of};
 
 #[godot_api(secondary)]
 impl StealthCues {

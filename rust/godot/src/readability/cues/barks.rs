@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::class::{CHORUS_TIME, StealthCues};
 use super::state::{Cue, Line};
-use crate::util::convert::{alive, space_of};
+use crate::util::{alive, space_of};
 
 /// The least time for which a subtitle stays up.
 const READING_TIME: f32 = 2.5;
@@ -33,13 +33,17 @@ impl StealthCues {
     }
 
     pub(super) fn pass_time(&mut self, dt: f32) {
-        self.speech.last.iter_mut().for_each(|line| line.age += dt);
+        if let Some(line) = &mut self.speech.last {
+            line.age += dt;
+        }
         if self.speech.wanted.is_some() && !self.must_wait() {
             ask(self.base().instance_id());
         }
-        self.speech.caption.iter_mut().for_each(|(_, _, left)| *left -= dt);
-        if self.speech.caption.is_some_and(|(_, _, left)| left <= 0.0) {
-            self.clear_caption();
+        if let Some((_, _, left)) = &mut self.speech.caption {
+            *left -= dt;
+            if *left <= 0.0 {
+                self.clear_caption();
+            }
         }
     }
 

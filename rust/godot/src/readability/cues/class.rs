@@ -6,8 +6,7 @@ use wary_core::tuning::{Limits, Scale};
 
 use super::speaker::{PLAYER_CLASSES, Speaker};
 use super::state::{Speech, Staging};
-use crate::util::convert::alive;
-use crate::util::properties::{checked_number, hint_for};
+use crate::util::{alive, checked_number, hint_for};
 
 pub const CHORUS_TIME: Scale = Scale { max: 10.0, ..Scale::seconds(10.0) };
 const DISTANCE: Limits = Limits::Number(Scale::metres(60.0));

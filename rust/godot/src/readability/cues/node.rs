@@ -11,10 +11,9 @@ use super::staging;
 use super::state::Cue;
 use crate::backend::body::body_of;
 use crate::nodes::StealthBrain;
-use crate::util::arguments::{accepted, complain, describe};
-use crate::util::convert::alive;
-use crate::util::threads::{defer, returns_to_main_thread};
-use crate::util::tree::{owner_of, show_change};
+use crate::util::{
+    accepted, alive, complain, defer, describe, owner_of, returns_to_main_thread, show_change,
+};
 
 #[godot_api]
 impl INode for StealthCues {

@@ -4,7 +4,7 @@ use godot::classes::node::InternalMode;
 use godot::classes::{AudioStream, AudioStreamPlayer3D};
 use godot::prelude::*;
 
-use crate::util::convert::alive;
+use crate::util::alive;
 
 pub const PLAYER_CLASSES: &str = "AudioStreamPlayer3D,AudioStreamPlayer,AudioStreamPlayer2D";
 
@@ -51,7 +51,8 @@ impl Speaker {
                 switch.adopter = Some(cues);
                 *self.spare.insert(AudioStreamPlayer3D::new_alloc().instance_id())
             });
-            (self.started, switch.start) = (Some(player), Some((player, stream)));
+            self.started = Some(player);
+            switch.start = Some((player, stream));
         }
         switch
     }

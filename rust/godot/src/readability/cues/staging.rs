@@ -9,8 +9,7 @@ use super::class::StealthCues;
 use super::poses;
 use super::state::Cue;
 use crate::runtime;
-use crate::util::convert::alive;
-use crate::util::threads::defer;
+use crate::util::{alive, defer};
 
 /// Seconds between looks for an `AnimationTree` that has arrived late or a loop that has run out.
 const CHECK_INTERVAL: f32 = 0.1;
@@ -116,7 +115,9 @@ fn stage(id: InstanceId) -> Option<()> {
     }
     hum.into_iter().chain(silence).for_each(|switch| switch.carry_out());
     for (shown, visible) in visibilities {
-        alive::<Node>(shown).iter_mut().for_each(|it| it.set("visible", &visible.to_variant()));
+        if let Some(mut shown) = alive::<Node>(shown) {
+            shown.set("visible", &visible.to_variant());
+        }
     }
     Some(())
 }
