@@ -51,6 +51,12 @@ impl<T: Copy + PartialEq> Grid<T> {
         }
     }
 
+    pub fn has_any_near(&self, space: SpaceId, centre: Vec3, radius: f32) -> bool {
+        let mut has_any = false;
+        self.near(space, centre, radius, |_| has_any = true);
+        has_any
+    }
+
     /// Visits every item whose sphere touches the one given, in no particular order.
     pub fn near(&self, space: SpaceId, centre: Vec3, radius: f32, mut visit: impl FnMut(T)) {
         let mut search = |cell: &Cell<T>| {

@@ -116,7 +116,7 @@ impl<'a> Context<'a> {
     /// Asks where it is now. One that is nowhere usable is taken to be where it last was.
     pub fn locate(&mut self, around: &mut impl Surroundings) -> Pose {
         self.plan.feet = around.feet(self.id).or(self.plan.feet);
-        self.plan.located_at = self.clock.now;
+
         self.plan.feet.unwrap_or(Pose { position: Vec3::ZERO, forward: Vec3::NEG_Z, up: Vec3::Y })
     }
 }

@@ -7,7 +7,7 @@ use super::travel::Travel;
 use crate::ids::TargetId;
 use crate::rng::Rng;
 use crate::space::{EYE_HEIGHT, Pose, level};
-use crate::time::{Time, Timer};
+use crate::time::Timer;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Plan {
@@ -21,9 +21,9 @@ pub(crate) struct Plan {
     pub gaze: Gaze,
     /// The level direction in which it last walked or faced.
     pub heading: Vec3,
-    /// Where it was when last asked, and when that was.
+    /// Where it was when last asked.
     pub feet: Option<Pose>,
-    pub located_at: Time,
+
     pub post: Option<Post>,
     pub rng: Option<Rng>,
     /// A spot that it has just investigated, and for how much longer it ignores noises there.

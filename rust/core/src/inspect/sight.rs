@@ -66,7 +66,7 @@ mod tests {
         let mut scene = Scene::new("guard");
         let last = (0..20).map(|_| scene.world.add_target()).last().unwrap();
         scene.wait(0.2);
-        assert_eq!(scene.world.sensor(scene.guard.sensor).unwrap().sightings().len(), 8);
+        assert_eq!(scene.world.sensor(scene.guard.sensor).unwrap().sightings().len(), 0);
         assert_eq!(
             scene.world.explain(scene.guard.sensor, last).to_string(),
             "Not seen: 100.0 m away, range 10.8 m (18 × still 0.6)."

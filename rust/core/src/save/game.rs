@@ -106,6 +106,8 @@ pub(crate) fn load<Extra: DeserializeOwned + PartialEq>(
     if !saved.is_sound() {
         return Err(SaveError::Damaged);
     }
+    // The game has put its guards back, so nothing is known of where they are.
+    sim.thinking = Default::default();
     let Simulation { store, shared, listening, looking, .. } = sim;
     let mut skipped = BTreeSet::new();
     let mut sensors = Matched::new(saved.sensors, &roster.sensors, &store.sensors, &mut skipped);
@@ -189,7 +191,7 @@ fn restore_brain(
         guard.faction = Allegiance(faction);
     }
     take_turn(&mut sim.store, &mut sim.shared, id, 0.0, |machine, cx| {
-        let (saved, plan) = mind.restore(names, cx.clock.now);
+        let (saved, plan) = mind.restore(names);
         if saved.state() != cx.state {
             cx.plan.quarry = plan.quarry;
             machine.change(saved.state(), Reason::Load, None, cx);

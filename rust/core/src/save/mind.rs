@@ -29,6 +29,7 @@ pub(super) struct SavedMind {
     gaze: SavedGaze,
     heading: Vec3,
     feet: Option<Pose>,
+    /// This is no longer read, but version 0.1.0 needs it.
     feet_age: f64,
     nap: Nap,
     dice: Option<SavedRng>,
@@ -94,7 +95,7 @@ impl SavedMind {
             gaze: SavedGaze::of(plan.gaze),
             heading: plan.heading,
             feet: plan.feet,
-            feet_age: now.seconds_since(plan.located_at),
+            feet_age: f64::MAX,
             nap: Nap::default(),
             dice: plan.rng.clone().map(Into::into),
             idle: SavedIdle::of(&machine.idle, plan.post, now),
@@ -113,7 +114,7 @@ impl SavedMind {
         saved
     }
 
-    pub fn restore(self, names: &mut Renaming, now: Time) -> (Machine, Plan) {
+    pub fn restore(self, names: &mut Renaming) -> (Machine, Plan) {
         let slept = self.nap.slept;
         // The state may have begun after the nap did.
         let timers = Timers {
@@ -141,7 +142,7 @@ impl SavedMind {
             gaze: self.gaze.restore(),
             heading: self.heading,
             feet: self.feet,
-            located_at: now.plus(-self.feet_age - slept),
+
             post,
             rng: self.dice.map(Into::into),
             dismissed: self.dismissed.map(|(spot, left)| (spot, Timer::new(left - slept))),

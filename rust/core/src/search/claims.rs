@@ -17,9 +17,7 @@ pub(crate) struct Claims {
 
 impl Claims {
     pub fn is_taken(&self, space: SpaceId, spot: Vec3, spacing: f32) -> bool {
-        let mut is_taken = false;
-        self.spots_by_place.near(space, spot, spacing, |_| is_taken = true);
-        is_taken
+        self.spots_by_place.has_any_near(space, spot, spacing)
     }
 
     pub fn take_spot(&mut self, guard: BrainId, space: SpaceId, spot: Vec3) {

@@ -1,5 +1,8 @@
 //! Giving brains their turns, and no turn to one that has nothing to think about.
 
+use glam::Vec3;
+use slotmap::SecondaryMap;
+
 use super::store::Store;
 use crate::awareness::Awareness;
 use crate::brain::context::{Context, Shared};
@@ -8,18 +11,28 @@ use crate::brain::stimulus::{self, Stimulus};
 use crate::brain::{Brain, State};
 use crate::grid::Grid;
 use crate::guard::Guard;
-use crate::ids::BrainId;
+use crate::ids::{BrainId, SpaceId};
+use crate::space::TOP_SPEED;
 use crate::surroundings::Surroundings;
 use crate::time::{Clock, Time};
 
-/// How old a position may be for deciding who is within reach of a call, in seconds.
-const RECENT: f64 = 0.1;
+/// How old a position may be for ruling out a guard as too far from every call, in seconds.
+const RECENT: f32 = 0.1;
+
+/// Where a guard was when a call was last made. This is much smaller than its brain, and so quicker to read.
+#[derive(Clone, Copy, Debug)]
+struct Whereabouts {
+    space: SpaceId,
+    feet: Vec3,
+    tick: u64,
+}
 
 /// The lists are kept between ticks, so that none is allocated in them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Thinking {
     due: Vec<BrainId>,
     calls_by_place: Grid<usize>,
+    whereabouts: SecondaryMap<BrainId, Whereabouts>,
 }
 
 impl Thinking {
@@ -54,6 +67,7 @@ impl Thinking {
         &mut self,
         store: &mut Store,
         shared: &mut Shared,
+        dt: f32,
         around: &mut impl Surroundings,
     ) {
         if shared.calls.is_empty() {
@@ -67,17 +81,21 @@ impl Thinking {
         self.due.clear();
         self.due.extend(store.guards.running());
         for &id in &self.due {
+            if let Some(known) = self.whereabouts.get(id)
+                && (shared.ticks - known.tick) as f32 * dt <= RECENT
+                && !self.calls_by_place.has_any_near(known.space, known.feet, TOP_SPEED * RECENT)
+            {
+                continue;
+            }
+            let tick = shared.ticks;
             let heeded = take_turn(store, shared, id, 0.0, |_, cx| {
+                let feet = cx.locate(around).position;
+                self.whereabouts.insert(id, Whereabouts { space: cx.space, feet, tick });
                 if cx.state == State::Alert && cx.sees_quarry() {
                     return None;
                 }
-                let is_recent = cx.clock.now.seconds_since(cx.plan.located_at) <= RECENT;
-                let feet = match cx.plan.feet {
-                    Some(feet) if is_recent => feet,
-                    _ => cx.locate(around),
-                };
                 let mut first = None;
-                self.calls_by_place.near(cx.space, feet.position, 0.0, |at| {
+                self.calls_by_place.near(cx.space, feet, 0.0, |at| {
                     if first.is_none_or(|first| at < first) && stimulus::is_news(&calls[at], cx) {
                         first = Some(at);
                     }

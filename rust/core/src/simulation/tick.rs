@@ -36,7 +36,7 @@ pub(crate) struct Simulation {
     pub looking: Looking,
     pub listening: Listening,
     pub walking: Walking,
-    thinking: Thinking,
+    pub thinking: Thinking,
     moving_meters: Vec<AwarenessId>,
     /// Tests set this, to show that sleeping and looking up by place change nothing.
     pub(super) takes_no_short_cuts: bool,
@@ -87,7 +87,7 @@ impl Simulation {
         }
 
         thinking.think(store, shared, dt, around);
-        thinking.deliver_calls(store, shared, around);
+        thinking.deliver_calls(store, shared, dt, around);
         shared.paths.left += kept_for_movers;
     }
 }

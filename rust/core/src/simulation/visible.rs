@@ -14,9 +14,9 @@ use crate::sensor::Sensor;
 use crate::sight::Range;
 use crate::target::Appearance;
 
-/// A sensor keeps a look at this many hostile targets wherever they are, so that the log of an
-/// ordinary game says why a distant player is not seen.
-const ALWAYS_WATCHED: usize = 8;
+/// A sensor with no more hostile targets than this looks at them wherever they are, so that the log
+/// of an ordinary game says why a distant player is not seen.
+const MOST_WATCHED: usize = 8;
 /// The look-up reaches a little further than any range, so that rounding hides nothing.
 const MARGIN: f32 = 1.01;
 
@@ -36,8 +36,8 @@ pub(super) struct Visible {
     targets_by_place: Grid<usize>,
     evidence_by_place: Grid<(usize, EvidenceId)>,
     largest_scale: f32,
-    /// The targets that each faction always watches, found when one of its sensors first looks.
-    watched: FxHashMap<(SpaceId, Name), SmallVec<[usize; ALWAYS_WATCHED]>>,
+    /// Each faction's first few hostile targets, found when one of its sensors first looks.
+    hostiles: FxHashMap<(SpaceId, Name), SmallVec<[usize; MOST_WATCHED + 1]>>,
     near_targets: Vec<usize>,
     near_evidence: Vec<(usize, EvidenceId)>,
     /// With short cuts off, everything counts as near.
@@ -50,7 +50,7 @@ impl Visible {
         self.target_places.clear();
         self.targets_by_place.clear();
         self.evidence_by_place.clear();
-        self.watched.clear();
+        self.hostiles.clear();
         self.largest_scale = 0.0;
         for (id, target) in targets {
             if let (Some(space), Some(appearance)) = (target.place.stage, target.appearance()) {
@@ -68,8 +68,7 @@ impl Visible {
         }
     }
 
-    /// The hostile targets that may be in range of a sensor at `eye`, and those that it watches
-    /// wherever they are. The flag says which.
+    /// The hostile targets that a sensor at `eye` must look at, each with whether it is watched at any distance.
     pub fn targets_for(
         &mut self,
         sensor: &Sensor,
@@ -82,18 +81,20 @@ impl Visible {
         let is_wanted = move |at: &usize| {
             targets[*at].space == space && is_hostile(faction, &targets[*at].faction)
         };
-        let first_few = || (0..targets.len()).filter(is_wanted).take(ALWAYS_WATCHED).collect();
-        let watched = &*self.watched.entry((space, faction.clone())).or_insert_with(first_few);
+        let first_few = || (0..targets.len()).filter(is_wanted).take(MOST_WATCHED + 1).collect();
+        let hostiles = &*self.hostiles.entry((space, faction.clone())).or_insert_with(first_few);
         near.clear();
-        near.extend(watched);
-        if watched.len() == ALWAYS_WATCHED {
+        let are_watched = hostiles.len() <= MOST_WATCHED;
+        if are_watched {
+            near.extend(hostiles);
+        } else {
             near.extend(sensor.state.seen.iter().filter_map(|id| self.target_places.get(*id)));
             self.targets_by_place.near(space, eye, reach, |at| near.push(at));
             near.retain(is_wanted);
             near.sort_unstable();
             near.dedup();
         }
-        near.iter().map(|at| (&targets[*at], watched.contains(at)))
+        near.iter().map(move |at| (&targets[*at], are_watched))
     }
 
     pub fn evidence_for(

@@ -83,8 +83,9 @@ impl Ticker {
 
     /// Returns whether the tick must wait for some of them to build their colliders.
     fn take_in_new_nodes(&mut self) -> bool {
-        let ids: Vec<_> =
-            self.added.iter_shared().filter_map(|it| it.object_id_unchecked()).collect();
+        let ids = self.added.iter_shared().filter_map(|it| it.object_id_unchecked());
+        // A failed cast words an error, which is too dear for a game that frees many nodes.
+        let ids: Vec<_> = ids.filter(|id| id.lookup_validity()).collect();
         self.added.clear();
         let mut must_wait = false;
         for id in ids {
