@@ -113,13 +113,16 @@ func _horde():
 	print(
 		"\n300 wandering and chasing horde enemies with StealthMover, CPU ms a tick of the whole level\n"
 	)
-	print("| Body | Standing | Walking | Walkers |\n|---|---|---|---|")
-	for type in ["Node3D", "CharacterBody3D"]:
+	print("| Body | unchecked_distance | Standing | Walking | Walkers |\n|---|---|---|---|---|")
+	for kind in [["Node3D", 0.0], ["CharacterBody3D", 0.0], ["CharacterBody3D", 0.1]]:
+		var type = kind[0]
 		var costs = []
 		var walkers = 0
 		for walking in [false, true]:
 			var field = Field.new("wary", false, 0)
 			var movers = range(300).map(func(_index): return _add_horde_enemy(field, type, walking))
+			for mover in movers:
+				mover.unchecked_distance = kind[1]
 			var settle = func():
 				await _add_navigation(field)
 				await _ticks(TICKS)
@@ -128,7 +131,7 @@ func _horde():
 			var run = await _run(field, settle, count)
 			costs.append(run.cpu)
 			walkers = run.sightings
-		print("| %s | %.2f | %.2f | %d |" % [type, costs[0], costs[1], walkers])
+		print("| %s | %.1f | %.2f | %.2f | %d |" % (kind + costs + [walkers]))
 
 
 ## First, since memory that an earlier part has freed would be reused and not counted.

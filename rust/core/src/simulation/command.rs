@@ -99,11 +99,17 @@ impl Command {
             Self::WatchNoises(false) => echoes.stop_watching(),
             Self::TakeShortCuts(takes) => sim.takes_no_short_cuts = !takes,
 
-            Self::TuneSensor(id, tuning) => store.sensors.get_mut(id)?.tuning = tuning,
+            Self::TuneSensor(id, mut tuning) => {
+                store.factions.share(&mut tuning.faction);
+                store.sensors.get_mut(id)?.tuning = tuning;
+            }
             Self::TuneAwareness(id, tuning) => store.awareness_mut(id)?.tuning = tuning,
             Self::TuneBrain(id, tuning) => store.brain_mut(id)?.tuning = tuning,
             Self::TuneMover(id, tuning) => store.movers.get_mut(id)?.retune(tuning),
-            Self::TuneTarget(id, tuning) => store.targets.get_mut(id)?.tuning = tuning,
+            Self::TuneTarget(id, mut tuning) => {
+                store.factions.share(&mut tuning.faction);
+                store.targets.get_mut(id)?.tuning = tuning;
+            }
             Self::TuneEvidence { id, active, alerts, light_override } => {
                 let evidence = store.evidence.get_mut(id)?;
                 evidence.set_active(active);

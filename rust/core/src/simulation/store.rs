@@ -8,6 +8,7 @@ use crate::brain::Brain;
 use crate::brain::context::Shared;
 use crate::event::Event;
 use crate::evidence::Evidence;
+use crate::faction::FactionNames;
 use crate::guard::{Allegiance, Guard};
 use crate::ids::{AwarenessId, BrainId, EvidenceId, MoverId, Name, PartId, SensorId, TargetId};
 use crate::movement::Mover;
@@ -27,6 +28,7 @@ pub(crate) struct Store {
     pub movers: DenseSlotMap<MoverId, Mover>,
     pub targets: Targets,
     pub evidence: DenseSlotMap<EvidenceId, Evidence>,
+    pub factions: FactionNames,
 }
 
 impl Store {

@@ -3,7 +3,6 @@
 use godot::prelude::*;
 use wary_core::{PartId, Pose};
 
-use super::figure::Tracker;
 use crate::registry::inbox::{self, Change};
 use crate::util::pose_of;
 
@@ -16,7 +15,6 @@ pub struct Anchor {
     pub body: Option<Gd<Node3D>>,
     pub(super) authority: i32,
     pub(super) feet_below_origin: f32,
-    pub(super) tracker: Option<Box<Tracker>>,
 }
 
 impl Anchor {

@@ -4,10 +4,11 @@ use godot::classes::Viewport;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
-use wary_core::{BrainId, MoverId, PartId, SensorId, SpaceId};
+use wary_core::{BrainId, MoverId, PartId, SensorId, SpaceId, TargetId};
 
 use super::anchor::Anchor;
 use super::body::feet_of;
+use super::figure::Tracker;
 use super::motion::Driven;
 use super::scenery::Scenery;
 use super::solids::{Role, Solids};
@@ -26,6 +27,7 @@ pub struct Backend {
     pub routes: SecondaryMap<BrainId, Option<InstanceId>>,
     pub(super) anchors: ByPart<Anchor>,
     pub(super) driven: SecondaryMap<MoverId, Driven>,
+    pub(super) trackers: SecondaryMap<TargetId, Tracker>,
     pub(super) solids: Solids,
     pub(super) spaces: FxHashMap<SpaceId, Space>,
     /// A viewport that shows each space in which a part has arrived, in case it has to be built.
@@ -51,7 +53,6 @@ impl Backend {
             body,
             authority: node.get_multiplayer_authority(),
             feet_below_origin: if feet_below_origin.is_finite() { feet_below_origin } else { 0.0 },
-            tracker: self.anchors.remove(part).and_then(|old| old.tracker),
         };
         self.anchors.insert(part, anchor);
     }
@@ -59,6 +60,9 @@ impl Backend {
     /// A part has left the tree. Having been elsewhere is not movement, so its tracker goes too.
     pub fn drop_anchor(&mut self, part: PartId) {
         self.anchors.remove(part);
+        if let PartId::Target(id) = part {
+            self.trackers.remove(id);
+        }
         if let PartId::Mover(id) = part
             && let Some(driven) = self.driven.get_mut(id)
         {
@@ -74,6 +78,12 @@ impl Backend {
 
     pub fn anchor(&self, part: PartId) -> Option<&Anchor> {
         self.anchors.get(part)
+    }
+
+    pub fn target_reshaped(&mut self, id: TargetId) {
+        if let Some(tracker) = self.trackers.get_mut(id) {
+            tracker.rig = None;
+        }
     }
 
     pub fn node_left(&mut self, id: InstanceId) {

@@ -13,7 +13,7 @@ use wary_core::{
 };
 
 use super::body::body_of;
-use super::figure::Tracker;
+
 use super::light::{LightQuery, RenderLayers};
 use super::scene::Backend;
 use super::space::Space;
@@ -33,11 +33,10 @@ impl Surroundings for Backend {
     }
 
     fn figure(&mut self, target: TargetId) -> Option<Figure> {
-        let anchor = self.anchors.get_mut(PartId::Target(target))?;
+        let anchor = self.anchors.get(PartId::Target(target))?;
         let marker = anchor.spatial.as_ref()?;
         let body = anchor.body.as_ref().unwrap_or(marker);
-        let tracker = anchor.tracker.get_or_insert_with(|| Tracker::new(body).into());
-        Some(tracker.figure(body, marker, self.dt))
+        Some(self.trackers.entry(target)?.or_default().figure(target, body, marker, self.dt))
     }
 
     fn evidence(&mut self, evidence: EvidenceId) -> Option<Vec3> {

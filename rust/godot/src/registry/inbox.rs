@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::Engine;
 use godot::prelude::*;
 use once_cell::sync::OnceCell;
-use wary_core::PartId;
+use wary_core::{PartId, TargetId};
 
 use crate::util::Watch;
 
@@ -19,6 +19,8 @@ pub enum Change {
     /// A [watched](watch_exit) node has left the tree.
     Left(InstanceId),
     Renamed(InstanceId),
+    /// The children of a target's body have changed, and with them perhaps its colliders.
+    Reshaped(TargetId),
     Settings,
 }
 

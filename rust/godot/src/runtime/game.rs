@@ -162,6 +162,7 @@ impl Runtime {
                 Change::Freed(part) => freed.push(part),
                 Change::Left(node) => backend.node_left(node),
                 Change::Renamed(node) => backend.node_renamed(node),
+                Change::Reshaped(target) => backend.target_reshaped(target),
                 Change::Settings => {
                     backend.settings.reload();
                     world.apply(Command::Configure(backend.settings.core));
