@@ -115,6 +115,7 @@ func test_a_value_within_rounding_of_a_limit_is_that_limit():
 	nodes.map(guard.body.add_child)
 	for case in [
 		[guard.sensor, "sight_angle", 360.00003, 360.0],
+		[guard.sensor, "sight_angle", 360.0036, 360.0],
 		[guard.sensor, "wall_muffling", -1e-8, 0.0],
 		[guard.brain, "search_time", Vector2(20.000002, 20), Vector2(20, 20)],
 		[guard.brain, "waypoint_pause", Vector2(-1e-7, 1), Vector2(0, 1)],

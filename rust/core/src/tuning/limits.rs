@@ -7,8 +7,8 @@ use super::value::Value;
 /// Large enough to mean "never" or "anywhere", and small enough that no sum overflows.
 const HUGE: f64 = 1_000_000.0;
 
-/// The relative error that blending animations in single precision can leave, with room to spare.
-const ROUNDING: f64 = 4e-6;
+/// The relative error that blending animations can leave. Each state machine in an `AnimationTree` adds 1e-5 to a fade.
+const ROUNDING: f64 = 2.5e-5;
 
 /// The numbers that a tunable accepts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -188,6 +188,7 @@ mod tests {
         let admit =
             |it| Limits::Number(Scale::degrees(360.0)).admit("angle", Value::Number(it)).ok();
         assert_eq!(admit(360.000_03), Some(Value::Number(360.0)));
+        assert_eq!(admit(360.0036), Some(Value::Number(360.0)));
         assert_eq!(admit(-1e-7), Some(Value::Number(0.0)));
         assert_eq!([360.01, -0.01, f64::NAN, f64::INFINITY].map(admit), [None, None, None, None]);
     }
