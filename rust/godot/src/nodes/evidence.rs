@@ -46,7 +46,7 @@ impl INode3D for StealthEvidence {
 
 #[godot_api]
 impl StealthEvidence {
-    /// A guard of this faction has seen it. That happens once for each faction, until it is re-armed.
+    /// A sensor of this faction has seen it. That happens once for each faction, until it is re-armed.
     #[signal]
     fn found(faction: StringName);
 
