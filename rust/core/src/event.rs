@@ -3,7 +3,9 @@
 use glam::Vec3;
 
 use crate::hearing::HeardNoise;
-use crate::ids::{AwarenessId, BrainId, EvidenceId, Name, SensorId, TargetId};
+use crate::ids::{
+    AwarenessId, Body, BrainId, DoorId, EvidenceId, MoverId, Name, SensorId, SpaceId, TargetId,
+};
 use crate::state::Transition;
 
 /// One change, in the order in which it happened. Its ids may be stale by the time it is read.
@@ -25,4 +27,27 @@ pub enum Event {
     CalledAllies(BrainId, Vec3),
     StrikeReady(BrainId, TargetId),
     Stuck(BrainId),
+}
+
+/// A change that version 0.1.0 did not have. It is apart from [`Event`], which programs match in full.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// This carries the game's [key](crate::Marker::key) for the marker.
+    WaypointReached(BrainId, u64),
+    /// The name is empty when an activity ends.
+    ActivityChanged(BrainId, Name),
+    /// This says whether it arrived.
+    OrderFinished(BrainId, bool),
+    LinkReached {
+        mover: MoverId,
+        space: SpaceId,
+        entry: Vec3,
+        exit: Vec3,
+    },
+    LinkFinished(MoverId),
+    Blocked(MoverId, Option<Body>),
+    /// Each of these carries the guard's body.
+    OpenRequested(DoorId, Option<Body>),
+    CloseRequested(DoorId, Option<Body>),
 }

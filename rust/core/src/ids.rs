@@ -16,6 +16,9 @@ slotmap::new_key_type! {
     /// What walks and turns a guard.
     #[doc(hidden)]
     pub struct MoverId;
+    /// A door that guards open.
+    #[doc(hidden)]
+    pub struct DoorId;
 }
 
 /// The id of a part of any kind.
@@ -28,6 +31,7 @@ pub enum PartId {
     Mover(MoverId),
     Target(TargetId),
     Evidence(EvidenceId),
+    Door(DoorId),
 }
 
 /// Text that is cheap to copy: a node's name, a faction, a kind of noise.

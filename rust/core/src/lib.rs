@@ -13,9 +13,12 @@ mod time;
 mod wording;
 
 mod budget;
+mod carry;
 #[doc(hidden)]
 pub mod faction;
 mod grid;
+#[doc(hidden)]
+pub mod hull;
 mod route;
 #[doc(hidden)]
 pub mod space;
@@ -29,6 +32,8 @@ mod rng;
 
 mod surroundings;
 
+#[doc(hidden)]
+pub mod door;
 pub mod evidence;
 pub mod target;
 
@@ -64,14 +69,18 @@ mod tests;
 pub use event::Event;
 pub use glam::Vec3;
 pub use ids::{AwarenessId, Body, BrainId, EvidenceId, Name, Place, SensorId, SpaceId, TargetId};
-#[doc(hidden)]
-pub use ids::{MoverId, PartId};
 pub use inspect::facts::{FACTION_FACTS, Fact, GUARD_FACTS};
 #[expect(deprecated)]
 pub use old_names::{Stage, prefetch};
+pub use route::Marker;
 #[doc(hidden)]
 pub use simulation::Command;
 pub use simulation::Settings;
 pub use space::{Pose, Ray};
 pub use surroundings::{Figure, Surroundings};
 pub use world::{GuardIds, World};
+#[doc(hidden)]
+pub use {
+    event::Notice,
+    ids::{DoorId, MoverId, PartId},
+};

@@ -3,6 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::ids::Name;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Route {
     pub waypoints: Vec<Waypoint>,
@@ -15,6 +17,18 @@ pub struct Waypoint {
     pub position: Vec3,
     /// The way to face while pausing there.
     pub facing: Option<Vec3>,
+}
+
+/// What the game has put at a waypoint.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Marker {
+    /// The game's own name for it.
+    pub key: u64,
+    /// The shortest and longest pause there, in place of the brain's own.
+    pub pause: Option<(f32, f32)>,
+    /// What a guard does while it pauses there. Empty is nothing.
+    pub activity: Name,
 }
 
 /// A place in a patrol.

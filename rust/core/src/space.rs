@@ -24,6 +24,13 @@ pub fn length(corners: &[Vec3]) -> f32 {
     corners.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
 }
 
+/// The point between `from` and `to` that is nearest to `point`, as seen from above.
+pub(crate) fn beside(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
+    let along = level(to - from);
+    let share = level(point - from).dot(along) / along.length_squared().max(1e-9);
+    from.lerp(to, share.clamp(0.0, 1.0))
+}
+
 pub(crate) fn has_reached(feet: Vec3, point: Vec3) -> bool {
     level(point - feet).length() <= ARRIVAL_RADIUS && (point.y - feet.y).abs() <= SAME_FLOOR
 }

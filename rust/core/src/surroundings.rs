@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::ids::{Body, BrainId, EvidenceId, Name, SensorId, SpaceId, TargetId};
 use crate::light::LightReading;
-use crate::route::Route;
+use crate::route::{Marker, Route};
 use crate::space::{Pose, Ray};
 
 /// Answers the model's questions, which are asked only when the answer is needed.
@@ -36,6 +36,11 @@ pub trait Surroundings {
         Vec::new()
     }
 
+    /// As [`path`](Self::path), on these navigation `layers` alone.
+    fn path_on(&mut self, stage: SpaceId, from: Vec3, to: Vec3, _layers: u32) -> Vec<Vec3> {
+        self.path(stage, from, to)
+    }
+
     /// Whether [`path`](Self::path) can give anything, so that no budget is spent on finding out.
     fn has_paths(&mut self, _stage: SpaceId) -> bool {
         false
@@ -48,6 +53,27 @@ pub trait Surroundings {
 
     /// A guard's patrol. Asked before each leg, so that it may change at any time.
     fn route(&mut self, _brain: BrainId) -> Option<Route> {
+        None
+    }
+
+    /// What is at one of the waypoints that [`route`](Self::route) last gave for this guard.
+    fn marker(&mut self, _brain: BrainId, _waypoint: usize) -> Option<Marker> {
+        None
+    }
+
+    /// As [`eye`](Self::eye), with any skeleton that carries it in its rest pose.
+    fn eye_at_rest(&mut self, sensor: SensorId) -> Option<Pose> {
+        self.eye(sensor)
+    }
+
+    /// The collision layers that stop a guard's body.
+    fn solid_mask(&mut self, _brain: BrainId) -> u32 {
+        0
+    }
+
+    /// The gap between the colliders of a guard and a target, whose feet are at least `apart`.
+    /// It may be `None` if that is over a metre.
+    fn collider_gap(&mut self, _brain: BrainId, _target: TargetId, _apart: f32) -> Option<f32> {
         None
     }
 

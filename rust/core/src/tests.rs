@@ -76,12 +76,34 @@ impl Surroundings for Level {
     }
 }
 
+impl movement::Ground for Level {
+    fn stance(&mut self, _: MoverId, _: Option<SensorId>) -> Option<movement::Stance> {
+        Some(movement::Stance { origin: self.guard, feet: self.guard, front: None })
+    }
+
+    fn mesh(&mut self, _: SpaceId) -> movement::Mesh {
+        if self.corners.is_some() { movement::Mesh::Ready } else { movement::Mesh::Absent }
+    }
+
+    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, _: u32) -> movement::Path {
+        self.path(space, from, to).into()
+    }
+
+    /// To a body, the wall is 4 m high.
+    fn free_share(&mut self, _: MoverId, from: Vec3, to: Vec3) -> f32 {
+        let share = self.wall.map_or(1.0, |(z, _)| (z - from.z) / (to.z - from.z));
+        let is_hit = self.obstacle(&Ray::new(SpaceId::default(), from, to, 1)).is_some();
+        if is_hit && from.lerp(to, share).y < 4.0 { share } else { 1.0 }
+    }
+}
+
 /// One guard at the origin that faces -Z and never moves by itself, and one target far behind it.
 pub struct Scene {
     pub world: World,
     pub level: Level,
     pub guard: GuardIds,
     pub target: TargetId,
+    pub notices: Vec<Notice>,
 }
 
 impl Scene {
@@ -90,7 +112,7 @@ impl Scene {
         let (guard, target) =
             (world.add_guard(Profile::preset(preset).unwrap()), world.add_target());
         let level = Level { target: Vec3::Z * 100.0, ..Level::default() };
-        let mut scene = Self { world, level, guard, target };
+        let mut scene = Self { world, level, guard, target, notices: Vec::new() };
         scene.wait(TICK);
         scene
     }
@@ -106,6 +128,7 @@ impl Scene {
     /// Returns what happened meanwhile.
     pub fn wait(&mut self, seconds: f32) -> Vec<Event> {
         (0..(seconds / TICK).round() as u32).for_each(|_| self.world.tick(TICK, &mut self.level));
+        self.notices.extend(self.world.drain_notices());
         self.world.drain_events().collect()
     }
 

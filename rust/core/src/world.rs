@@ -6,13 +6,15 @@ use serde::de::DeserializeOwned;
 
 use crate::awareness::Awareness;
 use crate::brain::Brain;
+use crate::door::Door;
 use crate::drawing::{Detail, Drawing, Echoes, Sample, Summary, live};
-use crate::event::Event;
+use crate::event::{Event, Notice};
 use crate::evidence::Evidence;
 use crate::guard::Guard;
 use crate::hearing::Noise;
 use crate::ids::{
-    AwarenessId, BrainId, EvidenceId, MoverId, Name, PartId, Place, SensorId, SpaceId, TargetId,
+    AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, Place, SensorId, SpaceId,
+    TargetId,
 };
 use crate::inspect::facts::{self, Fact};
 use crate::inspect::{report, sight};
@@ -22,7 +24,7 @@ use crate::profile::Profile;
 use crate::save::{self, Loaded, Roster, SaveError, Walks};
 use crate::sensor::Sensor;
 use crate::sight::{Explanation, Range};
-use crate::simulation::{Command, Settings, Simulation};
+use crate::simulation::{Command, Settings, Simulation, ride_decks};
 use crate::surroundings::Surroundings;
 use crate::target::Target;
 
@@ -75,12 +77,18 @@ impl World {
         self.sim.tick(&self.settings, &mut self.echoes, dt, around);
     }
 
+    /// Keeps posts, paths and memories with the decks that they are on. Call it before the tick.
+    #[doc(hidden)]
+    pub fn ride_decks(&mut self, ground: &impl Ground) {
+        ride_decks(&mut self.sim, ground);
+    }
+
     /// Adds what each mover wants done in this tick to `motions`. Call it after the tick.
     #[doc(hidden)]
     pub fn steer(&mut self, dt: f32, ground: &mut impl Ground, motions: &mut Vec<Motion>) {
         if dt > 0.0 {
             let Simulation { walking, store, shared, .. } = &mut self.sim;
-            walking.run(store, &mut shared.paths, dt, ground, motions);
+            walking.run(store, shared, dt, ground, motions);
         }
     }
 
@@ -91,7 +99,14 @@ impl World {
 
     /// Everything that has happened since this was last called, in order.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.sim.shared.notices.clear();
         self.sim.shared.events.drain(..)
+    }
+
+    /// Call it before [`drain_events`](Self::drain_events), which drops them for programs that know of none.
+    #[doc(hidden)]
+    pub fn drain_notices(&mut self) -> impl Iterator<Item = Notice> {
+        self.sim.shared.notices.drain(..)
     }
 
     /// Seconds of play, as the decision logs count them.
@@ -126,6 +141,11 @@ impl World {
     #[doc(hidden)]
     pub fn add_mover(&mut self) -> MoverId {
         self.sim.store.movers.insert_with_key(|id| Mover { id, ..Mover::default() })
+    }
+
+    #[doc(hidden)]
+    pub fn add_door(&mut self) -> DoorId {
+        self.sim.store.doors.insert(Door::default())
     }
 
     pub fn add_target(&mut self) -> TargetId {
@@ -198,6 +218,11 @@ impl World {
     #[doc(hidden)]
     pub fn mover(&self, id: MoverId) -> Option<&Mover> {
         self.sim.store.movers.get(id)
+    }
+
+    #[doc(hidden)]
+    pub fn doors(&self) -> &slotmap::DenseSlotMap<DoorId, Door> {
+        &self.sim.store.doors
     }
 
     /// The sensor on which a guard's faction is set, and from which it takes its range.
@@ -280,14 +305,15 @@ impl World {
         save::load(&mut self.sim, bytes, roster)
     }
 
-    /// As [`save`](Self::save), with the movers' walks as its `extra`.
+    /// As [`save`](Self::save), with the movers' walks and the `doors` as its `extra`.
     #[doc(hidden)]
     pub fn save_with_walks(
         &self,
         roster: &Roster,
+        doors: &[(Name, DoorId)],
         ground: &mut impl Ground,
     ) -> Result<Vec<u8>, SaveError> {
-        self.save(roster, Walks::of(&self.sim, roster, ground))
+        self.save(roster, Walks::of(&self.sim, roster, doors, ground))
     }
 
     /// Returns the names in the save that are not in the roster.
@@ -296,10 +322,11 @@ impl World {
         &mut self,
         bytes: &[u8],
         roster: &Roster,
+        doors: &[(Name, DoorId)],
         ground: &mut impl Ground,
     ) -> Result<Vec<Name>, SaveError> {
         let loaded: Loaded<Walks> = self.load(bytes, roster)?;
-        loaded.extra.restore(&mut self.sim, roster, ground);
+        loaded.extra.restore(&mut self.sim, roster, doors, ground);
         Ok(loaded.skipped)
     }
 

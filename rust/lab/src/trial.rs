@@ -4,7 +4,7 @@ use glam::Vec3;
 use wary_core::brain::{State, Transition};
 use wary_core::hearing::{Noise, StepRadii};
 use wary_core::light::LightReading;
-use wary_core::movement::{Course, Front, Ground, Mesh, Motion, Outcome, Stance};
+use wary_core::movement::{Course, Front, Ground, Mesh, Motion, Outcome, Path, Stance};
 use wary_core::profile::Profile;
 use wary_core::tuning::{IdleBehavior, MoverTuning, TargetTuning, Tuning};
 use wary_core::{
@@ -53,7 +53,7 @@ impl Player {
     /// Returns whether it has got as near to `goal` as it can.
     pub fn walk(&mut self, room: &Room, goal: Vec3, metres: f32) -> bool {
         if !self.course.leads_to(goal) {
-            self.course.set_path(self.feet, goal, &room.path(self.feet, goal), 0);
+            self.course.set_path(self.feet, goal, &room.path(self.feet, goal).into(), 0);
         }
         self.feet = self.course.walk(self.feet, metres);
         self.course.advance(self.feet, 0.0, 0.0);
@@ -256,7 +256,7 @@ impl Ground for Cast<'_> {
         Mesh::Ready
     }
 
-    fn walking_path(&mut self, _: SpaceId, from: Vec3, to: Vec3, _: u32) -> Vec<Vec3> {
-        self.room.path(from, to)
+    fn walking_path(&mut self, _: SpaceId, from: Vec3, to: Vec3, _: u32) -> Path {
+        self.room.path(from, to).into()
     }
 }

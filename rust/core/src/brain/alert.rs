@@ -10,9 +10,10 @@ use crate::awareness::Track;
 use crate::event::Event;
 use crate::ids::TargetId;
 use crate::log::Note;
-use crate::space::ARRIVAL_RADIUS;
+use crate::space::{ARRIVAL_RADIUS, Ray};
 use crate::state::{MoveReason, Reason};
 use crate::surroundings::Surroundings;
+use crate::target::SIGHT_POINTS;
 use crate::time::Timer;
 use crate::tuning::TargetReaction;
 
@@ -21,6 +22,8 @@ const GRUDGE: f32 = 3.0;
 /// A chase stops at this share of the striking range, and a target leaves that range at this many times it.
 const CLOSE_ENOUGH: f32 = 0.8;
 const OUT_OF_REACH: f32 = 1.1;
+/// Colliders this near are in reach, however far apart their middles are.
+const ARMS_LENGTH: f32 = 0.5;
 /// A chaser that has fallen this many times the waiting distance behind gives up its attack slot.
 const LEFT_BEHIND: f32 = 1.5;
 /// How long a chaser that can get no nearer to a target in sight waits before it tries again.
@@ -159,13 +162,16 @@ impl Hunt {
     fn close_in(&mut self, is_seen: bool, cx: &mut Context, around: &mut impl Surroundings) {
         let near = cx.tuning.strike_range.max(cx.tuning.wait_distance);
         let distance = self.distance_to_place(near, cx, around);
-        if distance > near * LEFT_BEHIND {
+        let share = if is_seen { share_of_reach(distance, cx, around) } else { f32::INFINITY };
+        let is_near = distance <= near || share <= OUT_OF_REACH;
+        if !is_near && distance > near * LEFT_BEHIND {
             cx.shared.claims.release_slot(cx.id, cx.plan.quarry);
         }
-        let may_attack = distance > near || self.take_slot(cx);
+        let may_attack = !is_near || self.take_slot(cx);
         let was_in_reach = self.until_strike.is_some();
-        let reach = cx.tuning.strike_range * if was_in_reach { OUT_OF_REACH } else { 1.0 };
-        if !is_seen || !may_attack || distance > reach {
+        let limit = if was_in_reach { OUT_OF_REACH } else { 1.0 };
+        let is_in_reach = may_attack && share <= limit && !is_screened(cx, around);
+        if !is_in_reach {
             self.until_strike = None;
         } else if !was_in_reach {
             self.strike(cx);
@@ -173,7 +179,7 @@ impl Hunt {
         if cx.tuning.target_reaction != TargetReaction::Chase {
             return;
         }
-        if !may_attack || (is_seen && distance <= cx.tuning.strike_range * CLOSE_ENOUGH) {
+        if !may_attack || is_in_reach && share <= CLOSE_ENOUGH {
             cx.plan.travel = None;
             self.chased_to = None;
         } else {
@@ -227,6 +233,24 @@ impl Hunt {
             cx.note(Note::InReach(name));
         }
     }
+}
+
+/// How far away its quarry is, as a share of its reach, by their feet or by their colliders.
+fn share_of_reach(distance: f32, cx: &Context, around: &mut impl Surroundings) -> f32 {
+    let strikes = cx.plan.quarry.filter(|_| cx.tuning.strike_range > 0.0);
+    let gap = strikes.and_then(|target| around.collider_gap(cx.id, target, distance));
+    (distance / cx.tuning.strike_range).min(gap.map_or(f32::INFINITY, |gap| gap / ARMS_LENGTH))
+}
+
+/// Whether something that would stop its body, such as glass, is between its chest and its quarry's.
+fn is_screened(cx: &mut Context, around: &mut impl Surroundings) -> bool {
+    let mask = around.solid_mask(cx.id);
+    let quarry = cx.plan.quarry.and_then(|id| cx.targets.get(id)?.appearance());
+    let (Some(quarry), true) = (quarry, mask != 0) else { return false };
+    let (floor, hover) = (cx.locate(around).position, cx.legs.hover.unwrap_or_default());
+    let [head, chest, _] = SIGHT_POINTS;
+    let chest = (floor + Vec3::Y * hover).lerp(cx.plan.eye_above(floor), chest / head);
+    around.obstacle(&Ray::new(cx.space, chest, quarry.chest(), mask)).is_some()
 }
 
 #[cfg(test)]

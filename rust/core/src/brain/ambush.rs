@@ -40,6 +40,7 @@ impl Ambush {
                 hidden_from: threat,
                 height: STANDING_COVER,
                 mask: cx.sight_mask(),
+                layers: cx.legs.layers,
                 nearest_to: feet,
                 purpose: Purpose::Hide,
                 claims: &cx.shared.claims,

@@ -7,13 +7,13 @@ use glam::Vec3;
 use slotmap::DenseSlotMap;
 
 use super::gaze::{GAZE_DISTANCE, Gaze, Sweep};
-use super::plan::Plan;
+use super::plan::{Legs, Plan};
 use super::travel::{Progress, Travel};
 use crate::awareness::{Awareness, Track};
 use crate::budget::PathBudget;
-use crate::event::Event;
+use crate::event::{Event, Notice};
 use crate::ids::{BrainId, Name, SensorId, SpaceId, TargetId};
-use crate::log::{Log, Note};
+use crate::log::{Kind, Log, Note};
 use crate::rng::Rng;
 use crate::search::Claims;
 use crate::sensor::Sensor;
@@ -32,6 +32,7 @@ pub(crate) struct Shared {
     /// Seconds of play, as the decision logs count them.
     pub time: f64,
     pub events: Vec<Event>,
+    pub notices: Vec<Notice>,
     pub calls: Vec<Call>,
     pub claims: Claims,
     pub paths: PathBudget,
@@ -75,6 +76,7 @@ pub(crate) struct Context<'a> {
     pub space: SpaceId,
     pub state: State,
     pub tuning: &'a BrainTuning,
+    pub legs: Legs,
     pub clock: Clock,
     pub plan: &'a mut Plan,
     pub log: &'a mut Log,
@@ -115,8 +117,9 @@ impl<'a> Context<'a> {
 
     /// Asks where it is now. One that is nowhere usable is taken to be where it last was.
     pub fn locate(&mut self, around: &mut impl Surroundings) -> Pose {
-        self.plan.feet = around.feet(self.id).or(self.plan.feet);
-
+        let below = Vec3::Y * self.legs.hover.unwrap_or_default();
+        let feet = around.feet(self.id).map(|it| Pose { position: it.position - below, ..it });
+        self.plan.feet = feet.or(self.plan.feet);
         self.plan.feet.unwrap_or(Pose { position: Vec3::ZERO, forward: Vec3::NEG_Z, up: Vec3::Y })
     }
 }
@@ -144,6 +147,16 @@ impl Context<'_> {
         self.note_trigger(Note::Cause(seen.name.clone(), Arc::new(explanation)))
     }
 
+    pub fn set_activity(&mut self, activity: Name) {
+        if activity != self.plan.activity {
+            if !activity.is_empty() {
+                self.note(Note::text(Kind::Decision, &format!("pausing to {activity}")));
+            }
+            self.plan.activity = activity.clone();
+            self.shared.notices.push(Notice::ActivityChanged(self.id, activity));
+        }
+    }
+
     pub fn aim_at(&mut self, quarry: Option<TargetId>) {
         self.plan.quarry = quarry;
         self.awareness.hunted = if self.state == State::Alert { quarry } else { None };
@@ -165,33 +178,48 @@ impl Context<'_> {
             Some(travel) if travel.reason == reason && travel.to == to => return,
             Some(travel) if travel.reason == reason => travel.redirect(to),
             travel => {
-                *travel = Some(Travel::new(reason, to));
+                *travel = Some(Travel::new(reason, to, self.tuning.stuck_time));
                 // Strolls are frequent and say little, so they would crowd the log.
                 if !matches!(reason, MoveReason::Wander | MoveReason::Mill) {
                     self.note(Note::Going(reason, to));
                 }
             }
         }
-        self.shared.events.push(Event::DestinationChanged(self.id, to));
+        if self.plan.order.is_none() {
+            self.shared.events.push(Event::DestinationChanged(self.id, to));
+        }
     }
 
-    /// Returns whether it has nowhere left to go, having arrived or got stuck.
+    /// Returns whether it has nowhere left to go, having arrived or got stuck. An order holds its own walk back.
     pub fn check_arrival(&mut self, around: &mut impl Surroundings) -> bool {
-        let Some(mut travel) = self.plan.travel.take() else { return true };
-        if travel.is_check_due(&mut self.clock) {
-            let feet = self.locate(around).position;
-            match travel.check(feet, &mut self.plan.heading, &mut self.clock) {
-                Progress::Underway => {}
-                Progress::Arrived => return true,
-                Progress::Stuck => {
-                    self.note(Note::Stuck { at: feet, metres_left: feet.distance(travel.to) });
-                    self.shared.events.push(Event::Stuck(self.id));
-                    return true;
-                }
-            }
+        if let (Some(mut travel), None) = (self.plan.travel, &self.plan.order) {
+            let is_underway = self.check_progress(&mut travel, around) == Progress::Underway;
+            self.plan.travel = is_underway.then_some(travel);
         }
-        self.plan.travel = Some(travel);
-        false
+        self.plan.travel.is_none()
+    }
+
+    pub(super) fn check_progress(
+        &mut self,
+        travel: &mut Travel,
+        around: &mut impl Surroundings,
+    ) -> Progress {
+        if !travel.is_check_due(&mut self.clock) {
+            return Progress::Underway;
+        }
+        let (feet, flies) = (self.locate(around).position, self.legs.hover.is_some());
+        let progress = travel.check(
+            feet,
+            flies,
+            self.tuning.stuck_time,
+            &mut self.plan.heading,
+            &mut self.clock,
+        );
+        if progress == Progress::Stuck {
+            self.note(Note::Stuck { at: feet, metres_left: feet.distance(travel.to) });
+            self.shared.events.push(Event::Stuck(self.id));
+        }
+        progress
     }
 
     /// A random spot that can be walked to, or `None` while it waits its turn for a path query.
@@ -209,7 +237,7 @@ impl Context<'_> {
             return None;
         }
         let spot = self.rng().near(centre, radius);
-        Some(around.path(self.space, centre, spot).pop().unwrap_or(spot))
+        Some(around.path_on(self.space, centre, spot, self.legs.layers).pop().unwrap_or(spot))
     }
 
     /// A point ahead of it at eye height.

@@ -6,12 +6,14 @@ use super::alert::Hunt;
 use super::choice::choose;
 use super::context::{Cause, Context};
 use super::gaze::{CHEST, Gaze};
+use super::order;
 use super::searching::Search;
 use super::suspicious::{Suspicion, Urge};
 use super::unaware::Idle;
 use crate::awareness::Track;
+use crate::carry::Carry;
 use crate::event::Event;
-use crate::ids::TargetId;
+use crate::ids::{Name, TargetId};
 use crate::log::Note;
 use crate::state::{Reason, State, Transition};
 use crate::surroundings::Surroundings;
@@ -47,6 +49,11 @@ impl Machine {
         cx.plan.dismissed.take_if(|(_, timer)| timer.run(&mut cx.clock));
         cx.plan.gaze.advance(cx.clock.dt);
         self.idle.update_post(cx, around);
+        if cx.plan.order.is_some() {
+            // It has not been moved to a new post, and must walk back to this one.
+            self.idle.resting_at = None;
+            order::step(cx, around);
+        }
         self.react_to_meters(cx);
         self.step(cx, around);
         // A state that has just been entered acts at once, so its signal finds a destination ready.
@@ -55,6 +62,16 @@ impl Machine {
         }
         // This tells the game if the quarry has been removed.
         cx.aim_at(cx.plan.quarry);
+    }
+
+    pub fn carry(&mut self, carry: Carry) {
+        self.idle.carry(carry);
+        match &mut self.active {
+            Active::Unaware => {}
+            Active::Suspicious(suspicion) => carry.point(&mut suspicion.place),
+            Active::Alert(hunt) => carry.points(hunt.chased_to.iter_mut().chain([&mut hunt.place])),
+            Active::Searching(search) => carry.point(&mut search.centre),
+        }
     }
 
     fn step(&mut self, cx: &mut Context, around: &mut impl Surroundings) {
@@ -169,6 +186,7 @@ impl Machine {
         cx.state = to;
         cx.plan.travel = None;
         cx.plan.gaze = Gaze::default();
+        cx.set_activity(Name::default());
         cx.aim_at(if to == State::Unaware { None } else { cx.plan.quarry });
         cx.note(Note::Transition(transition));
         *cx.cause = Some(Cause { transition, evidence: trigger });

@@ -9,6 +9,7 @@ mod choice;
 pub(crate) mod context;
 pub(crate) mod gaze;
 pub(crate) mod machine;
+mod order;
 pub(crate) mod plan;
 pub(crate) mod searching;
 pub(crate) mod stimulus;
@@ -22,6 +23,7 @@ pub use context::Cause;
 pub use gaze::Gaze;
 pub use stimulus::Mirror;
 
+use crate::carry::Carry;
 use crate::ids::{AwarenessId, Name, Place, TargetId};
 use crate::log::Log;
 pub use crate::old_names::Errand;
@@ -45,6 +47,8 @@ pub struct Brain {
     pub log: Log,
     /// A replica shows this at the next tick.
     pub mirror: Mirror,
+    pub(crate) mirrored_activity: Name,
+    pub(crate) legs: plan::Legs,
     pub(crate) awareness: Option<AwarenessId>,
     pub(crate) machine: machine::Machine,
     pub(crate) plan: plan::Plan,
@@ -69,13 +73,31 @@ impl Brain {
         self.cause.as_ref()
     }
 
-    pub fn destination(&self) -> Option<Vec3> {
-        self.tuning.enabled.then_some(self.plan.travel.as_ref()?.to)
+    /// What it is doing at a waypoint. Empty is nothing.
+    pub fn activity(&self) -> &Name {
+        &self.plan.activity
     }
 
-    /// What it is going to its destination for.
+    /// Whether it is going where the game has sent it.
+    pub fn has_order(&self) -> bool {
+        self.plan.order.is_some()
+    }
+
+    pub fn destination(&self) -> Option<Vec3> {
+        Some(self.travel()?.to)
+    }
+
+    /// What it is going to its destination for. An order counts as a post.
     pub fn move_reason(&self) -> Option<MoveReason> {
-        self.tuning.enabled.then_some(self.plan.travel.as_ref()?.reason)
+        Some(self.travel()?.reason)
+    }
+
+    fn travel(&self) -> Option<&travel::Travel> {
+        match &self.plan.order {
+            _ if !self.tuning.enabled => None,
+            Some(order) => (!order.is_over).then_some(&order.travel),
+            None => self.plan.travel.as_ref(),
+        }
     }
 
     #[deprecated = "use move_reason()"]
@@ -87,17 +109,18 @@ impl Brain {
         match self.move_reason() {
             Some(MoveReason::Chase | MoveReason::Ambush) => true,
             Some(MoveReason::Investigate) => self.tuning.noise_reaction == NoiseReaction::Rush,
-            _ => false,
+            Some(_) => self.plan.order.as_ref().is_some_and(|order| order.runs),
+            None => false,
         }
     }
 
     pub fn gaze(&self) -> Gaze {
-        if self.tuning.enabled { self.plan.gaze } else { Gaze::default() }
+        if self.tuning.enabled && !self.has_order() { self.plan.gaze } else { Gaze::default() }
     }
 
     /// The point at which a guard that stands at `feet` should look. It is never straight above them.
     pub fn look_position(&self, feet: &Pose) -> Vec3 {
-        let eye = self.plan.eye_above(feet.position);
+        let eye = self.eye_above(feet.position);
         let is_apart = |point: &Vec3| level(*point - eye).length() > OVERHEAD;
         let ahead = eye + self.plan.heading.normalize_or(feet.forward) * gaze::GAZE_DISTANCE;
         let onward = self.destination().map(|to| to.with_y(eye.y));
@@ -107,22 +130,44 @@ impl Brain {
 
     /// The way that a guard at `feet` should look while it walks `onward`. `None` leaves it as it is.
     pub fn look_direction(&self, feet: Vec3, onward: Option<Vec3>) -> Option<Vec3> {
-        let eye = self.plan.eye_above(feet);
+        let eye = self.eye_above(feet);
         let at = self.gaze().at.map(|at| at - eye).filter(|at| level(*at).length() > OVERHEAD);
         let onward = onward.and_then(Vec3::try_normalize).map(|it| self.plan.tilted(it));
         at.or(onward).map(|direction| self.gaze().swung(direction))
     }
 
-    /// Whatever moves it is waiting for a path, which is not being stuck.
+    fn eye_above(&self, feet: Vec3) -> Vec3 {
+        self.plan.eye_above(feet) - Vec3::Y * self.legs.hover.unwrap_or_default()
+    }
+
+    /// Whatever moves it is waiting for something, which is not being stuck.
     pub fn report_waiting(&mut self) {
-        if let Some(travel) = &mut self.plan.travel {
-            travel.excuse_delay();
+        let ordered = self.plan.order.as_mut().map(|order| &mut order.travel);
+        if let Some(travel) = ordered.or(self.plan.travel.as_mut()) {
+            travel.excuse_delay(self.tuning.stuck_time);
         }
     }
 
     /// Whatever moves it has got as near to the destination as it can.
     pub fn report_arrived(&mut self) {
-        self.plan.travel = None;
+        match &mut self.plan.order {
+            Some(order) => order.is_over = true,
+            None => self.plan.travel = None,
+        }
+    }
+
+    pub(crate) fn set_legs(&mut self, legs: plan::Legs) {
+        // Its eyes are as far above its body as before.
+        let hover = |legs: plan::Legs| legs.hover.unwrap_or_default();
+        if let Some(post) = &mut self.plan.post {
+            post.eye_height += hover(legs) - hover(self.legs);
+        }
+        self.legs = legs;
+    }
+
+    pub(crate) fn carry(&mut self, carry: Carry) {
+        self.plan.carry(carry);
+        self.machine.carry(carry);
     }
 
     /// Its route has been replaced, so the next leg is the first.

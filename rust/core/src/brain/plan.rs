@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
-use super::gaze::{GAZE_DISTANCE, Gaze};
+use super::gaze::{CHEST, GAZE_DISTANCE, Gaze};
 use super::travel::Travel;
-use crate::ids::TargetId;
+use crate::carry::Carry;
+use crate::ids::{Name, TargetId};
 use crate::rng::Rng;
 use crate::space::{EYE_HEIGHT, Pose, level};
 use crate::time::Timer;
@@ -18,16 +19,45 @@ pub(crate) struct Plan {
     /// The target that it last dealt damage, whom a persistent guard leaves for another.
     pub done_with: Option<TargetId>,
     pub travel: Option<Travel>,
+    /// This takes the place of `travel` while it lasts.
+    pub order: Option<Box<Order>>,
     pub gaze: Gaze,
+    /// What it is doing at a waypoint. Empty is nothing.
+    pub activity: Name,
     /// The level direction in which it last walked or faced.
     pub heading: Vec3,
     /// Where it was when last asked.
     pub feet: Option<Pose>,
-
     pub post: Option<Post>,
     pub rng: Option<Rng>,
     /// A spot that it has just investigated, and for how much longer it ignores noises there.
     pub dismissed: Option<(Vec3, Timer)>,
+}
+
+/// The game has sent it somewhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Order {
+    pub travel: Travel,
+    pub runs: bool,
+    /// Whatever moves it has said that it can get no nearer.
+    pub is_over: bool,
+}
+
+/// What a brain knows of the mover that takes it about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Legs {
+    /// The navigation layers on which it plans.
+    pub layers: u32,
+    /// A flyer's height. The brain takes its feet to be that far below it, and so plans as a walker does.
+    pub hover: Option<f32>,
+    /// It has left its place to let a colleague by.
+    pub is_aside: bool,
+}
+
+impl Default for Legs {
+    fn default() -> Self {
+        Self { layers: u32::MAX, hover: None, is_aside: false }
+    }
 }
 
 /// Where the guard was placed, and how it held its eyes there.
@@ -58,5 +88,27 @@ impl Plan {
 
     pub fn face(&mut self, direction: Vec3) {
         self.heading = level(direction).normalize_or(self.heading);
+    }
+
+    pub fn carry(&mut self, carry: Carry) {
+        if let Some(at) = &mut self.gaze.at {
+            // A sentry's look past the edge of its deck goes with the deck too.
+            let own = || {
+                self.feet
+                    .filter(|_| self.quarry.is_none())
+                    .and_then(|it| carry.motion_at(it.position))
+            };
+            *at =
+                carry.motion_at(*at - CHEST).or_else(own).unwrap_or_default().transform_point3(*at);
+        }
+        let ordered = self.order.as_mut().map(|order| &mut order.travel);
+        self.travel.iter_mut().chain(ordered).for_each(|travel| travel.carry(carry));
+        if let Some(Pose { position, forward, up }) = &mut self.feet {
+            carry.pose(position, [forward, up, &mut self.heading]);
+        }
+        if let Some(Post { feet, forward, .. }) = &mut self.post {
+            carry.pose(feet, [forward]);
+        }
+        carry.points(self.dismissed.as_mut().map(|(spot, _)| spot));
     }
 }

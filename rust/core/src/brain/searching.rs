@@ -76,6 +76,7 @@ impl Search {
             hidden_from: self.centre,
             height: CROUCHED_HEAD,
             mask: cx.sight_mask(),
+            layers: cx.legs.layers,
             nearest_to: cx.locate(around).position,
             purpose: Purpose::Search,
             claims: &cx.shared.claims,

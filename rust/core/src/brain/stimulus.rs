@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::context::{Call, Context};
 use super::gaze::CHEST;
 use super::machine::{Active, Machine};
+use super::order;
 use super::plan::Plan;
 use super::suspicious::Urge;
 use crate::faction::is_allied;
@@ -37,6 +38,11 @@ pub(crate) enum Stimulus<'a> {
         alerts: bool,
     },
     Order(Vec3),
+    GoTo {
+        to: Vec3,
+        runs: bool,
+    },
+    CancelOrder,
     /// The attacker is a target, or else only a name for the log.
     Damage {
         attacker: Option<TargetId>,
@@ -47,7 +53,8 @@ pub(crate) enum Stimulus<'a> {
     /// It becomes as it was when first placed, with its post wherever it next finds itself.
     Reset,
     /// It shows what the authority has decided, as if it had decided it here.
-    Authority(Mirror),
+    /// The name is its activity.
+    Authority(Mirror, Name),
 }
 
 /// Something that asks for a look, but leaves doubt.
@@ -78,6 +85,8 @@ pub(crate) fn react(stimulus: Stimulus, machine: &mut Machine, cx: &mut Context)
         Stimulus::Order(place) => {
             take_hint(strong(None, place, Reason::Order, Note::Ordered(place)), machine, cx)
         }
+        Stimulus::GoTo { to, runs } => order::give(to, runs, cx),
+        Stimulus::CancelOrder => order::finish(false, cx),
         Stimulus::Evidence { name, place, alerts: false } => {
             take_hint(strong(None, place, Reason::Evidence, Note::Found(name)), machine, cx);
         }
@@ -105,10 +114,16 @@ pub(crate) fn react(stimulus: Stimulus, machine: &mut Machine, cx: &mut Context)
             if cx.state != State::Unaware {
                 machine.change(State::Unaware, Reason::Reset, None, cx);
             }
+            cx.plan.travel = None;
+            order::finish(false, cx);
+            cx.set_activity(Name::default());
             *machine = Machine::default();
             *cx.plan = Plan::default();
         }
-        Stimulus::Authority(mirror) => show(mirror, machine, cx),
+        Stimulus::Authority(mirror, activity) => {
+            show(mirror, machine, cx);
+            cx.set_activity(activity);
+        }
     }
 }
 
@@ -172,6 +187,7 @@ fn take_hint(hint: Hint, machine: &mut Machine, cx: &mut Context) {
 fn show(mirror: Mirror, machine: &mut Machine, cx: &mut Context) {
     let Some(state) = mirror.state else { return };
     cx.plan.travel = None;
+    order::finish(false, cx);
     cx.plan.quarry = if state == State::Unaware { None } else { mirror.target };
     if state != cx.state {
         let reason = match mirror.reason {

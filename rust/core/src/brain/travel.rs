@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 
-use crate::space::{ARRIVAL_RADIUS, TOP_SPEED, has_reached, level};
+use crate::carry::Carry;
+use crate::space::{ARRIVAL_RADIUS, SAME_FLOOR, TOP_SPEED, level};
 use crate::state::MoveReason;
 use crate::time::{Clock, Timer};
 
-const STUCK_AFTER: f32 = 2.0;
+/// A flyer can reach any height, so it has arrived only this near to the right one.
+const SAME_HEIGHT: f32 = 0.25;
 /// Progress is getting this much nearer than ever before, or going a whole stride on a way round.
 const GAIN: f32 = 0.1;
 const STRIDE: f32 = 0.75;
@@ -17,6 +19,8 @@ const LONGEST_BETWEEN_CHECKS: f32 = 0.2;
 pub(crate) struct Travel {
     pub to: Vec3,
     pub reason: MoveReason,
+    /// How near it must get, across the floor.
+    pub radius: f32,
     /// Where it last made progress, and the nearest that it has been.
     pub progress: Option<(Vec3, f32)>,
     pub until_stuck: Timer,
@@ -31,9 +35,9 @@ pub(super) enum Progress {
 }
 
 impl Travel {
-    pub fn new(reason: MoveReason, to: Vec3) -> Self {
-        let until_stuck = Timer::new(STUCK_AFTER);
-        Self { to, reason, progress: None, until_stuck, until_check: Timer::default() }
+    pub fn new(reason: MoveReason, to: Vec3, stuck_time: f32) -> Self {
+        let (until_stuck, until_check) = (Timer::new(stuck_time), Timer::default());
+        Self { to, reason, radius: ARRIVAL_RADIUS, progress: None, until_stuck, until_check }
     }
 
     /// A destination that moves is the same walk, and its moving is not the guard's progress.
@@ -42,8 +46,13 @@ impl Travel {
         self.progress = self.progress.map(|(anchor, _)| (anchor, anchor.distance(to)));
     }
 
-    pub fn excuse_delay(&mut self) {
-        self.until_stuck = Timer::new(STUCK_AFTER);
+    pub fn excuse_delay(&mut self, stuck_time: f32) {
+        self.until_stuck = Timer::new(stuck_time);
+    }
+
+    pub fn carry(&mut self, carry: Carry) {
+        carry.point(&mut self.to);
+        carry.points(self.progress.as_mut().map(|(anchor, _)| anchor));
     }
 
     pub(super) fn is_check_due(&mut self, clock: &mut Clock) -> bool {
@@ -52,7 +61,14 @@ impl Travel {
     }
 
     /// Judges a guard that is now at `feet`, and turns its `heading` the way that it has come.
-    pub(super) fn check(&mut self, feet: Vec3, heading: &mut Vec3, clock: &mut Clock) -> Progress {
+    pub(super) fn check(
+        &mut self,
+        feet: Vec3,
+        flies: bool,
+        stuck_time: f32,
+        heading: &mut Vec3,
+        clock: &mut Clock,
+    ) -> Progress {
         let distance = feet.distance(self.to);
         let (anchor, nearest) = self.progress.unwrap_or((feet, distance));
         let mut is_stuck = self.progress.is_some() && self.until_stuck.run(clock);
@@ -60,12 +76,13 @@ impl Travel {
         if distance < nearest - GAIN || feet.distance(anchor) > STRIDE {
             *heading = level(feet - anchor).normalize_or(*heading);
             self.progress = Some((feet, distance.min(nearest)));
-            self.excuse_delay();
+            self.excuse_delay(stuck_time);
             is_stuck = false;
         }
-        let soonest_arrival = (distance - ARRIVAL_RADIUS) / TOP_SPEED;
+        let soonest_arrival = (distance - self.radius) / TOP_SPEED;
         self.until_check = Timer::new(soonest_arrival.min(LONGEST_BETWEEN_CHECKS));
-        if has_reached(feet, self.to) {
+        let height = if flies { SAME_HEIGHT } else { SAME_FLOOR };
+        if level(self.to - feet).length() <= self.radius && (self.to.y - feet.y).abs() <= height {
             Progress::Arrived
         } else if is_stuck {
             Progress::Stuck
@@ -82,11 +99,12 @@ mod tests {
 
     #[test]
     fn is_stuck_after_two_seconds_without_progress() {
-        let (mut travel, mut heading) = (Travel::new(MoveReason::Post, Vec3::X * 9.0), Vec3::Z);
+        let (mut travel, mut heading) =
+            (Travel::new(MoveReason::Post, Vec3::X * 9.0, 2.0), Vec3::Z);
         let mut check = |seconds: f32, x: f32| {
             let mut clock = Clock::new(Time::default().plus(seconds), 1.0);
             assert!(travel.is_check_due(&mut clock));
-            travel.check(Vec3::X * x, &mut heading, &mut clock)
+            travel.check(Vec3::X * x, false, 2.0, &mut heading, &mut clock)
         };
         let progress =
             [check(1.0, 0.0), check(2.0, 1.0), check(3.0, 1.0), check(4.0, 1.0), check(5.0, 8.6)];

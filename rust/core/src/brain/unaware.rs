@@ -5,12 +5,15 @@ use glam::Vec3;
 use super::context::Context;
 use super::gaze::{Gaze, Sweep};
 use super::plan::Post;
-use crate::route::Stop;
-use crate::space::{EYE_HEIGHT, has_reached, level};
+use crate::carry::Carry;
+use crate::event::Notice;
+use crate::ids::Name;
+use crate::route::{Marker, Stop};
+use crate::space::{EYE_HEIGHT, SAME_FLOOR, has_reached, level};
 use crate::state::{MoveReason, State};
 use crate::surroundings::Surroundings;
 use crate::time::Timer;
-use crate::tuning::{IdleBehavior, NoiseReaction, TargetReaction};
+use crate::tuning::{IdleBehavior, NoiseReaction, Span, TargetReaction};
 
 /// How often a guard at its post checks whether it has been given something else to do.
 const REST: f32 = 0.5;
@@ -18,6 +21,10 @@ const REST: f32 = 0.5;
 const SETTLING: f32 = 2.0;
 /// A guard that the game has moved this far from where it rested has a new post.
 const REPOSTED: f32 = 1.0;
+/// A guard that sits or leans must be on the spot, or it would miss the bench.
+const ON_THE_SPOT: f32 = 0.1;
+/// A guard that ends its walk this near to a marker, as beside a colleague who is on it, has reached it.
+const AT_MARKER: f32 = 1.5;
 
 /// It outlasts the other states, so that a patrol goes on where it left off.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -62,6 +69,18 @@ impl Idle {
         }
     }
 
+    pub(super) fn carry(&mut self, carry: Carry) {
+        carry.points(&mut self.resting_at);
+        let mut facing = if let IdlePhase::Walking { facing, .. } = &mut self.phase {
+            facing.as_mut()
+        } else {
+            None
+        };
+        for Stop { waypoint, .. } in self.bound_for.iter_mut().chain(&mut self.reached) {
+            carry.pose(&mut waypoint.position, facing.take());
+        }
+    }
+
     /// Takes its post from where it first stands, and again if the game has since moved it.
     pub(super) fn update_post(&mut self, cx: &mut Context, around: &mut impl Surroundings) {
         let is_leaving = cx.state != State::Unaware && self.resting_at.is_some();
@@ -70,9 +89,10 @@ impl Idle {
         }
         let feet = cx.locate(around);
         let rested_at = self.resting_at.take();
-        let was_moved = rested_at.is_none_or(|rest| rest.distance(feet.position) > REPOSTED);
+        let is_far = |rest: Vec3| rest.distance(feet.position) > REPOSTED && !cx.legs.is_aside;
+        let was_moved = rested_at.is_none_or(is_far);
         if was_moved && cx.plan.feet.is_some() {
-            let eye = cx.awareness.sensors.first().and_then(|sensor| around.eye(*sensor));
+            let eye = cx.awareness.sensors.first().and_then(|sensor| around.eye_at_rest(*sensor));
             let eye_height = eye.map_or(EYE_HEIGHT, |eye| eye.position.y - feet.position.y);
             let forward = eye.unwrap_or(feet).forward;
             cx.plan.post = Some(Post { feet: feet.position, eye_height, forward });
@@ -85,10 +105,16 @@ impl Idle {
         let Some(post) = cx.plan.post else { return };
         // The hunt is over, so whom it hurt in it no longer matters.
         cx.plan.done_with = None;
+        cx.set_activity(Name::default());
         self.bound_for = around.route(cx.id).and_then(|route| route.stop_after(self.reached));
         if let Some(Stop { index, waypoint, .. }) = self.bound_for {
             let reason = MoveReason::Waypoint(index as u16);
             self.stroll(reason, waypoint.position, waypoint.facing, cx);
+            if let (Some(marker), Some(travel)) = (around.marker(cx.id, index), &mut cx.plan.travel)
+                && !marker.activity.is_empty()
+            {
+                travel.radius = ON_THE_SPOT;
+            }
             // One that stands there already must not shuffle nearer after each pause.
             cx.clock.dt = 0.0;
             if cx.check_arrival(around) {
@@ -107,7 +133,7 @@ impl Idle {
                 // One that never leaves its post has been carried here, post and all.
                 let is_mounted = cx.tuning.noise_reaction == NoiseReaction::Watch
                     && cx.tuning.target_reaction == TargetReaction::Stand;
-                if is_mounted || has_reached(feet, post.feet) {
+                if is_mounted || has_reached(feet, post.feet) && cx.plan.order.is_none() {
                     self.pause_after(MoveReason::Post, None, cx, around);
                 } else {
                     self.stroll(MoveReason::Post, post.feet, None, cx);
@@ -153,14 +179,28 @@ impl Idle {
             }
             return;
         }
+        let mut pause = cx.tuning.waypoint_pause;
         if let MoveReason::Waypoint(_) = reason {
             self.reached = self.bound_for;
+            if let Some(marker) = self.marker_here(cx, around) {
+                pause = marker.pause.map_or(pause, |(min, max)| Span::new(min, max));
+                cx.shared.notices.push(Notice::WaypointReached(cx.id, marker.key));
+                cx.set_activity(marker.activity);
+            }
         }
         if let Some(facing) = facing {
             cx.plan.face(facing);
             cx.plan.gaze = Gaze::at(cx.ahead(around));
         }
-        self.phase = IdlePhase::Pausing(cx.random_timer(cx.tuning.waypoint_pause));
+        self.phase = IdlePhase::Pausing(cx.random_timer(pause));
+    }
+
+    /// The marker that it set out for, unless it has given up short of it.
+    fn marker_here(&self, cx: &mut Context, around: &mut impl Surroundings) -> Option<Marker> {
+        let stop = self.reached?;
+        let marker = around.marker(cx.id, stop.index)?;
+        let left = stop.waypoint.position - cx.locate(around).position;
+        (level(left).length() <= AT_MARKER && left.y.abs() <= SAME_FLOOR).then_some(marker)
     }
 }
 

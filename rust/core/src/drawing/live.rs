@@ -7,6 +7,7 @@ use super::ink::Ink;
 use super::sensor::usual_range;
 use crate::hearing::Echoes;
 use crate::ids::{BrainId, SpaceId};
+use crate::movement::{Delay, Mover};
 use crate::sensor::Sensor;
 use crate::sight::RayResult;
 use crate::simulation::{Simulation, Store};
@@ -17,6 +18,8 @@ use crate::target::Appearance;
 const MOST_SENSORS: usize = 24;
 /// Another guard must be this much nearer to take the place of the one that is being shown.
 const NEARER_BY: f32 = 1.0;
+/// For how many seconds a guard shows why it could not get somewhere.
+const TROUBLE_SHOWN: f64 = 5.0;
 
 pub(crate) fn nearest_guard(
     store: &Store,
@@ -125,12 +128,34 @@ fn draw_mind(drawing: &mut Drawing, sim: &Simulation, id: BrainId, eye: Vec3, fu
             drawing.label(at + Vec3::Y, text, Ink::Memory);
         }
     }
+    let mover = sim.store.guards[id].mover.and_then(|id| sim.store.movers.get(id));
     if let Some((to, reason)) = brain.destination().zip(brain.move_reason()) {
-        drawing.dashes(eye, to + LIFT, Ink::Route.pen(opacity));
-        drawing.ring(to + LIFT, ARRIVAL_RADIUS, Ink::Route.pen(opacity));
-        if full {
-            drawing.label(to, reason.to_string(), Ink::Route);
+        let (pen, corners) =
+            (Ink::Route.pen(opacity), mover.map_or(&[][..], |it| it.course.remaining()));
+        let mut from =
+            mover.and_then(Mover::feet).filter(|_| !corners.is_empty()).map_or(eye, |it| it + LIFT);
+        for corner in corners {
+            drawing.line(from, *corner + LIFT, pen);
+            from = *corner + LIFT;
         }
+        drawing.dashes(from, to + LIFT, pen);
+        drawing.ring(to + LIFT, ARRIVAL_RADIUS, pen);
+        if full {
+            drawing.label(
+                to,
+                if brain.has_order() {
+                    "going where I was sent".into()
+                } else {
+                    reason.to_string()
+                },
+                Ink::Route,
+            );
+        }
+    }
+    if let Some((text, ink)) = mover.and_then(|mover| status_of(sim, mover)) {
+        drawing.label(eye - Vec3::Y * 0.5, text, ink);
+    } else if !brain.activity().is_empty() {
+        drawing.label(eye - Vec3::Y * 0.5, brain.activity().as_str(), Ink::Route);
     }
     let plan: Vec<_> = sim.shared.claims.spots_of(id).collect();
     for (index, spot) in plan.iter().enumerate() {
@@ -142,6 +167,29 @@ fn draw_mind(drawing: &mut Drawing, sim: &Simulation, id: BrainId, eye: Vec3, fu
     for pair in plan.windows(2) {
         drawing.dashes(pair[0] + LIFT, pair[1] + LIFT, Ink::Cover.pen(opacity));
     }
+}
+
+/// What keeps a mover from simply walking on.
+fn status_of(sim: &Simulation, mover: &Mover) -> Option<(String, Ink)> {
+    if let Some((why, _)) =
+        mover.trouble.as_ref().filter(|(_, time)| sim.shared.time - time < TROUBLE_SHOWN)
+    {
+        return Some((why.to_string(), Ink::Blocked));
+    }
+    let name_of = |id| Some(&sim.store.brain(sim.store.movers.get(id)?.guard?)?.name);
+    let text = match (&mover.crossing, mover.aside.as_ref().and_then(|it| it.passer), mover.delay) {
+        (Some(crossing), ..) if crossing.is_handed_over => "waiting for finish_link()".into(),
+        (Some(_), ..) => "crossing a link".into(),
+        (_, Some(passer), _) => format!("letting {} by", name_of(passer)?),
+        (.., Some(Delay::Door(door, _))) => {
+            format!("waiting at {}", sim.store.doors.get(door)?.name)
+        }
+        (.., Some(Delay::Link(_))) => "waiting for a link to be free".into(),
+        (.., Some(Delay::Colleague(other))) => format!("waiting for {}", name_of(other)?),
+        (.., Some(Delay::MovingThing)) => "waiting for something to move".into(),
+        (.., None) => return None,
+    };
+    Some((text, Ink::Route))
 }
 
 fn draw_noises(drawing: &mut Drawing, echoes: &Echoes, space: SpaceId) {

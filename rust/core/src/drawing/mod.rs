@@ -3,6 +3,7 @@
 //! Gizmos and the overlay show the same drawings, whose sizes come from the rules themselves.
 
 mod canvas;
+mod fixtures;
 mod handle;
 mod ink;
 pub(crate) mod live;
@@ -12,6 +13,8 @@ mod sensor;
 mod tests;
 
 pub use canvas::{Drawing, Label};
+#[doc(hidden)]
+pub use fixtures::Fixture;
 pub use handle::{Handle, Setting};
 pub use ink::{Ink, Pen};
 pub use places::Subject;

@@ -52,7 +52,7 @@ impl Subject {
     }
 }
 
-fn opacity(selected: bool) -> f32 {
+pub(super) fn opacity(selected: bool) -> f32 {
     if selected { 1.0 } else { 0.6 }
 }
 

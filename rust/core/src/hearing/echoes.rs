@@ -36,6 +36,10 @@ impl Echoes {
         }
     }
 
+    pub(crate) fn noises_mut(&mut self) -> impl Iterator<Item = &mut Noise> {
+        self.noises.iter_mut().map(|(noise, _)| noise)
+    }
+
     pub(crate) fn age(&mut self, dt: f32) {
         self.noises.retain_mut(|(_, age)| {
             *age += dt;

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
-use crate::space::{SAME_FLOOR, level};
+use super::path::{Hop, Path};
+use crate::carry::Carry;
+use crate::space::{SAME_FLOOR, beside, level};
 use crate::state::MoveReason;
 
 /// A moving destination earns a new path once it has moved this share of the distance to it.
@@ -17,12 +19,18 @@ const ASTRAY: f32 = 2.0;
 const OFF_LEVEL: f32 = 0.6;
 /// A guard further than this from the mesh is where there is no mesh.
 const OFF_MESH: f32 = 3.0;
+/// Others may keep a guard from the very entry of a link, so this is near enough.
+const AT_LINK: f32 = 0.4;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Course {
     /// The corners start where the guard stood. They are empty while it has no path.
     pub(crate) corners: Vec<Vec3>,
     pub(crate) next: usize,
+    /// Each goes with the index of the corner at which it ends.
+    pub(crate) hops: Vec<(usize, Hop)>,
+    /// It is measured through the air, not across the floor.
+    pub(crate) is_flight: bool,
     pub(crate) goal: Vec3,
     /// The version of the navigation map for which it was made.
     pub(crate) revision: u32,
@@ -37,19 +45,16 @@ pub struct Course {
 pub(super) struct Leg {
     pub from: Vec3,
     pub to: Vec3,
+    pub hop: Option<Hop>,
     pub is_last: bool,
-}
-
-/// The point between `from` and `to` that is nearest to `point`, as seen from above.
-pub(super) fn beside(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
-    let along = level(to - from);
-    let share = level(point - from).dot(along) / along.length_squared().max(1e-9);
-    from.lerp(to, share.clamp(0.0, 1.0))
+    is_before_link: bool,
+    is_flight: bool,
 }
 
 impl Course {
     pub fn clear(&mut self) {
         self.corners.clear();
+        self.hops.clear();
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,11 +66,12 @@ impl Course {
     }
 
     /// Takes `path`, unless it is empty or starts nowhere near the guard.
-    pub fn set_path(&mut self, feet: Vec3, goal: Vec3, path: &[Vec3], revision: u32) -> bool {
-        let start = path.first().filter(|start| level(**start - feet).length() <= OFF_MESH);
+    pub fn set_path(&mut self, feet: Vec3, goal: Vec3, path: &Path, revision: u32) -> bool {
+        let start = path.corners.first().filter(|start| level(**start - feet).length() <= OFF_MESH);
         let Some(lift) = start.map(|start| start.y - feet.y) else { return false };
         self.restart(feet, goal, revision, Some(lift));
-        self.corners.extend(path.iter().map(|corner| *corner - Vec3::Y * lift));
+        self.corners.extend(path.corners.iter().map(|corner| *corner - Vec3::Y * lift));
+        self.hops.extend(path.hops.iter().map(|(end, hop)| (end + 1, *hop)));
         self.advance(feet, 0.0, 0.0);
         true
     }
@@ -78,18 +84,34 @@ impl Course {
         self.corners.push(if climbs { goal } else { goal.with_y(feet.y) });
     }
 
-    fn restart(&mut self, feet: Vec3, goal: Vec3, revision: u32, lift: Option<f32>) {
-        self.corners.clear();
-        self.corners.push(feet);
+    /// Takes `corners`, which are places for its feet, in the air or on the same mesh as its last path.
+    pub(crate) fn follow(&mut self, feet: Vec3, goal: Vec3, corners: &[Vec3], is_flight: bool) {
+        self.restart(feet, goal, self.revision, self.lift.filter(|_| !is_flight));
+        self.corners.extend(corners);
+        self.is_flight = is_flight;
+    }
 
-        *self = Self {
-            corners: std::mem::take(&mut self.corners),
-            next: 1,
-            goal,
-            revision,
-            lift,
-            ..Self::default()
-        };
+    /// Puts these corners, which start at its feet, before the end of its present leg.
+    pub(super) fn bend(&mut self, corners: [Vec3; 3]) {
+        let (next, hop) = (self.next, self.hop_to(self.next));
+        self.corners.splice(next..next, corners);
+        self.hops
+            .iter_mut()
+            .filter(|(end, _)| *end >= next)
+            .for_each(|(end, _)| *end += corners.len());
+        self.hops.extend(hop.into_iter().flat_map(|hop| [(next + 1, hop), (next + 2, hop)]));
+        (self.next, self.age) = (next + 1, 0.0);
+    }
+
+    fn restart(&mut self, feet: Vec3, goal: Vec3, revision: u32, lift: Option<f32>) {
+        let mut corners = std::mem::take(&mut self.corners);
+        corners.clear();
+        corners.push(feet);
+        *self = Self { corners, next: 1, goal, revision, lift, ..Self::default() };
+    }
+
+    pub(crate) fn carry(&mut self, carry: Carry) {
+        carry.points(self.corners.iter_mut().chain([&mut self.goal]));
     }
 
     /// Passes the corners that the guard has reached, and drops a path that it has left.
@@ -101,15 +123,16 @@ impl Course {
         while self.leg().is_some_and(|leg| leg.is_done(feet, corner_radius)) {
             self.next += 1;
         }
+        let is_off_level = |leg: Leg| (leg.beside(feet).y - feet.y).abs() > OFF_LEVEL;
         self.is_doubtful |=
-            self.leg().is_some_and(|leg| (leg.beside(feet).y - feet.y).abs() > OFF_LEVEL);
+            !self.is_flight && self.leg().filter(|leg| !leg.is_link()).is_some_and(is_off_level);
     }
 
-    /// Where a walk of `metres` from `feet` ends, passing any corner but the last on the way.
+    /// Where a walk of `metres` from `feet` ends, passing any corner on the way but the last or a link's entry.
     pub fn walk(&mut self, mut feet: Vec3, mut metres: f32) -> Vec3 {
-        while let Some(leg) = self.leg() {
-            let left = level(leg.to - feet);
-            if leg.is_last || left.length() >= metres {
+        while let Some(leg) = self.leg().filter(|leg| !leg.is_link()) {
+            let left = leg.left(feet);
+            if leg.is_last || leg.is_before_link || left.length() >= metres {
                 return feet + left.clamp_length_max(metres);
             }
             feet += left;
@@ -120,15 +143,46 @@ impl Course {
     }
 
     pub(super) fn leg(&self) -> Option<Leg> {
-        let to = *self.corners.get(self.next)?;
-        Some(Leg { from: self.corners[self.next - 1], to, is_last: self.remaining().len() == 1 })
+        Some(Leg {
+            to: *self.corners.get(self.next)?,
+            from: self.corners[self.next - 1],
+            hop: self.hop_to(self.next),
+            is_last: self.remaining().len() == 1,
+            is_before_link: matches!(self.hop_to(self.next + 1), Some(Hop::Link { .. })),
+            is_flight: self.is_flight,
+        })
+    }
+
+    fn hop_to(&self, corner: usize) -> Option<Hop> {
+        self.hops.iter().find(|(end, _)| *end == corner).map(|(_, hop)| *hop)
+    }
+
+    /// The legs from `feet` on that start within `metres`, each with the distance to its start.
+    pub(crate) fn ahead(
+        &self,
+        feet: Vec3,
+        metres: f32,
+    ) -> impl Iterator<Item = (f32, Vec3, Vec3, Option<Hop>)> {
+        (self.next..self.corners.len()).scan((0.0, feet), move |(walked, from), at| {
+            let (leg, to) = ((*walked, *from, self.corners[at], self.hop_to(at)), self.corners[at]);
+            (*walked, *from) = (*walked + from.distance(to), to);
+            (leg.0 <= metres).then_some(leg)
+        })
     }
 
     /// Whether the guard has less than `metres` to walk.
     pub fn ends_within(&self, feet: Vec3, metres: f32) -> bool {
-        let starts = std::iter::once(&feet).chain(self.remaining());
-        let legs = starts.zip(self.remaining()).map(|(from, to)| level(*to - *from).length());
+        let legs = self.ahead(feet, metres).map(|(_, from, to, _)| from.distance(to));
         !self.is_empty() && legs.sum::<f32>() < metres
+    }
+
+    /// How far it goes on much the same way from `feet`, up to `most`.
+    pub(super) fn straight_ahead(&self, feet: Vec3, way: Vec3, most: f32) -> f32 {
+        let legs = self.ahead(feet, most).map(|(_, from, to, hop)| (level(to - from), hop));
+        let onward = legs.take_while(|(leg, hop)| {
+            leg.dot(way) >= 0.8 * leg.length() && !matches!(hop, Some(Hop::Link { .. }))
+        });
+        onward.map(|(leg, _)| leg.length()).sum::<f32>().min(most)
     }
 
     pub fn leads_to(&self, goal: Vec3) -> bool {
@@ -139,7 +193,9 @@ impl Course {
         let is_spent = self.leg().is_none() && !self.leads_to(goal);
         let has_drifted = self.goal.distance(goal) > DRIFT * feet.distance(goal);
         let is_wrong = is_spent || has_drifted || self.is_doubtful || self.revision != revision;
-        self.is_empty() || is_wrong && self.age >= SHORTEST_LIFE
+        // A path from between two meshes would start by going back to the nearer one.
+        let is_on_mesh = self.hop_to(self.next).is_none();
+        self.is_empty() || is_wrong && is_on_mesh && self.age >= SHORTEST_LIFE
     }
 }
 
@@ -152,14 +208,30 @@ impl Leg {
         beside(self.from, self.to, feet)
     }
 
+    pub fn is_link(&self) -> bool {
+        matches!(self.hop, Some(Hop::Link { .. }))
+    }
+
+    /// The way from `feet` to its end.
+    pub fn left(&self, feet: Vec3) -> Vec3 {
+        if self.is_flight { self.to - feet } else { level(self.to - feet) }
+    }
+
     fn is_far_from(&self, feet: Vec3) -> bool {
-        self.beside(feet).distance(feet) > ASTRAY
+        let long_way_round =
+            feet.distance(self.from) + feet.distance(self.to) - self.from.distance(self.to);
+        if self.is_flight || self.is_link() {
+            long_way_round > ASTRAY
+        } else {
+            self.beside(feet).distance(feet) > ASTRAY
+        }
     }
 
     fn is_done(&self, feet: Vec3, corner_radius: f32) -> bool {
-        let left = level(self.to - feet);
-        let is_passed = left.dot(self.direction()) <= 0.0 || left.length() <= corner_radius;
-        left.length() <= AT_CORNER || is_passed && !self.is_last
+        let (left, metres) = (self.left(feet), self.left(feet).length());
+        let is_passed = left.dot(self.left(self.from)) <= 0.0 || metres <= corner_radius;
+        let may_be_missed = if self.is_before_link { metres <= AT_LINK } else { !self.is_last };
+        !self.is_link() && (metres <= AT_CORNER || is_passed && may_be_missed)
     }
 }
 
@@ -172,7 +244,7 @@ mod tests {
         assert!(course.set_path(
             Vec3::ZERO,
             Vec3::new(4.0, 0.0, 4.0),
-            &[Vec3::ZERO, Vec3::X * 4.0, Vec3::new(4.0, 0.0, 4.0)],
+            &vec![Vec3::ZERO, Vec3::X * 4.0, Vec3::new(4.0, 0.0, 4.0)].into(),
             1
         ));
         course
@@ -181,6 +253,19 @@ mod tests {
     #[test]
     fn a_stride_carries_on_round_a_corner() {
         assert_eq!(round_a_corner().walk(Vec3::ZERO, 5.0), Vec3::new(4.0, 0.0, 1.0));
+    }
+
+    #[test]
+    fn a_walk_stops_at_a_ladder_that_goes_straight_up() {
+        let (mut course, mut path) = (Course::default(), Path::from(vec![Vec3::ZERO, Vec3::X]));
+        path.extend(
+            Some(Hop::Link { is_two_way: true }),
+            [Vec3::new(1.0, 3.0, 0.0), Vec3::new(5.0, 3.0, 0.0)],
+        );
+        course.set_path(Vec3::ZERO, Vec3::new(5.0, 3.0, 0.0), &path, 1);
+        let feet = course.walk(Vec3::ZERO, 9.0);
+        course.advance(feet, 0.0, 0.1);
+        assert!(feet == Vec3::X && course.leg().unwrap().is_link());
     }
 
     #[test]

@@ -1,8 +1,11 @@
 //! What movers ask of a game, and what they hand back to it.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
-use crate::ids::{MoverId, SensorId, SpaceId};
+use super::mesh::MeshIndex;
+use super::path::{Link, Path};
+use crate::ids::{Body, DoorId, MoverId, Name, SensorId, SpaceId};
+use crate::space::Pose;
 
 /// Answers the movers' questions. The defaults describe a game with no avoidance.
 pub trait Ground {
@@ -16,8 +19,46 @@ pub trait Ground {
         0
     }
 
-    /// The corners of the walk on these navigation `layers`, which ends as near to `to` as it can.
-    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3>;
+    /// The walk on these navigation `layers`, which ends as near to `to` as it can.
+    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, layers: u32) -> Path;
+
+    /// The parts of the mesh that stand still.
+    fn mesh_index(&mut self, _space: SpaceId) -> Option<&MeshIndex> {
+        None
+    }
+
+    fn links(&mut self, _space: SpaceId, _layers: u32) -> Vec<Link> {
+        Vec::new()
+    }
+
+    /// The share of the way from `from` to `to` that a mover's body is clear of solids. Both are places for its feet.
+    fn free_share(&mut self, _mover: MoverId, _from: Vec3, _to: Vec3) -> f32 {
+        1.0
+    }
+
+    /// The height of the first thing within `depth` below `point` that a mover could stand on.
+    fn floor_below(&mut self, _mover: MoverId, _point: Vec3, _depth: f32) -> Option<f32> {
+        None
+    }
+
+    /// The middle of a door's sill, and the way through it.
+    fn door(&mut self, _door: DoorId) -> Option<Pose> {
+        None
+    }
+
+    fn name_of(&mut self, _body: Body) -> Option<Name> {
+        None
+    }
+
+    /// Whether any deck or platform has moved since the last tick.
+    fn has_moved(&self) -> bool {
+        false
+    }
+
+    /// How the deck or platform at `point` has moved since the last tick, if it has.
+    fn motion_at(&self, _space: SpaceId, _point: Vec3) -> Option<Affine3A> {
+        None
+    }
 
     /// The nearest point of the mesh, if there is one within a step of `point`.
     fn nearest_on_mesh(&mut self, _space: SpaceId, _point: Vec3, _layers: u32) -> Option<Vec3> {
@@ -46,6 +87,8 @@ pub enum Mesh {
     Absent,
     /// There is none yet, but the level says that there will be.
     Awaited,
+    /// The level has moved, and the mesh has yet to follow it.
+    Stale,
     Ready,
 }
 
@@ -89,6 +132,7 @@ pub struct Motion {
     pub mover: MoverId,
     /// The desired velocity. Its upward part is for bodies that gravity does not hold to the floor.
     pub velocity: Vec3,
+    pub drive: Drive,
     /// How to turn the front, in the level's own axes.
     pub turn: Option<Quat>,
     /// How far a body on open, level floor may walk between tests for collision.
@@ -97,6 +141,34 @@ pub struct Motion {
     pub unchecked_left: Option<f32>,
     /// Where it was last found to need no physics.
     pub settled_at: Option<Vec3>,
+    pub footing: Footing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Drive {
+    /// It may start to climb a step that is within `look_ahead`.
+    Walk { step_height: f32, look_ahead: f32 },
+    /// Solids stop it, and gravity does not pull it.
+    Fly,
+    /// Nothing stops it, as on a link.
+    Place,
+}
+
+/// What a walking body knows of the floor from one tick to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Footing {
+    /// It is on its way up or down a step, or on the edge of one.
+    pub is_stepping: bool,
+    /// For how many more metres the floor is known to be firm and level, and at what velocity it set out over them.
+    pub level_ahead: f32,
+    pub velocity: Vec3,
+}
+
+/// Something that a body has walked into.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Obstacle {
+    pub body: Option<Body>,
+    pub is_moving: bool,
 }
 
 /// What came of a motion.
@@ -107,6 +179,8 @@ pub struct Outcome {
     pub settled_at: Option<Vec3>,
     /// The normal of the wall that it walked into.
     pub wall: Option<Vec3>,
+    pub obstacle: Option<Obstacle>,
+    pub footing: Footing,
     /// How much further it may walk before it tests for collision again.
     pub unchecked_left: f32,
 }

@@ -1,89 +1,227 @@
-//! A copy of the navigation mesh, in which the nearest point is found without visiting every polygon.
+//! A copy of the navigation mesh, which answers without visiting every polygon.
 //!
 //! Avoidance knows nothing of the mesh, so every sidestep in a crowd has to be checked against it.
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use std::ops::ControlFlow;
 
-use rustc_hash::FxHashMap;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use once_cell::unsync::OnceCell;
+use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
-use super::course::beside;
-use crate::space::level;
+use super::detour::Edges;
+use super::path::{Link, Path};
+use crate::space::{beside, level};
 
-const CELL: f32 = 2.0;
 /// How far from a point the mesh is looked for, across the floor and in height.
 const REACH: f32 = 0.5;
 const HEADROOM: f32 = 1.0;
+/// A line this near to a triangle is on it. A path's corners are on the very edge of the mesh.
+const GRAZE: f32 = 0.01;
+/// Triangles that meet differ by less than this in height.
+const SEAM: f32 = 0.5;
 
-struct Triangle {
-    corners: [Vec3; 3],
-    layers: u32,
+#[derive(Clone, Copy, Debug)]
+pub struct Triangle {
+    pub corners: [Vec3; 3],
+    pub layers: u32,
+    /// It costs more or less than usual to walk on, so no short cut may cross it.
+    pub has_own_cost: bool,
 }
 
 #[derive(Default)]
 pub struct MeshIndex {
-    triangles: Vec<Triangle>,
-    /// The triangles within reach of each cell that has been asked about.
-    cells: FxHashMap<IVec2, Vec<u32>>,
+    triangles: RTree<Triangle>,
+    /// This is made when a guard first has to go round a locked door.
+    edges: OnceCell<Edges>,
 }
 
+/// The part of a line that lies on one triangle, as shares of the line and the heights there.
+#[derive(Clone, Copy)]
+struct Stretch {
+    shares: [f32; 2],
+    heights: [f32; 2],
+}
+
+/// Picks the triangles whose boxes a line touches, as seen from above.
+#[derive(Clone, Copy)]
+struct Along(Vec2, Vec2);
+
 impl MeshIndex {
-    pub fn add(&mut self, corners: [Vec3; 3], layers: u32) {
-        self.triangles.push(Triangle { corners, layers });
+    pub fn new(mut triangles: Vec<Triangle>) -> Self {
+        triangles.retain(|it| it.corners.iter().all(|corner| corner.length_squared().is_finite()));
+        Self { triangles: RTree::bulk_load(triangles), edges: OnceCell::new() }
     }
 
     /// The point of the mesh that is nearest to `point` as seen from above, if there is one nearby.
-    pub fn nearest(&mut self, point: Vec3, layers: u32) -> Option<Vec3> {
-        let cell = (point.xz() / CELL).floor();
-        let nearby = self.cells.entry(cell.as_ivec2()).or_insert_with(|| {
-            let (low, high) = (cell * CELL - REACH, (cell + 1.0) * CELL + REACH);
-            let overlaps = |triangle: &Triangle| {
-                let [a, b, c] = triangle.corners.map(Vec3::xz);
-                a.min(b).min(c).cmple(high).all() && a.max(b).max(c).cmpge(low).all()
-            };
-            (0..).zip(&self.triangles).filter(|(_, it)| overlaps(it)).map(|(at, _)| at).collect()
-        });
-        let triangles = nearby.iter().map(|at| &self.triangles[*at as usize]);
-        let candidates = triangles
-            .filter(|triangle| triangle.layers & layers != 0)
-            .map(|triangle| triangle.nearest(point))
-            .filter(|nearest| Self::is_nearby(point, *nearest));
-        nearest_of(candidates, point)
+    pub fn nearest(&self, point: Vec3, layers: u32) -> Option<Vec3> {
+        Some(self.nearest_triangle(point, layers)?.1)
     }
 
     pub fn is_nearby(point: Vec3, on_mesh: Vec3) -> bool {
         level(on_mesh - point).length() <= REACH && (on_mesh.y - point.y).abs() <= HEADROOM
     }
-}
 
-impl Triangle {
-    fn nearest(&self, point: Vec3) -> Vec3 {
-        let [a, b, c] = self.corners;
-        let edges = [(b, c), (c, a), (a, b)];
-        let areas = edges.map(|(from, to)| (to - from).xz().perp_dot((point - from).xz()));
-        let weights = Vec3::from(areas) / areas.iter().sum::<f32>();
-        if weights.is_finite() && weights.min_element() >= 0.0 {
-            return point.with_y(weights.dot(Vec3::new(a.y, b.y, c.y)));
+    /// The points after `from` of a straight walk to `to`, at the height of the mesh, unless it leaves the mesh.
+    pub(super) fn trace(&self, from: Vec3, to: Vec3, layers: u32) -> Option<Vec<Vec3>> {
+        let usable = self.triangles.locate_with_selection_function(Along(from.xz(), to.xz()));
+        let usable = usable.filter(|it| it.layers & layers != 0 && !it.has_own_cost);
+        let mut stretches: Vec<_> = usable.filter_map(|it| it.stretch(from, to)).collect();
+        stretches.sort_by(|a, b| a.shares[0].total_cmp(&b.shares[0]));
+        let (mut share, mut height, mut points, mut left) =
+            (0.0, from.y, Vec::new(), &stretches[..]);
+        while share < 1.0 {
+            left = &left[left.iter().position(|it| it.shares[1] > share)?..];
+            let here = left.iter().take_while(|it| it.shares[0] <= share);
+            let here = here
+                .filter(|it| it.shares[1] > share && (it.height_at(share) - height).abs() < SEAM);
+            let next = here.max_by(|a, b| a.shares[1].total_cmp(&b.shares[1]))?;
+            (share, height) = (next.shares[1], next.heights[1]);
+            points.push(from.lerp(to, share).with_y(height));
         }
-        nearest_of(edges.map(|(from, to)| beside(from, to, point)), point).unwrap_or(a)
+        *points.last_mut()? = to;
+        ((height - to.y).abs() < SEAM).then_some(points)
+    }
+
+    /// A walk along the edges of the triangles and across `links`, with no leg that `is_barred`.
+    pub(super) fn way_round(
+        &self,
+        [from, to]: [Vec3; 2],
+        layers: u32,
+        links: &[Link],
+        is_barred: impl Fn(Vec3, Vec3) -> bool,
+    ) -> Option<Path> {
+        let edges = self
+            .edges
+            .get_or_init(|| Edges::new(self.triangles.iter().map(|it| (it.corners, it.layers))));
+        let corners_around = |point| Some(self.nearest_triangle(point, layers)?.0.corners);
+        edges.shortest([from, to], layers, links, corners_around, is_barred)
+    }
+
+    fn nearest_triangle(&self, point: Vec3, layers: u32) -> Option<(&Triangle, Vec3)> {
+        let around = AABB::from_corners((point.xz() - REACH).into(), (point.xz() + REACH).into());
+        let (mut best, mut least) = (None, f32::INFINITY);
+        let _ = self.triangles.locate_in_envelope_intersecting_int(&around, |triangle| {
+            let nearest = triangle.nearest(point);
+            let gap = level(nearest - point).length_squared();
+            if gap < least && triangle.layers & layers != 0 && Self::is_nearby(point, nearest) {
+                (best, least) = (Some((triangle, nearest)), gap);
+            }
+            if least == 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        best
     }
 }
 
-/// The candidate that is nearest to `point` as seen from above.
-fn nearest_of(candidates: impl IntoIterator<Item = Vec3>, point: Vec3) -> Option<Vec3> {
-    let gap = |other: &Vec3| level(*other - point).length_squared();
-    candidates.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))
+impl Triangle {
+    fn edges(&self) -> [(Vec3, Vec3); 3] {
+        let [a, b, c] = self.corners;
+        [(b, c), (c, a), (a, b)]
+    }
+
+    /// The point of it that is nearest to `point` as seen from above.
+    fn nearest(&self, point: Vec3) -> Vec3 {
+        let areas = self.edges().map(|(from, to)| (to - from).xz().perp_dot((point - from).xz()));
+        let weights = Vec3::from(areas) / areas.iter().sum::<f32>();
+        if weights.is_finite() && weights.min_element() >= 0.0 {
+            return point.with_y(weights.dot(self.corners.map(|corner| corner.y).into()));
+        }
+        let gap = |other: &Vec3| level(*other - point).length_squared();
+        let candidates = self.edges().map(|(from, to)| beside(from, to, point));
+        candidates.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(point)
+    }
+
+    fn stretch(&self, from: Vec3, to: Vec3) -> Option<Stretch> {
+        let [a, b, c] = self.corners.map(Vec3::xz);
+        let winding = Some((b - a).perp_dot(c - a)).filter(|area| area.abs() > 1e-6)?.signum();
+        let mut shares = [0.0_f32, 1.0];
+        for (start, end) in self.edges() {
+            let inward = (end - start).xz().normalize_or_zero().perp() * winding;
+            let [first, last] = [from, to].map(|it| (it - start).xz().dot(inward) + GRAZE);
+            match (first < 0.0, last < 0.0) {
+                (true, true) => return None,
+                (true, false) => shares[0] = shares[0].max(first / (first - last)),
+                (false, true) => shares[1] = shares[1].min(first / (first - last)),
+                (false, false) => {}
+            }
+        }
+        let heights = || shares.map(|share| self.nearest(from.lerp(to, share)).y);
+        (shares[0] < shares[1]).then(|| Stretch { shares, heights: heights() })
+    }
+}
+
+impl Stretch {
+    fn height_at(&self, share: f32) -> f32 {
+        let Self { shares: [first, last], heights: [start, end] } = *self;
+        start + (end - start) * (share - first) / (last - first)
+    }
+}
+
+impl RTreeObject for Triangle {
+    type Envelope = AABB<[f32; 2]>;
+
+    fn envelope(&self) -> Self::Envelope {
+        AABB::from_points(&self.corners.map(|corner| corner.xz().to_array()))
+    }
+}
+
+impl SelectionFunction<Triangle> for Along {
+    fn should_unpack_parent(&self, bounds: &AABB<[f32; 2]>) -> bool {
+        let (Self(from, to), low, high) =
+            (*self, Vec2::from(bounds.lower()), Vec2::from(bounds.upper()));
+        let (middle, half, across) =
+            ((low + high) / 2.0, (high - low) / 2.0 + GRAZE, (to - from).perp());
+        (middle - (from + to) / 2.0).abs().cmple(half + (to - from).abs() / 2.0).all()
+            && (middle - from).dot(across).abs() <= half.dot(across.abs())
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::door::Doorway;
+
+    /// Squares of 1 m, with their lowest corners at each `#`.
+    fn tiles(rows: &[&str], height: f32) -> Vec<Triangle> {
+        let cells = rows.iter().enumerate().flat_map(|(z, row)| {
+            row.match_indices('#').map(move |(x, _)| Vec3::new(x as f32, height, z as f32))
+        });
+        let halves = cells
+            .flat_map(|at| [Vec3::X, Vec3::Z].map(|side| [at, at + side, at + Vec3::X + Vec3::Z]));
+        halves.map(|corners| Triangle { corners, layers: 1, has_own_cost: false }).collect()
+    }
 
     #[test]
     fn finds_the_slope_under_a_point_and_the_edge_beside_one() {
-        let mut mesh = MeshIndex::default();
-        mesh.add([Vec3::ZERO, Vec3::new(4.0, 2.0, 0.0), Vec3::Z * 4.0], 1);
+        let corners = [Vec3::ZERO, Vec3::new(4.0, 2.0, 0.0), Vec3::Z * 4.0];
+        let mesh = MeshIndex::new(vec![Triangle { corners, layers: 1, has_own_cost: false }]);
         assert_eq!(mesh.nearest(Vec3::new(1.0, 0.0, 1.0), 1), Some(Vec3::new(1.0, 0.5, 1.0)));
         assert_eq!(mesh.nearest(Vec3::new(-0.25, 0.0, 1.0), 1), Some(Vec3::Z));
         assert_eq!([mesh.nearest(Vec3::Z, 2), mesh.nearest(Vec3::NEG_X, 1)], [None, None]);
+    }
+
+    #[test]
+    fn a_straight_walk_may_graze_a_hole_but_not_cross_it_by_the_floor_above() {
+        let mesh =
+            MeshIndex::new([tiles(&["###", "# #", "###"], 0.0), tiles(&["###"; 3], 3.0)].concat());
+        let is_clear =
+            |z: f32, y: f32| mesh.trace(Vec3::new(0.2, 0.0, z), Vec3::new(2.8, y, z), 1).is_some();
+        assert_eq!(
+            [is_clear(0.5, 0.0), is_clear(1.0, 0.0), is_clear(1.5, 0.0), is_clear(0.5, 3.0)],
+            [true, true, false, false]
+        );
+    }
+
+    #[test]
+    fn goes_the_long_way_round_a_locked_door() {
+        let mesh = MeshIndex::new(tiles(&["#####", "#   #", "#####"], 0.0));
+        let door = Doorway::new(Vec3::new(0.5, 0.0, 1.5), Vec3::Z, 1.0).unwrap();
+        let ends = [Vec3::new(0.5, 0.0, 0.4), Vec3::new(0.5, 0.0, 2.6)];
+        let path =
+            mesh.way_round(ends, 1, &[], |from, to| door.crossing(from, to).is_some()).unwrap();
+        assert!(
+            path.corners.iter().any(|corner| corner.x >= 4.0)
+                && path.corners.last() == Some(&ends[1])
+        );
+        assert_eq!(mesh.way_round(ends, 1, &[], |from, to| (from.z < 1.5) != (to.z < 1.5)), None);
     }
 }

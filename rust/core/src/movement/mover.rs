@@ -1,24 +1,25 @@
-//! One guard's mover: when it has something to do, and when it needs a path.
+//! One guard's mover: what it is in the middle of, and when it has something to do.
 
 use glam::Vec3;
 
+use super::aside::Aside;
 use super::avoidance::Avoidance;
 use super::course::Course;
-use super::ground::{Ground, Mesh, Outcome, Stance};
+use super::crossing::Crossing;
+use super::ground::{Ground, Outcome, Stance};
+use super::holdup::Holdup;
+use crate::brain::plan::Legs;
 use crate::brain::{Brain, Gaze};
-use crate::ids::{BrainId, MoverId, Place, SensorId, SpaceId};
+use crate::carry::Carry;
+use crate::ids::{BrainId, DoorId, MoverId, Name, Place, SensorId, SpaceId};
 use crate::state::MoveReason;
-use crate::tuning::MoverTuning;
+use crate::tuning::{MoveMode, MoverTuning};
 
-/// How long a new guard waits for a mesh before it takes the level to have none.
-const GRACE: f32 = 1.0;
 /// A guard at rest checks where it is, and feels for its floor, once in this many ticks.
 const TICKS_PER_POSITION_CHECK: u64 = 6;
 const TICKS_PER_FLOOR_CHECK: u64 = 30;
 /// A guard that is this far from where it walked to has been put there.
 const TELEPORT: f32 = 0.5;
-/// In the queue for paths, each step of awareness counts as this many seconds of waiting, as does having no path.
-const HEAD_START: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum MoveState {
@@ -35,6 +36,17 @@ pub enum MoveState {
     Arrived,
 }
 
+/// What a guard is waiting for, which is not being stuck.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Delay {
+    /// It stands and faces the point.
+    Door(DoorId, Vec3),
+    Link(Vec3),
+    /// It keeps trying.
+    Colleague(MoverId),
+    MovingThing,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Mover {
     pub tuning: MoverTuning,
@@ -42,6 +54,8 @@ pub struct Mover {
     pub state: MoveState,
     pub course: Course,
     pub outcome: Outcome,
+    /// The velocity and the level front that it wanted in the last tick.
+    pub desired: (Vec3, Option<Vec3>),
     pub(crate) id: MoverId,
     pub(crate) guard: Option<BrainId>,
     /// Where its body was when it last had something to do.
@@ -49,11 +63,19 @@ pub struct Mover {
     pub(crate) avoidance: Option<Avoidance>,
     /// What its present walk is for.
     pub(crate) reason: Option<MoveReason>,
+    pub(crate) is_ordered: bool,
     /// The seconds for which it has been on, and for which it has waited for a path.
     pub(crate) age: f32,
     pub(crate) waited: f32,
     /// The metres of this walk that it has spent following walls.
     pub(crate) along_walls: f32,
+    pub(crate) crossing: Option<Box<Crossing>>,
+    pub(crate) aside: Option<Box<Aside>>,
+    pub(crate) holdup: Holdup,
+    /// This is worked out afresh in each tick.
+    pub(crate) delay: Option<Delay>,
+    /// Why it last could not get somewhere, and the time of that.
+    pub(crate) trouble: Option<(Name, f64)>,
 }
 
 impl Mover {
@@ -61,10 +83,12 @@ impl Mover {
         if !tuning.avoidance_enabled || tuning.avoidance_radius != self.tuning.avoidance_radius {
             self.avoidance = None;
         }
-        if !tuning.enabled || tuning.navigation_layers != self.tuning.navigation_layers {
+        let way = |it: &MoverTuning| (it.navigation_layers, it.mode, it.hover_height);
+        if !tuning.enabled || way(&tuning) != way(&self.tuning) {
             self.course.clear();
         }
-        if !tuning.enabled {
+        if !tuning.enabled || tuning.mode != self.tuning.mode {
+            self.interrupt();
             self.forget_body();
         }
         self.tuning = tuning;
@@ -73,16 +97,71 @@ impl Mover {
 
     pub(crate) fn set_place(&mut self, place: Place) {
         if (place.stage, place.body) != (self.place.stage, self.place.body) {
-            self.course.clear();
+            self.interrupt();
             self.forget_body();
         }
         self.place = place;
+    }
+
+    pub(crate) fn flies(&self) -> bool {
+        self.tuning.mode == MoveMode::Fly
+    }
+
+    pub(crate) fn legs(&self) -> Legs {
+        let layers = if self.tuning.navigation_layers == 0 {
+            u32::MAX
+        } else {
+            self.tuning.navigation_layers
+        };
+        Legs {
+            layers,
+            hover: self.flies().then_some(self.tuning.hover_height),
+            is_aside: self.aside.is_some(),
+        }
+    }
+
+    pub(crate) fn feet(&self) -> Option<Vec3> {
+        Some(self.stance?.1.feet)
+    }
+
+    pub(crate) fn is_giving_way(&self) -> bool {
+        self.aside.as_ref().is_some_and(|aside| aside.passer.is_some())
+    }
+
+    /// Where it needs a path to: its brain's destination, or else back to where it stepped aside from.
+    pub(super) fn goal(&self, brain: &Brain) -> Option<Vec3> {
+        let is_free = self.crossing.is_none() && !self.is_giving_way();
+        brain.destination().or(self.aside.as_ref().map(|aside| aside.home)).filter(|_| is_free)
+    }
+
+    pub(crate) fn finish_link(&mut self) {
+        if let Some(crossing) = &mut self.crossing {
+            crossing.is_over = true;
+        }
+    }
+
+    /// The game has taken the body, so nothing that it was in the middle of holds.
+    fn interrupt(&mut self) {
+        self.course.clear();
+        self.finish_link();
+        self.aside = None;
+    }
+
+    pub(crate) fn carry(&mut self, carry: Carry) {
+        self.course.carry(carry);
+        if let Some((_, stance)) = &mut self.stance {
+            carry.point(&mut stance.feet);
+        }
+        self.crossing.iter_mut().for_each(|crossing| crossing.carry(carry));
+        self.aside.iter_mut().for_each(|aside| aside.carry(carry));
     }
 
     fn forget_body(&mut self) {
         self.outcome = Outcome::default();
         self.stance = None;
         self.avoidance = None;
+        self.desired = Default::default();
+        self.delay = None;
     }
 
     /// It keeps its path, so that a crowd need not queue for paths after a pause.
@@ -133,61 +212,37 @@ impl Mover {
         let before = self.stance.replace((space, stance));
         let has_jumped = before
             .is_some_and(|(was_in, was)| was_in != space || was.feet.distance(stance.feet) > reach);
-        if has_jumped || self.reason != brain.move_reason() {
-            self.reason = brain.move_reason();
-            self.course.clear();
-            self.waited = 0.0;
-            self.along_walls = 0.0;
+        let is_handed_over = self.crossing.as_ref().is_some_and(|it| it.is_handed_over);
+        if !self.tuning.drives_body || is_handed_over {
+            let moved = before
+                .filter(|_| !has_jumped)
+                .map_or(Vec3::ZERO, |(_, was)| stance.feet - was.feet);
+            self.outcome = Outcome {
+                velocity: moved / dt,
+                settled_at: Some(stance.origin),
+                ..Outcome::default()
+            };
         }
-        let corner_radius = if self.is_hindered() { self.tuning.avoidance_radius } else { 0.0 };
-        self.course.advance(stance.feet, corner_radius, dt);
+        if has_jumped && !is_handed_over {
+            self.interrupt();
+        }
+        if has_jumped || (self.reason, self.is_ordered) != (brain.move_reason(), brain.has_order())
+        {
+            (self.reason, self.is_ordered) = (brain.move_reason(), brain.has_order());
+            (self.waited, self.along_walls, self.holdup) = Default::default();
+            if !self.is_giving_way() {
+                self.course.clear();
+            }
+        }
+        if self.crossing.is_none() {
+            let corner_radius = if self.is_hindered() { self.tuning.avoidance_radius } else { 0.0 };
+            self.course.advance(stance.feet, corner_radius, dt);
+        }
         true
     }
 
-    pub(super) fn is_hindered(&self) -> bool {
+    pub(crate) fn is_hindered(&self) -> bool {
         self.avoidance.is_some_and(|avoidance| avoidance.is_hindered)
-    }
-
-    fn walk(&self, brain: &Brain) -> Option<(SpaceId, Vec3, Vec3, MoveReason)> {
-        let (space, stance) = self.stance?;
-        Some((space, stance.feet, brain.destination()?, self.reason?))
-    }
-
-    /// How badly it needs a path query, if it does. A straight line needs none, and is taken at once.
-    pub(crate) fn need_for_path(
-        &mut self,
-        brain: &Brain,
-        dt: f32,
-        ground: &mut impl Ground,
-    ) -> Option<f32> {
-        let (space, feet, goal, reason) = self.walk(brain)?;
-        let revision = ground.mesh_revision(space);
-        let uses_mesh = self.tuning.navigation_layers != 0;
-        let mesh = if uses_mesh { ground.mesh(space) } else { Mesh::Absent };
-        if mesh == Mesh::Ready {
-            if self.course.is_outdated(feet, goal, revision) {
-                self.waited += dt;
-                let steps = brain.state().danger() + u8::from(self.course.leg().is_none());
-                return Some(self.waited + HEAD_START * f32::from(steps));
-            }
-        } else if mesh == Mesh::Awaited || uses_mesh && self.age < GRACE {
-            self.course.clear();
-        } else if !self.course.leads_to(goal) || self.course.lift.is_some() {
-            self.course.go_straight(feet, goal, reason, revision);
-        }
-        None
-    }
-
-    /// Makes one path query.
-    pub(crate) fn find_path(&mut self, brain: &Brain, ground: &mut impl Ground) {
-        let Some((space, feet, goal, reason)) = self.walk(brain) else { return };
-        let path = ground.walking_path(space, feet, goal, self.tuning.navigation_layers);
-        let revision = ground.mesh_revision(space);
-        self.waited = 0.0;
-        // The mesh that is there may be the last level's, or a neighbour of one that is still to come.
-        if !self.course.set_path(feet, goal, &path, revision) && self.age >= GRACE {
-            self.course.go_straight(feet, goal, reason, revision);
-        }
     }
 
     /// The cap keeps it too short to take a guard through anything.

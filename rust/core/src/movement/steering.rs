@@ -5,10 +5,15 @@ use std::f32::consts::FRAC_PI_3;
 use glam::Vec3;
 
 use super::course::{AT_CORNER, Leg};
+use super::crossing::Crossing;
 use super::facing::{Turn, turn_towards};
-use super::ground::{Front, Ground, Motion, Stance};
-use super::mover::{MoveState, Mover};
+use super::ground::{Drive, Front, Ground, Motion, Stance};
+use super::holdup::JAMMED;
+use super::mover::{Delay, MoveState, Mover};
+use super::path::Hop;
+use super::stepping::LOOK_AHEAD;
 use crate::brain::Brain;
+use crate::event::Notice;
 use crate::ids::SpaceId;
 use crate::space::{ARRIVAL_RADIUS, level};
 use crate::state::{MoveReason, State};
@@ -19,48 +24,70 @@ const TURNING_PACE: f32 = 0.25;
 const LONGEST_WALL: f32 = 4.0;
 /// A guard that makes less than this share of its speed is held up.
 const HELD_UP: f32 = 0.3;
+/// A guard that has been held up for this long beside its destination finds it taken. A colleague who can step aside has by then.
+const TAKEN_AFTER: f32 = 0.6;
 /// A guard this near to its path is on it, and so on the mesh.
 /// It covers cutting a corner, or the mesh's edge would pull the guard back before that corner for ever.
 const ON_PATH: f32 = 1.2 * AT_CORNER;
 /// A stride counts for at least this share of the unchecked distance, so that the slowest guard still feels for its floor.
 const SHORTEST_STRIDE: f32 = 1.0 / 4.5;
 
-/// Decides the motion of a mover that has woken in this tick, and sets its state.
+/// Where a mover is in this tick.
+#[derive(Clone, Copy)]
+struct Moment {
+    space: SpaceId,
+    feet: Vec3,
+    dt: f32,
+}
+
+/// Decides the motion of a mover that has woken in this tick, and sets its state. `None` leaves its body to the game.
 pub(crate) fn steer(
     mover: &mut Mover,
     brain: &Brain,
     dt: f32,
+    notices: &mut Vec<Notice>,
     ground: &mut impl Ground,
 ) -> Option<Motion> {
     let (space, Stance { feet, front, .. }) = mover.stance?;
-    let leg = mover.course.leg();
-    let onward = leg.as_ref().map(|leg| level(leg.to - feet).normalize_or_zero());
-    let turn = front.and_then(|front| turn(mover, brain, &front, feet, onward, dt));
-    let turns_body = front.is_some_and(|front| front.pivot.is_none());
+    let now = Moment { space, feet, dt };
+    start_or_end_crossing(mover, now, notices, ground);
+
+    let look = look_direction(mover, brain, front.as_ref(), feet);
+    let turn = front.zip(look).and_then(|(front, look)| turn(mover, &front, look, dt));
+    let turns_body = mover.tuning.drives_body && front.is_some_and(|front| front.pivot.is_none());
     let yaw_left = if turns_body { turn.map_or(0.0, |turn| turn.yaw_left) } else { 0.0 };
     let speed = if brain.is_running() { mover.tuning.run_speed } else { mover.tuning.walk_speed };
     let speed = speed * (2.0 - yaw_left / FRAC_PI_3).clamp(TURNING_PACE, 1.0);
 
-    let wish = onward.unwrap_or_default() * speed;
-    let is_between_corners =
-        leg.as_ref().is_some_and(|leg| level(leg.to - feet).length() > speed * dt);
-    let along_wall = leg.and_then(|leg| follow_wall(mover, &leg, speed, dt));
-    let detour = avoid(mover, space, feet, along_wall.unwrap_or(wish), ground).or(along_wall);
-    let stride = detour.map_or_else(|| mover.course.walk(feet, speed * dt) - feet, |it| it * dt);
-    let velocity = keep_to_mesh(mover, space, feet, stride, ground) / dt;
-
-    let is_held_up = velocity.dot(wish) < HELD_UP * speed * speed;
-    // With nobody in its way, it is the mesh's edge that holds up one who was pushed off its path.
-    mover.course.is_doubtful |= is_held_up && detour.is_none() && is_between_corners;
-    mover.state = match brain.destination() {
-        Some(goal) => walking_state(mover, feet, goal, is_held_up),
-        None if turn.is_none() && mover.outcome.settled_at.is_some() => {
-            MoveState::AtRest(brain.gaze())
+    let is_handed_over = mover.crossing.as_ref().is_some_and(|it| it.is_handed_over);
+    let (velocity, drive, is_held_up) = match &mut mover.crossing {
+        Some(crossing) => {
+            let velocity = if is_handed_over {
+                Vec3::ZERO
+            } else {
+                crossing.advance(feet, speed, &mover.tuning, dt)
+            };
+            avoid(mover, now, Vec3::ZERO, ground);
+            (velocity, Drive::Place, false)
         }
-        None => MoveState::Standing,
+        None => follow_course(mover, now, speed, ground),
     };
-    if mover.state == MoveState::Arrived {
+    mover.desired = (velocity, look.and_then(|it| level(it).try_normalize()));
+    let is_turning = turn.is_some() && mover.tuning.drives_body;
+    mover.state = match mover.goal(brain) {
+        Some(goal) => walking_state(mover, feet, goal, is_held_up),
+        None if mover.crossing.is_some() || mover.course.leg().is_some() => MoveState::Walking,
+        None if is_turning || mover.aside.is_some() || mover.outcome.settled_at.is_none() => {
+            MoveState::Standing
+        }
+        None => MoveState::AtRest(brain.gaze()),
+    };
+    if mover.state == MoveState::Arrived && mover.aside.is_none() {
         mover.course.clear();
+    }
+    if is_handed_over || !mover.tuning.drives_body {
+        ground.release_body(mover.id);
+        return None;
     }
 
     let unchecked_distance = mover.unchecked_distance();
@@ -70,11 +97,97 @@ pub(crate) fn steer(
     Some(Motion {
         mover: mover.id,
         velocity,
+        drive,
         turn: turn.map(|turn| turn.rotation),
         unchecked_distance,
         unchecked_left: needs_no_test.then_some(left),
         settled_at: mover.outcome.settled_at,
+        footing: mover.outcome.footing,
     })
+}
+
+fn start_or_end_crossing(
+    mover: &mut Mover,
+    now: Moment,
+    notices: &mut Vec<Notice>,
+    ground: &mut impl Ground,
+) {
+    // One that the game moves, but not up the ladder, has got stuck and given up.
+    let is_given_up =
+        !mover.tuning.drives_body && mover.tuning.crosses_links && mover.course.is_empty();
+    if mover.crossing.take_if(|it| it.is_over || is_given_up).is_some() {
+        notices.push(Notice::LinkFinished(mover.id));
+        mover.course.next += usize::from(mover.course.leg().is_some_and(|leg| leg.is_link()));
+        mover.course.advance(now.feet, 0.0, 0.0);
+    } else if let (None, None) = (&mover.crossing, mover.delay)
+        && let Some(Leg { from, to, hop: Some(Hop::Link { is_two_way }), .. }) = mover.course.leg()
+    {
+        let crossing =
+            Crossing::plan(mover.id, &mover.tuning, [now.feet, from, to], is_two_way, ground);
+        mover.crossing = Some(Box::new(crossing));
+        notices.push(Notice::LinkReached {
+            mover: mover.id,
+            space: now.space,
+            entry: from,
+            exit: to,
+        });
+    }
+}
+
+/// Returns the velocity, how to apply it, and whether others or the mesh have taken most of it away.
+fn follow_course(
+    mover: &mut Mover,
+    now: Moment,
+    speed: f32,
+    ground: &mut impl Ground,
+) -> (Vec3, Drive, bool) {
+    let Moment { feet, dt, .. } = now;
+    let stands = matches!(mover.delay, Some(Delay::Door(..) | Delay::Link(_)));
+    let leg = mover.course.leg().filter(|leg| !stands && !leg.is_link());
+    let left = leg.as_ref().map_or(Vec3::ZERO, |leg| leg.left(feet));
+    let wish = left.normalize_or_zero() * speed;
+    let along_wall = leg.as_ref().and_then(|leg| follow_wall(mover, leg, speed, dt));
+    let mut detour = avoid(mover, now, along_wall.unwrap_or(level(wish)), ground).or(along_wall);
+    if mover.holdup.slowed > 0.0 && mover.holdup.slowed < JAMMED {
+        // One that is hemmed in stands, or it would shuffle to and fro. Only a jam needs that.
+        detour = detour
+            .map(|it| if it.dot(wish) < -0.2 * it.length() * speed { Vec3::ZERO } else { it });
+    }
+    if mover.flies() {
+        let is_clear = |it: &Vec3| ground.free_share(mover.id, feet, feet + *it * 4.0 * dt) >= 1.0;
+        detour = detour.map(|it| it.with_y(wish.y)).filter(is_clear);
+    } else if leg.as_ref().is_some_and(|leg| leg.hop.is_some()) && along_wall.is_none() {
+        // A doorway has no room to dodge in.
+        detour = detour
+            .map(|it| wish * (it.dot(wish) / (speed * speed)).clamp(0.0, 1.0))
+            .filter(|it| it.is_finite());
+    }
+    let stride = match (&leg, detour) {
+        (None, _) => Vec3::ZERO,
+        (_, Some(detour)) => detour * dt,
+        (_, None) => mover.course.walk(feet, speed * dt) - feet,
+    };
+    let velocity =
+        if mover.flies() { stride } else { keep_to_mesh(mover, now, stride, ground) } / dt;
+
+    let is_slow = |velocity: Vec3| leg.is_some() && velocity.dot(wish) < HELD_UP * speed * speed;
+    let is_between_corners = left.length() > speed * dt;
+    // With nobody in its way, it is the mesh's edge that holds up one who was pushed off its path.
+    mover.course.is_doubtful |= is_slow(velocity) && detour.is_none() && is_between_corners;
+    let real = mover.holdup.smooth(mover.outcome.velocity, dt);
+    let is_halted = leg.is_some() && real.length() < HELD_UP * speed;
+    mover.holdup.update(is_slow(real), is_halted, mover.outcome.obstacle, dt);
+
+    let drive = if mover.flies() {
+        Drive::Fly
+    } else {
+        // It must not start up a step that its path turns away from.
+        let sees_ahead = detour.is_none_or(|it| it.dot(wish) > 0.9 * it.length() * speed);
+        let most = if sees_ahead { LOOK_AHEAD } else { 0.0 };
+        let look_ahead = mover.course.straight_ahead(feet, wish.normalize_or_zero(), most);
+        Drive::Walk { step_height: mover.tuning.step_height, look_ahead }
+    };
+    (velocity, drive, is_slow(velocity))
 }
 
 fn walking_state(mover: &Mover, feet: Vec3, goal: Vec3, is_held_up: bool) -> MoveState {
@@ -83,6 +196,8 @@ fn walking_state(mover: &Mover, feet: Vec3, goal: Vec3, is_held_up: bool) -> Mov
     let is_taken = is_held_up
         && mover.is_hindered()
         && mover.reason != Some(MoveReason::Chase)
+        && mover.delay.is_none()
+        && mover.holdup.slowed > TAKEN_AFTER
         && mover.course.ends_within(feet, beside);
     let is_at_end = mover.course.leg().is_none();
     if mover.course.leads_to(goal) && (is_at_end || is_taken) {
@@ -94,28 +209,41 @@ fn walking_state(mover: &Mover, feet: Vec3, goal: Vec3, is_held_up: bool) -> Mov
     }
 }
 
-fn turn(
-    mover: &Mover,
-    brain: &Brain,
-    front: &Front,
-    feet: Vec3,
-    onward: Option<Vec3>,
-    dt: f32,
-) -> Option<Turn> {
+/// `None` leaves it as it is.
+fn look_direction(mover: &Mover, brain: &Brain, front: Option<&Front>, feet: Vec3) -> Option<Vec3> {
+    let leg = mover.course.leg().and_then(|leg| level(leg.to - feet).try_normalize());
+    // It leans into a dodge, or it would seem to slide sideways.
+    let dodge = if mover.is_hindered() { level(mover.outcome.velocity) } else { Vec3::ZERO };
+    let onward = match mover.delay {
+        Some(Delay::Door(_, at) | Delay::Link(at)) => level(at - feet).try_normalize(),
+        _ => leg.map(|way| way + dodge.clamp_length_max(0.9)),
+    };
+    if let Some(crossing) = &mover.crossing {
+        return crossing.heading(feet).filter(|_| !crossing.is_handed_over);
+    }
+    if let Some(aside) = &mover.aside {
+        let rest =
+            if aside.passer.is_some() { level(aside.home - feet).try_normalize() } else { None };
+        return onward.or(rest).or((mover.state == MoveState::Arrived).then_some(aside.facing));
+    }
     // A head on a bracket aims from where it is. Its post is a direction, the same from anywhere.
-    let from = match front.pivot {
+    let from = match front.and_then(|front| front.pivot) {
         Some(pivot) if brain.state() != State::Unaware => pivot.with_y(feet.y),
         _ => feet,
     };
+    brain.look_direction(from, onward)
+}
+
+fn turn(mover: &Mover, front: &Front, look: Vec3, dt: f32) -> Option<Turn> {
     let pitch_limit = if front.can_pitch { mover.tuning.pitch_limit.to_radians() } else { 0.0 };
-    let most = mover.tuning.turn_speed.to_radians() * dt;
-    turn_towards(front, brain.look_direction(from, onward)?, most, pitch_limit)
+    turn_towards(front, look, mover.tuning.turn_speed.to_radians() * dt, pitch_limit)
 }
 
 /// The velocity that takes it along the wall that it has walked into.
 fn follow_wall(mover: &mut Mover, leg: &Leg, speed: f32, dt: f32) -> Option<Vec3> {
     let (ahead, wall) = (leg.direction(), mover.outcome.wall?);
-    if wall.dot(ahead) >= -0.5 || mover.along_walls >= LONGEST_WALL {
+    let is_waiting = mover.holdup.moves_for > 0.0 || mover.delay.is_some();
+    if wall.dot(ahead) >= -0.5 || mover.along_walls >= LONGEST_WALL || is_waiting {
         return None;
     }
     mover.along_walls += speed * dt;
@@ -127,8 +255,7 @@ fn follow_wall(mover: &mut Mover, leg: &Leg, speed: f32, dt: f32) -> Option<Vec3
 
 fn avoid(
     mover: &mut Mover,
-    space: SpaceId,
-    feet: Vec3,
+    Moment { space, feet, .. }: Moment,
     wish: Vec3,
     ground: &mut impl Ground,
 ) -> Option<Vec3> {
@@ -150,8 +277,7 @@ fn avoid(
 /// The level `stride`, kept on the mesh and with the rise of the floor.
 fn keep_to_mesh(
     mover: &Mover,
-    space: SpaceId,
-    feet: Vec3,
+    Moment { space, feet, .. }: Moment,
     stride: Vec3,
     ground: &mut impl Ground,
 ) -> Vec3 {
@@ -160,6 +286,7 @@ fn keep_to_mesh(
     let mut to = (feet + stride).with_y(on_path.y);
     if let Some(lift) = mover.course.lift.map(|lift| Vec3::Y * lift)
         && reach > 0.0
+        && leg.hop.is_none()
         && on_path.distance(to) > ON_PATH
         && let Some(on_mesh) =
             ground.nearest_on_mesh(space, to + lift, mover.tuning.navigation_layers)

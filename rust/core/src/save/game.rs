@@ -11,7 +11,7 @@ use super::mind::SavedMind;
 use super::roster::{Loaded, Matched, Part, Renaming, Roster, parts};
 use super::senses::{SavedEvidence, SavedMeters, SavedSensor, SavedTarget};
 use crate::brain::plan::Plan;
-use crate::event::Event;
+use crate::event::{Event, Notice};
 use crate::guard::Allegiance;
 use crate::hearing::Noise;
 use crate::ids::{AwarenessId, BrainId, EvidenceId, SensorId, TargetId};
@@ -197,12 +197,17 @@ fn restore_brain(
             machine.change(saved.state(), Reason::Load, None, cx);
         }
         *machine = saved;
+        cx.set_activity(plan.activity.clone());
+        if cx.plan.order.is_some() && plan.order.is_none() {
+            cx.shared.notices.push(Notice::OrderFinished(id, false));
+        }
         *cx.plan = Plan { target: cx.plan.target, ..plan };
         cx.aim_at(cx.plan.quarry);
         cx.shared.claims.release_spots(id);
         for spot in spots {
             cx.shared.claims.take_spot(id, cx.space, spot);
         }
-        cx.shared.events.extend(cx.plan.travel.map(|it| Event::DestinationChanged(id, it.to)));
+        let travel = cx.plan.order.as_ref().map(|order| order.travel).or(cx.plan.travel);
+        cx.shared.events.extend(travel.map(|it| Event::DestinationChanged(id, it.to)));
     });
 }

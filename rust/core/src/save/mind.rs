@@ -9,12 +9,12 @@ use super::roster::Renaming;
 use super::states::{SavedHunt, SavedIdle, SavedSearch, SavedSuspicion, Timers};
 use crate::brain::gaze::{Gaze, Sweep};
 use crate::brain::machine::{Active, Machine};
-use crate::brain::plan::Plan;
+use crate::brain::plan::{Order, Plan};
 use crate::brain::searching::Search;
 use crate::brain::travel::Travel;
 use crate::ids::{Name, TargetId};
 use crate::rng::Rng;
-use crate::space::Pose;
+use crate::space::{ARRIVAL_RADIUS, Pose};
 use crate::state::{MoveReason, State};
 use crate::time::{Time, Timer};
 
@@ -40,6 +40,10 @@ pub(super) struct SavedMind {
     dismissed: Option<(Vec3, f64)>,
     #[serde(default)]
     pub faction: Option<Name>,
+    #[serde(default)]
+    order: Option<SavedOrder>,
+    #[serde(default)]
+    activity: Name,
 }
 
 /// Version 0.1.0 saved the timers of a sleeping brain as they were when it fell asleep.
@@ -56,6 +60,31 @@ struct SavedTravel {
     progress: Option<(Vec3, f32)>,
     until_stuck: f64,
     until_check: f64,
+    #[serde(default)]
+    radius: Option<f32>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct SavedOrder {
+    travel: SavedTravel,
+    runs: bool,
+    is_over: bool,
+}
+
+impl SavedTravel {
+    fn of(travel: Travel, now: Time) -> Self {
+        let Travel { to, reason, radius, progress, until_stuck, until_check } = travel;
+        let [until_stuck, until_check] = [until_stuck, until_check].map(|it| it.seconds_left(now));
+        Self { to, errand: reason, progress, until_stuck, until_check, radius: Some(radius) }
+    }
+
+    fn restore(self, slept: f64) -> Travel {
+        let Self { to, errand, progress, until_stuck, until_check, radius } = self;
+        let [until_stuck, until_check] =
+            [until_stuck, until_check].map(|it| Timer::new(it - slept));
+        let radius = radius.unwrap_or(ARRIVAL_RADIUS);
+        Travel { to, reason: errand, radius, progress, until_stuck, until_check }
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -85,13 +114,13 @@ impl SavedMind {
             target: plan.target,
             done_with: plan.done_with,
             just_entered: machine.is_new,
-            travel: plan.travel.map(|it| SavedTravel {
-                to: it.to,
-                errand: it.reason,
-                progress: it.progress,
-                until_stuck: it.until_stuck.seconds_left(now),
-                until_check: it.until_check.seconds_left(now),
+            travel: plan.travel.map(|it| SavedTravel::of(it, now)),
+            order: plan.order.as_deref().map(|&Order { travel, runs, is_over }| SavedOrder {
+                travel: SavedTravel::of(travel, now),
+                runs,
+                is_over,
             }),
+            activity: plan.activity.clone(),
             gaze: SavedGaze::of(plan.gaze),
             heading: plan.heading,
             feet: plan.feet,
@@ -132,17 +161,14 @@ impl SavedMind {
             quarry: names.maybe(self.quarry),
             target: names.maybe(self.target),
             done_with: names.maybe(self.done_with),
-            travel: self.travel.map(|it| Travel {
-                to: it.to,
-                reason: it.errand,
-                progress: it.progress,
-                until_stuck: Timer::new(it.until_stuck - slept),
-                until_check: Timer::new(it.until_check - slept),
+            travel: self.travel.map(|it| it.restore(slept)),
+            order: self.order.map(|SavedOrder { travel, runs, is_over }| {
+                Box::new(Order { travel: travel.restore(slept), runs, is_over })
             }),
+            activity: self.activity,
             gaze: self.gaze.restore(),
             heading: self.heading,
             feet: self.feet,
-
             post,
             rng: self.dice.map(Into::into),
             dismissed: self.dismissed.map(|(spot, left)| (spot, Timer::new(left - slept))),

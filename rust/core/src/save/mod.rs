@@ -5,6 +5,7 @@
 //! A new field takes `#[serde(default)]`. Any other change needs a new version and a migration.
 
 mod bytes;
+mod doors;
 mod game;
 mod mind;
 mod record;

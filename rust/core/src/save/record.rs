@@ -5,10 +5,10 @@
 /// The names here are what a save holds, and never change. When the model renames a field, give its
 /// new name after `as`.
 macro_rules! record {
-    ($saved:ident of $live:ty { $($name:ident $(as $field:ident)?: $kind:ty),+ $(,)? }) => {
+    ($saved:ident of $live:ty { $($(#[$meta:meta])* $name:ident $(as $field:ident)?: $kind:ty),+ $(,)? }) => {
         #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
         pub(super) struct $saved {
-            $(pub $name: $kind,)+
+            $($(#[$meta])* pub $name: $kind,)+
         }
 
         impl From<$live> for $saved {

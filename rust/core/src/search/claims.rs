@@ -33,6 +33,16 @@ impl Claims {
         }
     }
 
+    pub fn move_spots(&mut self, moved: impl Fn(SpaceId, Vec3) -> Vec3) {
+        self.spots_by_place.clear();
+        for (guard, spots) in &mut self.spots {
+            for (space, spot) in spots {
+                *spot = moved(*space, *spot);
+                self.spots_by_place.insert(*space, *spot, 0.0, guard);
+            }
+        }
+    }
+
     pub fn spots_of(&self, guard: BrainId) -> impl Iterator<Item = Vec3> {
         self.spots.get(guard).into_iter().flatten().map(|(_, spot)| *spot)
     }

@@ -39,6 +39,8 @@ pub(crate) struct Wanted<'a> {
     /// How high the cover must be.
     pub height: f32,
     pub mask: u32,
+    /// The navigation layers on which it walks.
+    pub layers: u32,
     /// Of marked spots, the nearest to here comes first.
     pub nearest_to: Vec3,
     pub purpose: Purpose,
@@ -202,7 +204,7 @@ impl Wanted<'_> {
 
     /// The point on the floor where a walk towards `spot` ends, unless that is a long way round.
     fn walk_towards(&self, spot: Vec3, around: &mut impl Surroundings) -> Option<Vec3> {
-        let path = around.path(self.space, self.centre, spot);
+        let path = around.path_on(self.space, self.centre, spot, self.layers);
         let lift = (path.first()?.y - self.centre.y).clamp(0.0, MESH_LIFT);
         let end = *path.last()? - Vec3::Y * lift;
         (length(&path) <= 2.0 * self.radius && end.distance(self.centre) <= self.radius)
@@ -218,6 +220,7 @@ mod tests {
 
     fn find(level: &mut Level, claims: &Claims) -> Option<Vec3> {
         let wanted = Wanted {
+            layers: 1,
             space: SpaceId(0),
             centre: Vec3::ZERO,
             radius: 10.0,

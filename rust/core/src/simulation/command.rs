@@ -2,19 +2,23 @@
 
 use glam::Vec3;
 
+use super::carrying::shift_origin;
 use super::store::Store;
 use super::thinking::stimulate;
 use super::tick::{Settings, Simulation};
 use crate::awareness::FULL;
 use crate::brain::stimulus::Stimulus;
 use crate::brain::{Mirror, Reason, State};
+use crate::event::Notice;
 use crate::hearing::{Echoes, Noise};
 use crate::ids::{
-    AwarenessId, BrainId, EvidenceId, MoverId, Name, PartId, Place, SensorId, TargetId,
+    AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, Place, SensorId, TargetId,
 };
 use crate::log::Note;
 use crate::movement::Outcome;
-use crate::tuning::{AwarenessTuning, BrainTuning, MoverTuning, SensorTuning, TargetTuning};
+use crate::tuning::{
+    AwarenessTuning, BrainTuning, DoorTuning, MoverTuning, SensorTuning, TargetTuning,
+};
 
 /// Each takes effect at once. One whose id is stale does nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,11 +43,20 @@ pub enum Command {
         alerts: bool,
         light_override: f32,
     },
+    /// `evidence` is what guards find when it is suspicious, and `swing_time` how long it takes to open.
+    TuneDoor {
+        id: DoorId,
+        tuning: DoorTuning,
+        swing_time: f32,
+        evidence: Option<EvidenceId>,
+    },
 
+    /// The game has moved the whole world by this much.
+    ShiftOrigin(Vec3),
     Place(PartId, Place),
     /// Says whether a sensor is fixed to the level or to a prop, and so has no body of its own to ignore.
     SetOnScenery(SensorId, bool),
-    /// Gives a brain, a target or evidence the name that logs call it by.
+    /// Gives a brain, a target, evidence or a door the name that logs call it by.
     Rename(PartId, Name),
     /// Gives a brain the name that tells it from all others, and from which seed 0 is derived.
     Identify(BrainId, Name),
@@ -62,6 +75,14 @@ pub enum Command {
     },
     DamageDealt(BrainId, TargetId),
     Investigate(BrainId, Vec3),
+    GoTo {
+        guard: BrainId,
+        to: Vec3,
+        runs: bool,
+    },
+    CancelOrder(BrainId),
+    /// The game has taken the guard across its link.
+    FinishLink(MoverId),
     Reset(BrainId),
     /// The game's own movement code has got the guard as near to its destination as it can.
     Arrived(BrainId),
@@ -77,6 +98,7 @@ pub enum Command {
         reason: Option<Reason>,
         target: Option<TargetId>,
     },
+    MirrorActivity(BrainId, Name),
     /// Sets a replica's one meter, and the target against which it counts.
     MirrorAwareness(AwarenessId, f32, Option<TargetId>),
 }
@@ -105,7 +127,10 @@ impl Command {
             }
             Self::TuneAwareness(id, tuning) => store.awareness_mut(id)?.tuning = tuning,
             Self::TuneBrain(id, tuning) => store.brain_mut(id)?.tuning = tuning,
-            Self::TuneMover(id, tuning) => store.movers.get_mut(id)?.retune(tuning),
+            Self::TuneMover(id, tuning) => {
+                store.movers.get_mut(id)?.retune(tuning);
+                store.show_legs(id);
+            }
             Self::TuneTarget(id, mut tuning) => {
                 store.factions.share(&mut tuning.faction);
                 store.targets.get_mut(id)?.tuning = tuning;
@@ -116,7 +141,14 @@ impl Command {
                 evidence.alerts = alerts;
                 evidence.light_override = light_override;
             }
+            Self::TuneDoor { id, tuning, swing_time, evidence } => {
+                let door = store.doors.get_mut(id)?;
+                (door.swing_time, door.evidence) = (swing_time, evidence);
+                door.retune(tuning);
+                store.evidence.get_mut(evidence?)?.set_active(door.is_suspicious());
+            }
 
+            Self::ShiftOrigin(offset) => shift_origin(sim, echoes, offset),
             Self::Place(part, place) => set_place(sim, part, place)?,
             Self::SetOnScenery(id, is_on) => store.sensors.get_mut(id)?.is_on_scenery = is_on,
             Self::Rename(part, name) => *name_of(store, part)? = name,
@@ -128,13 +160,23 @@ impl Command {
 
             Self::MakeNoise(noise) => listening.add(noise),
             Self::Damage { guard, attacker, name, from } if from.is_finite() => {
-                order(sim, guard, Stimulus::Damage { attacker, name, from })
+                order(sim, guard, Stimulus::Damage { attacker, name, from });
             }
             Self::Investigate(id, place) if place.is_finite() => {
-                order(sim, id, Stimulus::Order(place))
+                order(sim, id, Stimulus::Order(place));
             }
             Self::Damage { .. } | Self::Investigate(..) => return None,
-            Self::DamageDealt(id, target) => order(sim, id, Stimulus::DealtDamage(target)),
+            Self::DamageDealt(id, target) => {
+                order(sim, id, Stimulus::DealtDamage(target));
+            }
+            Self::GoTo { guard, to, runs } => {
+                if !order(sim, guard, Stimulus::GoTo { to, runs }) {
+                    // A game that awaits the end of the order would otherwise wait for ever.
+                    sim.shared.notices.push(Notice::OrderFinished(guard, false));
+                }
+            }
+            Self::CancelOrder(id) => stimulate(store, shared, id, Stimulus::CancelOrder),
+            Self::FinishLink(id) => store.movers.get_mut(id)?.finish_link(),
             Self::Reset(id) => reset(sim, id)?,
             Self::Arrived(id) => store.brain_mut(id)?.report_arrived(),
             Self::RestartRoute(id) => store.brain_mut(id)?.restart_route(),
@@ -147,6 +189,7 @@ impl Command {
                 let mirror = &mut store.brain_mut(id)?.mirror;
                 *mirror = Mirror { state, reason, target, ..*mirror };
             }
+            Self::MirrorActivity(id, activity) => store.brain_mut(id)?.mirrored_activity = activity,
             Self::MirrorAwareness(id, value, target) => {
                 if (0.0..=FULL).contains(&value) {
                     store.awareness_mut(id)?.mirror(value, target, &mut shared.events);
@@ -162,6 +205,7 @@ fn name_of(store: &mut Store, part: PartId) -> Option<&mut Name> {
         PartId::Brain(id) => Some(&mut store.brain_mut(id)?.name),
         PartId::Target(id) => Some(&mut store.targets.get_mut(id)?.name),
         PartId::Evidence(id) => Some(&mut store.evidence.get_mut(id)?.name),
+        PartId::Door(id) => Some(&mut store.doors.get_mut(id)?.name),
         PartId::Sensor(_) | PartId::Awareness(_) | PartId::Mover(_) => None,
     }
 }
@@ -190,15 +234,19 @@ fn set_place(sim: &mut Simulation, part: PartId, place: Place) -> Option<()> {
         PartId::Mover(id) => store.movers.get_mut(id)?.set_place(place),
         PartId::Target(id) => store.targets.get_mut(id)?.place = place,
         PartId::Evidence(id) => store.evidence.get_mut(id)?.place = place,
+        PartId::Door(id) => store.doors.get_mut(id)?.place = place,
     }
     Some(())
 }
 
-/// Neither a disabled brain nor a replica heeds an order.
-fn order(sim: &mut Simulation, id: BrainId, stimulus: Stimulus) {
-    if sim.store.brain(id).is_some_and(|brain| brain.tuning.enabled && !brain.place.replica) {
+/// Returns whether it is heeded. Neither a disabled brain nor a replica heeds an order.
+fn order(sim: &mut Simulation, id: BrainId, stimulus: Stimulus) -> bool {
+    let heeds =
+        sim.store.brain(id).is_some_and(|brain| brain.tuning.enabled && !brain.place.replica);
+    if heeds {
         stimulate(&mut sim.store, &mut sim.shared, id, stimulus);
     }
+    heeds
 }
 
 fn reset(sim: &mut Simulation, id: BrainId) -> Option<()> {

@@ -1,6 +1,8 @@
 //! A running world: a store of parts, commands in, events out, and the phases of a tick.
 
+mod carrying;
 mod command;
+mod doorways;
 mod listening;
 mod looking;
 mod meters;
@@ -8,9 +10,11 @@ mod scheduler;
 mod store;
 mod thinking;
 mod tick;
+mod traffic;
 mod visible;
 mod walking;
 
+pub(crate) use carrying::ride_decks;
 pub use command::Command;
 pub(crate) use scheduler::move_to_end;
 pub(crate) use store::Store;

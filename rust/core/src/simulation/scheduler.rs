@@ -70,6 +70,10 @@ impl<Id: Key, Part> Scheduler<Id, Part> {
     }
 
     /// The time on the part's own clock.
+    pub fn iter_without_waking(&mut self) -> impl Iterator<Item = &mut Part> {
+        self.parts.values_mut()
+    }
+
     pub fn now(&self, id: Id) -> Time {
         self.slot_of.get(id).map_or_else(Time::default, |at| self.slots[*at].now)
     }

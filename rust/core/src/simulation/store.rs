@@ -6,11 +6,14 @@ use super::scheduler::Scheduler;
 use crate::awareness::Awareness;
 use crate::brain::Brain;
 use crate::brain::context::Shared;
+use crate::door::Door;
 use crate::event::Event;
 use crate::evidence::Evidence;
 use crate::faction::FactionNames;
 use crate::guard::{Allegiance, Guard};
-use crate::ids::{AwarenessId, BrainId, EvidenceId, MoverId, Name, PartId, SensorId, TargetId};
+use crate::ids::{
+    AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, SensorId, TargetId,
+};
 use crate::movement::Mover;
 use crate::sensor::Sensor;
 use crate::target::Target;
@@ -28,6 +31,7 @@ pub(crate) struct Store {
     pub movers: DenseSlotMap<MoverId, Mover>,
     pub targets: Targets,
     pub evidence: DenseSlotMap<EvidenceId, Evidence>,
+    pub doors: DenseSlotMap<DoorId, Door>,
     pub factions: FactionNames,
 }
 
@@ -120,10 +124,21 @@ impl Store {
         let old = std::mem::replace(&mut mover.guard, new);
         if let Some(old) = old.and_then(|old| self.guards.get_mut(old)) {
             old.mover = None;
+            old.brain.set_legs(Default::default());
         }
         let replaced = new.and_then(|new| self.guards.get_mut(new)?.mover.replace(id));
         if let Some(replaced) = replaced.and_then(|id| self.movers.get_mut(id)) {
             replaced.guard = None;
+        }
+        self.show_legs(id);
+    }
+
+    /// Tells a mover's brain how it gets about.
+    pub fn show_legs(&mut self, id: MoverId) {
+        if let Some((Some(guard), legs)) = self.movers.get(id).map(|it| (it.guard, it.legs()))
+            && let Some(brain) = self.brain_mut(guard)
+        {
+            brain.set_legs(legs);
         }
     }
 
@@ -152,6 +167,7 @@ impl Store {
                 }
                 PartId::Target(id) => drop(self.targets.remove(id)),
                 PartId::Evidence(id) => drop(self.evidence.remove(id)),
+                PartId::Door(id) => drop(self.doors.remove(id)),
             }
         }
         if self.targets.len() < targets_before {

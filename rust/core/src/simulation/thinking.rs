@@ -53,7 +53,12 @@ impl Thinking {
                     take_turn(store, shared, id, dt, |machine, cx| think(machine, cx, around))
                         .unwrap_or(wake_at);
             } else if brain.place.replica && brain.mirror.state.is_some() {
-                stimulate(store, shared, id, Stimulus::Authority(brain.mirror));
+                stimulate(
+                    store,
+                    shared,
+                    id,
+                    Stimulus::Authority(brain.mirror, brain.mirrored_activity.clone()),
+                );
                 if let Some(brain) = store.brain_mut(id) {
                     brain.mirror.has_caught_up = true;
                 }
@@ -140,7 +145,8 @@ pub(crate) fn take_turn<R>(
     let Store { guards, awarenesses, sensors, targets, .. } = store;
     let clock = Clock::new(guards.now(id), dt);
     let Guard { brain, faction, .. } = guards.get_without_waking(id)?;
-    let Brain { name, identity, tuning, place, log, machine, plan, cause, awareness, .. } = brain;
+    let Brain { name, identity, tuning, legs, place, log, machine, plan, cause, awareness, .. } =
+        brain;
     let awareness_id = awareness.unwrap_or_default();
     // A brain that has no awareness still patrols and feels damage, but remembers nothing.
     let mut blank = None;
@@ -155,6 +161,7 @@ pub(crate) fn take_turn<R>(
         space: place.stage.unwrap_or_default(),
         state: machine.state(),
         tuning,
+        legs: *legs,
         clock,
         plan,
         log,

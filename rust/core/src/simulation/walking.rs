@@ -1,51 +1,84 @@
 //! Steering every mover, in one pass after the brains have thought.
 
+use glam::Vec3;
+
+use super::doorways::{Doorways, Verdict, locked_doorways};
 use super::store::Store;
-use crate::brain::Brain;
-use crate::budget::PathBudget;
-use crate::ids::{BrainId, MoverId};
-use crate::movement::{Ground, Motion, MoveState, steer};
+use super::traffic::Traffic;
+use crate::brain::context::Shared;
+use crate::event::Notice;
+use crate::ids::{BrainId, MoverId, Name};
+use crate::log::{Kind, Note};
+use crate::movement::{Delay, Ground, Motion, MoveState, find_path, need_for_path, steer};
+use crate::space::{SAME_FLOOR, level};
+use crate::state::MoveReason;
+use crate::wording::Point;
+
+/// A path that ends this far from its destination is worth a line in the log.
+const FAR_SHORT: f32 = 1.5;
+
+/// A mover that has something to do in this tick.
+#[derive(Clone, Copy, Debug)]
+struct Awake {
+    id: MoverId,
+    guard: BrainId,
+    /// It goes up by one each tick and differs between movers, which spreads their checks.
+    phase: u64,
+}
 
 /// The lists are kept between ticks, so that none is allocated in them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Walking {
     pub ticks: u64,
-    awake: Vec<(MoverId, BrainId)>,
+    awake: Vec<Awake>,
     /// How badly each wants a path, with its place among those that are awake.
     queue: Vec<(f32, usize)>,
+    doorways: Doorways,
+    traffic: Traffic,
 }
 
 impl Walking {
     pub fn run(
         &mut self,
         store: &mut Store,
-        paths: &mut PathBudget,
+        shared: &mut Shared,
         dt: f32,
         ground: &mut impl Ground,
         motions: &mut Vec<Motion>,
     ) {
+        self.traffic.begin_tick();
         self.wake(store, dt, ground);
+        self.doorways.update(store, dt, &mut shared.notices, ground);
         self.queue.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        paths.wanted_by_movers = 0;
+        shared.paths.wanted_by_movers = 0;
         for (_, at) in self.queue.drain(..) {
-            let (id, guard) = self.awake[at];
-            if paths.take() {
-                store.movers[id].find_path(&store.guards[guard].brain, ground);
+            let Awake { id, guard, .. } = self.awake[at];
+            if shared.paths.take() {
+                let locked = locked_doorways(store, store.movers[id].place.stage);
+                find_path(&mut store.movers[id], &store.guards[guard].brain, &locked, ground);
             } else {
-                paths.wanted_by_movers += 1;
+                shared.paths.wanted_by_movers += 1;
             }
         }
-        for (id, guard) in self.awake.drain(..) {
-            motions.extend(steer(&mut store.movers[id], &store.guards[guard].brain, dt, ground));
-            let report = match store.movers[id].state {
-                MoveState::Arrived => Brain::report_arrived,
-                MoveState::WaitingForPath => Brain::report_waiting,
-                _ => continue,
-            };
-            if let Some(brain) = store.brain_mut(guard) {
-                report(brain);
+        for at in 0..self.awake.len() {
+            let awake @ Awake { id, guard, .. } = self.awake[at];
+            store.movers[id].delay = self.delay_of(awake, store, shared, dt, ground);
+            let mover = &mut store.movers[id];
+            let (was_crossing, end) =
+                (mover.crossing.is_some(), mover.course.corners.last().copied());
+            motions.extend(steer(
+                mover,
+                &store.guards[guard].brain,
+                dt,
+                &mut shared.notices,
+                ground,
+            ));
+            if mover.crossing.is_some() && !was_crossing {
+                self.traffic.crossers.push(id);
             }
+            report(awake, end, store, shared);
         }
+        self.awake.clear();
     }
 
     /// Lists the movers that have something to do, and those of them that want a path.
@@ -61,11 +94,125 @@ impl Walking {
             let awareness = guard.brain.awareness.and_then(|id| store.awarenesses.get(id));
             let eyes = awareness.and_then(|it| it.sensors.first().copied());
             if mover.wake(&guard.brain, eyes, phase, dt, ground) {
-                let need = mover.need_for_path(&guard.brain, dt, ground);
+                let need = need_for_path(mover, &guard.brain, dt, ground);
                 self.queue.extend(need.map(|need| (need, self.awake.len())));
-                self.awake.push((id, guard_id));
+                self.awake.push(Awake { id, guard: guard_id, phase });
+                self.traffic.crossers.extend(mover.crossing.as_ref().map(|_| id));
+            } else if mover.state == MoveState::Off
+                && guard.brain.destination().is_some()
+                && let Some(guard) = store.guards.get_mut(guard_id)
+            {
+                guard.brain.report_waiting();
             }
             phase = phase.wrapping_add(1);
         }
     }
+
+    /// What a mover has to wait for in this tick. It may give up, or have a colleague step aside.
+    fn delay_of(
+        &mut self,
+        awake: Awake,
+        store: &mut Store,
+        shared: &mut Shared,
+        dt: f32,
+        ground: &mut impl Ground,
+    ) -> Option<Delay> {
+        let Awake { id, guard, phase } = awake;
+        self.traffic.come_back(store, id, dt);
+        if store.movers[id].crossing.is_some() {
+            self.traffic.clear_exit(store, id, phase, ground);
+            return None;
+        }
+        if let Some((door, at, verdict)) =
+            self.doorways.approach(store, id, dt, &mut shared.notices)
+        {
+            let name = &store.doors[door].name;
+            match verdict {
+                Verdict::Wait => {}
+                Verdict::LetBy(passer) => self.traffic.let_by(store, id, passer, phase, ground),
+                Verdict::IsLocked => give_up(awake, format!("{name} is locked"), store, shared),
+                Verdict::GiveUp => give_up(awake, format!("{name} did not open"), store, shared),
+            }
+            let has_stepped_aside =
+                matches!(verdict, Verdict::LetBy(_)) && store.movers[id].is_giving_way();
+            return (!has_stepped_aside).then_some(Delay::Door(door, at));
+        }
+        if let Some(at) = self.traffic.wait_for_link(store, id, phase, ground) {
+            return (!store.movers[id].is_giving_way()).then_some(Delay::Link(at));
+        }
+        self.traffic.look_ahead(store, id, phase, ground);
+        let colleague = self.traffic.sort_out(store, id, phase, ground);
+        let blocker = colleague.map(|(other, _)| store.movers[other].place.body);
+        let mover = &mut store.movers[id];
+        if colleague.is_none() {
+            self.traffic.go_round(mover, phase, ground);
+        }
+        let delay = match colleague {
+            Some((other, is_worth_waiting)) => is_worth_waiting.then_some(Delay::Colleague(other)),
+            None => (mover.holdup.moves_for > 0.0 && mover.holdup.slowed > 0.0)
+                .then_some(Delay::MovingThing),
+        };
+        if delay.is_some() && mover.holdup.wait(dt) {
+            return delay;
+        }
+        if let Some(body) = mover.outcome.obstacle.map(|it| it.body).or(blocker)
+            && mover.holdup.take_report(store.guards[guard].brain.tuning.stuck_time)
+        {
+            shared.notices.push(Notice::Blocked(id, body));
+            let name = body.and_then(|body| ground.name_of(body));
+            note_trouble(
+                awake,
+                format!("blocked by {}", name.as_deref().unwrap_or("an unnamed body")),
+                store,
+                shared,
+            );
+        }
+        None
+    }
+}
+
+/// Tells the brain what has come of its walk, whose path has its `end` there.
+fn report(awake: Awake, end: Option<Vec3>, store: &mut Store, shared: &mut Shared) {
+    let (mover, brain) = (&store.movers[awake.id], &store.guards[awake.guard].brain);
+    let is_on_link =
+        mover.crossing.as_ref().is_some_and(|it| it.is_handed_over || mover.tuning.drives_body);
+    let is_waiting = mover.state == MoveState::WaitingForPath
+        || mover.delay.is_some()
+        || mover.aside.is_some()
+        || is_on_link;
+    let (legs, goal) = (mover.legs(), brain.destination());
+    if let (MoveState::Arrived, Some(goal), Some(end)) = (mover.state, goal, end) {
+        let short = goal + Vec3::Y * legs.hover.unwrap_or_default() - end;
+        let is_stroll = matches!(mover.reason, Some(MoveReason::Wander | MoveReason::Mill));
+        if (level(short).length() > FAR_SHORT || short.y.abs() > SAME_FLOOR) && !is_stroll {
+            let way = if mover.flies() { "clear air" } else { "navigation mesh" };
+            let why =
+                format!("no {way} leads to {}: it ends {:.1} m short", Point(goal), short.length());
+            note_trouble(awake, why, store, shared);
+        }
+        store.guards.get_mut(awake.guard).into_iter().for_each(|it| it.brain.report_arrived());
+    } else if is_waiting && goal.is_some() {
+        store.guards.get_mut(awake.guard).into_iter().for_each(|it| it.brain.report_waiting());
+    }
+    if let Some(guard) = store.guards.get_without_waking(awake.guard) {
+        guard.brain.legs.is_aside = legs.is_aside;
+    }
+}
+
+fn give_up(awake: Awake, why: String, store: &mut Store, shared: &mut Shared) {
+    note_trouble(awake, why, store, shared);
+    let mover = &mut store.movers[awake.id];
+    mover.course.clear();
+    if mover.aside.take().is_none()
+        && let Some(brain) = store.brain_mut(awake.guard)
+    {
+        brain.report_arrived();
+    }
+}
+
+fn note_trouble(awake: Awake, why: String, store: &mut Store, shared: &mut Shared) {
+    if let Some(guard) = store.guards.get_without_waking(awake.guard) {
+        guard.brain.log.write(shared.time, Note::text(Kind::Event, &why));
+    }
+    store.movers[awake.id].trouble = Some((Name::from(why), shared.time));
 }

@@ -106,6 +106,10 @@ macro_rules! brain_tunables {
             search_time: Span = Span::new(15.0, 25.0), Limits::Span(Scale::seconds(60.0));
             /// How far from the last known position it looks for hiding places.
             search_radius: Number = 10.0, Limits::Number(Scale::metres(30.0));
+
+            ["Walking"]
+            /// How long it tries without getting any nearer before it is stuck. Waiting for a door, a link or something that moves does not count.
+            stuck_time: Number = 2.0, Limits::Number(Scale { min: 0.25, ..Scale::seconds(10.0) });
         }
     };
 }

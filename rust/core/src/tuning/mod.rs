@@ -6,6 +6,7 @@
 
 mod awareness;
 mod brain;
+mod door;
 mod field;
 mod limits;
 mod mover;
@@ -17,8 +18,11 @@ pub use awareness::AwarenessTuning;
 pub use brain::{BrainTuning, IdleBehavior, NoiseReaction, TargetChoice, TargetReaction};
 pub use field::{Field, Tuning};
 pub use limits::{Limits, Scale, TuningError};
-#[doc(hidden)]
-pub use mover::MoverTuning;
 pub use sensor::SensorTuning;
 pub use target::{GaitSetting, TargetTuning};
 pub use value::{Flag, Layers, Mask, Number, Span, Text, Tunable, Value, Whole, widen};
+#[doc(hidden)]
+pub use {
+    door::DoorTuning,
+    mover::{MoveMode, MoverTuning},
+};

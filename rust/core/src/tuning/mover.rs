@@ -1,6 +1,14 @@
-use super::field::declare_tuning;
+use super::field::{declare_choice, declare_tuning};
 use super::limits::{Limits, Scale};
 use super::value::{Flag, Layers, Number};
+
+declare_choice! {
+    /// How a guard gets about.
+    MoveMode {
+        Walk = "walk",
+        Fly = "fly",
+    }
+}
 
 /// Hands the mover's tunables to the macro `$then`, after `$first`.
 #[doc(hidden)]
@@ -10,14 +18,28 @@ macro_rules! mover_tunables {
         $then! { $first
             /// When off, it neither moves nor turns the guard, and applies no gravity, so that your own code can.
             enabled: Flag = true, Limits::Flag;
+            /// Walk follows the navigation mesh. Fly needs no mesh, and steers round and over solids.
+            mode: MoveMode = MoveMode::Walk, MoveMode::LIMITS;
             /// Its speed on patrol, and when it investigates or searches.
             walk_speed: Number = 1.5, Limits::Number(Scale { max: 1000.0, ..Scale::speed(12.0) });
             /// Its speed when it chases, rushes to a noise or makes for an ambush.
             run_speed: Number = 4.0, Limits::Number(Scale { max: 1000.0, ..Scale::speed(12.0) });
 
+            ["Body"]
+            /// When off, it moves and turns nothing. Your own controller or root motion reads [method get_desired_velocity] instead.
+            drives_body: Flag = true, Limits::Flag;
+            /// The highest kerb or stair that it steps up or down. 0 leaves that to physics.
+            step_height: Number = 0.5, Limits::Number(Scale { max: 10.0, step: 0.01, ..Scale::metres(1.0) });
+            /// How far a flyer keeps above the floor, its waypoints and its target.
+            hover_height: Number = 2.0, Limits::Number(Scale { max: 1000.0, ..Scale::metres(10.0) });
+
             ["Navigation"]
             /// The navigation layers on which it may walk. With none, it goes in straight lines.
             navigation_layers: Layers = 1, Limits::Mask;
+            /// When off, it stops at each [NavigationLink3D], emits [signal link_reached], and leaves the body to you until [method finish_link].
+            crosses_links: Flag = true, Limits::Flag;
+            /// Its speed up a link, and down one that goes both ways.
+            climb_speed: Number = 1.5, Limits::Number(Scale { min: 0.05, max: 1000.0, ..Scale::speed(6.0) });
             /// Steers round other movers, and round every [NavigationAgent3D] and [NavigationObstacle3D] on avoidance layer 1.
             avoidance_enabled: Flag = true, Limits::Flag;
             /// The room that it keeps around its middle. Make it a little more than the radius of its collider.

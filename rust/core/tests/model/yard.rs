@@ -421,7 +421,7 @@ impl movement::Ground for Ground {
         Mesh::Ready
     }
 
-    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, _: u32) -> Vec<Vec3> {
-        self.path(space, from, to)
+    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, _: u32) -> movement::Path {
+        self.path(space, from, to).into()
     }
 }

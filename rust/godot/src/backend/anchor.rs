@@ -15,6 +15,8 @@ pub struct Anchor {
     pub body: Option<Gd<Node3D>>,
     pub(super) authority: i32,
     pub(super) feet_below_origin: f32,
+    /// Its colliders reached no further than this to any side when it arrived.
+    pub(super) girth: f32,
 }
 
 impl Anchor {

@@ -2,17 +2,31 @@
 
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CharacterBody3D, CollisionObject3D, CollisionShape3D,
-    CylinderShape3D, RigidBody3D, Shape3D, SphereShape3D, StaticBody3D,
+    CylinderShape3D, GeometryInstance3D, RigidBody3D, Shape3D, SphereShape3D, StaticBody3D,
 };
 use godot::prelude::*;
+use wary_core::hull::Hull;
 
-use crate::util::{is, self_and_ancestors};
+use crate::util::{below, from_transform, from_vector, is, self_and_ancestors};
+
+/// The root of `enemy_kit.tscn` has this metadata.
+const KIT: &str = "_wary_kit";
 
 /// The top of everything that belongs with `parent`: itself, or the character of which it is a part.
 pub fn body_of(parent: &Gd<Node>) -> Gd<Node> {
     let nearest = self_and_ancestors(parent).find(is::<CollisionObject3D>);
     let nearest_3d = || self_and_ancestors(parent).find(is::<Node3D>);
-    nearest.filter(is::<CharacterBody3D>).or_else(nearest_3d).unwrap_or_else(|| parent.clone())
+    let is_its_own = |body: &Gd<Node>| is::<CharacterBody3D>(body) || is_kit(parent);
+    nearest.filter(is_its_own).or_else(nearest_3d).unwrap_or_else(|| parent.clone())
+}
+
+/// Whether it is a kit that serves the body above it. One with a model below it is a whole guard, who may be riding that body.
+pub fn is_kit(node: &Gd<Node>) -> bool {
+    let is_model = |it: Gd<Node>| {
+        !it.get_class().begins_with("Stealth")
+            && (is::<GeometryInstance3D>(&it) || !below(&it, "GeometryInstance3D").is_empty())
+    };
+    node.has_meta(KIT) && !node.get_children().iter_shared().any(is_model)
 }
 
 /// The body of a sensor that has no awareness to say where its guard begins.
@@ -66,17 +80,34 @@ pub(super) fn bottom_of(bounds: Aabb) -> Vector3 {
     Vector3 { y: bounds.position.y, ..bounds.center() }
 }
 
+/// The shapes of its enabled colliders.
+pub(super) fn hulls_of(body: &Node) -> impl Iterator<Item = Hull> {
+    colliders_of(body).filter(|it| !it.is_disabled()).filter_map(|collider| {
+        let (inner, radius) = rounded_box(collider.get_shape()?)?;
+        let placed = collider.get_global_transform().translated_local(inner.center());
+        let radius = radius * placed.basis.col_b().length();
+        Some(Hull {
+            placed: from_transform(placed),
+            half_size: from_vector(inner.size.abs()) / 2.0,
+            radius,
+        })
+    })
+}
+
 fn shape_bounds(shape: Gd<Shape3D>, transform: Transform3D) -> Option<Aabb> {
-    let around = |size: Vector3| transform * Aabb::new(-size / 2.0, size);
     // Round shapes are no taller for being rolled or tilted, unlike the boxes around them.
-    let rounded = |spine: f32, radius: f32| {
-        around(Vector3::UP * spine.max(0.0)).grow(radius * transform.basis.col_b().length())
-    };
+    let (inner, radius) = rounded_box(shape)?;
+    Some((transform * inner).grow(radius * transform.basis.col_b().length()))
+}
+
+/// A shape as a box, and the radius by which that is rounded out.
+fn rounded_box(shape: Gd<Shape3D>) -> Option<(Aabb, f32)> {
+    let around = |size: Vector3| Aabb::new(-size / 2.0, size);
     Some(match_class! { shape,
-        it @ CapsuleShape3D => rounded(it.get_height() - 2.0 * it.get_radius(), it.get_radius()),
-        it @ SphereShape3D => rounded(0.0, it.get_radius()),
-        it @ BoxShape3D => around(it.get_size()),
-        it @ CylinderShape3D => around(Vector3::new(2.0 * it.get_radius(), it.get_height(), 2.0 * it.get_radius())),
-        mut other => transform * other.get_debug_mesh()?.get_aabb(),
+        it @ CapsuleShape3D => (around(Vector3::UP * (it.get_height() - 2.0 * it.get_radius()).max(0.0)), it.get_radius()),
+        it @ SphereShape3D => (around(Vector3::ZERO), it.get_radius()),
+        it @ BoxShape3D => (around(it.get_size()), 0.0),
+        it @ CylinderShape3D => (around(Vector3::new(2.0 * it.get_radius(), it.get_height(), 2.0 * it.get_radius())), 0.0),
+        mut other => (other.get_debug_mesh()?.get_aabb(), 0.0),
     })
 }

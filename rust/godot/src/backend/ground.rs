@@ -1,15 +1,20 @@
 //! The movers' questions, and where each is answered.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
-use wary_core::movement::{Answer, Front, Ground, Mesh, Motion, Outcome, Request, Stance};
-use wary_core::{MoverId, PartId, SensorId, SpaceId, Surroundings};
+use wary_core::movement::stepping::Probe;
+use wary_core::movement::{
+    Answer, Front, Ground, Link, Mesh, MeshIndex, Motion, Outcome, Path, Request, Stance,
+};
+use wary_core::{DoorId, MoverId, Name, PartId, Pose, SensorId, SpaceId, Surroundings};
 
 use super::avoidance::Agent;
-use super::motion::{Body, Driven, Move};
+use super::body::bounds_of;
+use super::motion::{Attempt, Body, Driven, Move};
+use super::probe::Prober;
 use super::scene::Backend;
-use crate::util::{alive, from_vector, to_vector};
+use crate::util::{alive, from_key, from_vector, pose_of, space_of, to_vector};
 
 impl Ground for Backend {
     fn stance(&mut self, mover: MoverId, eyes: Option<SensorId>) -> Option<Stance> {
@@ -31,11 +36,56 @@ impl Ground for Backend {
     }
 
     fn mesh_revision(&mut self, space: SpaceId) -> u32 {
-        self.spaces.get(&space).map_or(0, |space| space.navigation.iteration())
+        self.spaces.get(&space).map_or(0, |space| space.navigation.revision())
     }
 
-    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3> {
-        self.spaces.get_mut(&space).map_or(Vec::new(), |it| it.navigation.path(from, to, layers))
+    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, layers: u32) -> Path {
+        self.spaces
+            .get_mut(&space)
+            .map(|it| it.navigation.walk(from, to, layers))
+            .unwrap_or_default()
+    }
+
+    fn mesh_index(&mut self, space: SpaceId) -> Option<&MeshIndex> {
+        Some(self.spaces.get(&space)?.navigation.regions.still())
+    }
+
+    fn links(&mut self, space: SpaceId, layers: u32) -> Vec<Link> {
+        let all = self
+            .spaces
+            .get_mut(&space)
+            .into_iter()
+            .flat_map(|it| it.navigation.links.all().values());
+        all.filter(|it| it.layers & layers != 0).map(|it| it.link).collect()
+    }
+
+    fn free_share(&mut self, mover: MoverId, from: Vec3, to: Vec3) -> f32 {
+        self.probe(mover)
+            .filter(|_| from.distance(to).is_normal())
+            .map_or(1.0, |it| it.free_share(from, to))
+    }
+
+    fn floor_below(&mut self, mover: MoverId, point: Vec3, depth: f32) -> Option<f32> {
+        Some(self.probe(mover)?.floor(point, depth)?.point.y)
+    }
+
+    fn door(&mut self, door: DoorId) -> Option<Pose> {
+        pose_of(
+            self.anchors.get(PartId::Door(door))?.spatial.as_ref()?.get_global_transform(),
+            true,
+        )
+    }
+
+    fn name_of(&mut self, body: wary_core::Body) -> Option<Name> {
+        self.solids.name(from_key(body.0)?)
+    }
+
+    fn has_moved(&self) -> bool {
+        self.spaces.values().any(|it| it.navigation.regions.has_moved())
+    }
+
+    fn motion_at(&self, space: SpaceId, point: Vec3) -> Option<Affine3A> {
+        self.spaces.get(&space)?.navigation.regions.motion_at(point)
     }
 
     fn nearest_on_mesh(&mut self, space: SpaceId, point: Vec3, layers: u32) -> Option<Vec3> {
@@ -90,15 +140,52 @@ impl Backend {
         driven.uses_model_front = uses_model_front;
     }
 
-    pub fn begin_move(&self, motion: Motion) -> Option<Move> {
-        let driven = self.driven.get(motion.mover)?;
+    pub fn begin_move(&mut self, motion: Motion) -> Option<Move> {
+        let feet_below_origin = self.anchors.get(PartId::Mover(motion.mover))?.feet_below_origin;
+        let driven = self.driven.get_mut(motion.mover)?;
         let (body, head) = (driven.body.clone()?, driven.head());
-        Some(Move { motion, body, head, driven: driven.velocity, outcome: None })
+        let (velocity, probe, touched) = (driven.velocity, driven.probe.take(), driven.touched);
+        let attempt = Attempt {
+            motion,
+            dt: self.dt,
+            feet_below_origin,
+            velocity,
+            probe,
+            touched,
+            platform: None,
+        };
+        Some(Move { attempt, body, head, outcome: None })
     }
 
     pub fn end_move(&mut self, made: Move) -> Option<(MoverId, Outcome)> {
-        self.driven.get_mut(made.motion.mover)?.velocity = made.driven;
-        Some((made.motion.mover, made.outcome?))
+        let Attempt { motion: Motion { mover, .. }, velocity, probe, touched, platform, .. } =
+            made.attempt;
+        let driven = self.driven.get_mut(mover)?;
+        // The game's code may have given the mover another body meanwhile.
+        (driven.velocity, driven.probe, driven.touched) =
+            (velocity, probe.filter(|_| driven.body.is_some()), touched);
+        if let Some(platform) = platform {
+            self.board(mover, platform);
+        }
+        Some((mover, made.outcome?))
+    }
+
+    /// Has a platform that a guard rides carry places too, at the height of that guard's feet.
+    fn board(&mut self, mover: MoverId, platform: InstanceId) -> Option<()> {
+        let node = alive::<Node3D>(platform).filter(|it| it.is_inside_tree())?;
+        let regions = &mut self.spaces.get_mut(&space_of(&node)?)?.navigation.regions;
+        if !regions.is_deck(platform) {
+            let (mut floor, feet) =
+                (bounds_of(&node)?, self.anchors.get(PartId::Mover(mover))?.feet()?);
+            (floor.position.y, floor.size.y) = (feet.position.y, 0.0);
+            regions.add_platform(&node, floor);
+        }
+        Some(())
+    }
+
+    fn probe(&mut self, mover: MoverId) -> Option<&mut Prober> {
+        let driven = self.driven.get_mut(mover)?;
+        Prober::kept_in(&mut driven.probe, &driven.body.as_ref()?.node)
     }
 
     fn front(
@@ -122,7 +209,7 @@ impl Backend {
             _ => {
                 let turned = head.unwrap_or(driven.body.as_ref()?.node.instance_id());
                 let is_figure = alive::<CharacterBody3D>(turned).is_some();
-                let forward = eyes.and_then(|id| self.eye(id)).map(|eye| eye.forward);
+                let forward = eyes.and_then(|id| self.eye_at_rest(id)).map(|eye| eye.forward);
                 let exact = forward.and_then(|it| into_own_space(basis, it)).unwrap_or(Vec3::NEG_Z);
                 let side = if is_figure { nearest_side(exact) } else { exact };
                 self.driven.get_mut(mover)?.front = Some((judged_by, side));

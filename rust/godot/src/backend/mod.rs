@@ -8,8 +8,10 @@ mod ground;
 mod light;
 mod motion;
 mod navigation;
+mod probe;
 mod ray_query;
 mod rays;
+mod rest_pose;
 mod scene;
 mod scenery;
 mod solids;
@@ -18,6 +20,7 @@ mod surroundings;
 
 pub use light::{LightQuery, RenderLayers, meshes_in};
 pub use motion::Move;
+pub use navigation::is_on_mesh;
 pub use scene::Backend;
 pub use scenery::Scenery;
 pub use solids::Role;

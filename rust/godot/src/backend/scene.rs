@@ -1,20 +1,22 @@
 //! Everything that the backend keeps between ticks.
 
+use glam::Vec3;
 use godot::classes::Viewport;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
-use wary_core::{BrainId, MoverId, PartId, SensorId, SpaceId, TargetId};
+use wary_core::door::{Door, Doorway};
+use wary_core::{BrainId, DoorId, MoverId, PartId, SensorId, SpaceId, TargetId};
 
 use super::anchor::Anchor;
-use super::body::feet_of;
+use super::body::{bounds_of, feet_of};
 use super::figure::Tracker;
 use super::motion::Driven;
 use super::scenery::Scenery;
 use super::solids::{Role, Solids};
 use super::space::Space;
 use crate::registry::ByPart;
-use crate::util::{Settings, alive, space_of};
+use crate::util::{Settings, alive, from_vector, space_of};
 
 #[derive(Default)]
 pub struct Backend {
@@ -25,6 +27,8 @@ pub struct Backend {
     /// The sensors that look along +Z.
     pub model_fronts: SecondaryMap<SensorId, bool>,
     pub routes: SecondaryMap<BrainId, Option<InstanceId>>,
+    /// The markers of each guard's route when it last set out, and whether each is a `StealthWaypoint`.
+    pub(super) markers: SecondaryMap<BrainId, Vec<(InstanceId, bool)>>,
     pub(super) anchors: ByPart<Anchor>,
     pub(super) driven: SecondaryMap<MoverId, Driven>,
     pub(super) trackers: SecondaryMap<TargetId, Tracker>,
@@ -47,7 +51,16 @@ impl Backend {
         if let (PartId::Brain(_) | PartId::Mover(_), Some(body)) = (part, &body) {
             feet_below_origin = body.get_global_position().y - feet_of(body).y;
         }
+        if let PartId::Mover(id) = part
+            && let Some(driven) = self.driven.get_mut(id)
+        {
+            driven.body.take_if(|it| Some(&it.node) != body.as_ref());
+            driven.probe = None;
+        }
+        let has_reach = matches!(part, PartId::Brain(_) | PartId::Target(_));
+        let bounds = body.as_ref().filter(|_| has_reach).and_then(bounds_of);
         let anchor = Anchor {
+            girth: bounds.map_or(0.0, |it| from_vector(it.size).with_y(0.0).length() / 2.0),
             node: node.clone(),
             spatial: node.clone().try_cast().ok(),
             body,
@@ -128,6 +141,44 @@ impl Backend {
         self.rays = 0;
         self.dt = dt;
         self.clock += f64::from(dt);
-        self.spaces.values_mut().for_each(|space| space.refresh(dt));
+        let has_walkers = !self.driven.is_empty();
+        self.spaces.values_mut().for_each(|space| space.refresh(dt, has_walkers));
+    }
+
+    /// Has each door join the mesh on its two sides.
+    pub fn join_doorways<'a>(&mut self, doors: impl Iterator<Item = (DoorId, &'a Door)>) {
+        for (id, door) in doors {
+            if let Some(node) =
+                self.anchors.get(PartId::Door(id)).and_then(|it| it.spatial.as_ref())
+                && let Some(space) = door.place.stage.and_then(|it| self.spaces.get_mut(&it))
+                && let Transform3D { basis, origin } = node.get_global_transform()
+                && let Some(doorway) =
+                    Doorway::new(from_vector(origin), from_vector(basis.col_c()), door.tuning.width)
+            {
+                space.navigation.links.join(
+                    node.instance_id_unchecked(),
+                    doorway.doorsteps(),
+                    !door.is_barred(),
+                );
+            }
+        }
+        self.spaces.values_mut().for_each(|space| space.navigation.links.drop_unjoined());
+    }
+
+    /// The `NavigationLink3D` between these points, with the ends that it has for that direction.
+    pub fn link_between(
+        &self,
+        space: SpaceId,
+        entry: Vec3,
+        exit: Vec3,
+    ) -> (Option<InstanceId>, [Vec3; 2]) {
+        let found = self.spaces.get(&space).and_then(|it| it.navigation.links.between(entry, exit));
+        found.unwrap_or((None, [entry, exit]))
+    }
+
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.spaces.values_mut().for_each(|space| space.navigation.shift(offset));
+        // Having been moved with the world is not movement.
+        self.trackers.clear();
     }
 }

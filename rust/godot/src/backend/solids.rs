@@ -122,6 +122,11 @@ impl Solids {
         passage
     }
 
+    pub(super) fn name(&mut self, collider: InstanceId) -> Option<Name> {
+        self.learn(collider);
+        Some(self.known.get(&collider)?.name.clone())
+    }
+
     fn learn(&mut self, id: InstanceId) {
         if !self.known.contains_key(&id)
             && let Some(node) = alive::<Node>(id).filter(|node| node.is_inside_tree())

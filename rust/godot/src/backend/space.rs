@@ -34,8 +34,8 @@ impl Space {
         })
     }
 
-    pub(super) fn refresh(&mut self, dt: f32) {
-        self.navigation.refresh(dt);
+    pub(super) fn refresh(&mut self, dt: f32, has_walkers: bool) {
+        self.navigation.refresh(dt, has_walkers);
         // Godot Physics hides new shapes from rays until its next step, or until any body is pushed.
         // Asking for the mode waits for the push, in case physics has a thread of its own.
         let mut server = PhysicsServer3D::singleton();

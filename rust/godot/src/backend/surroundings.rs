@@ -1,24 +1,23 @@
 //! The questions of the senses and the brains, and where each is answered.
 
 use glam::Vec3;
-use godot::classes::CharacterBody3D;
-
+use godot::classes::{CharacterBody3D, PhysicsBody3D};
+use godot::prelude::*;
 use smallvec::SmallVec;
 use wary_core::brain::Route;
 use wary_core::light::LightReading;
-use wary_core::movement::Ground;
 use wary_core::{
-    Body, BrainId, EvidenceId, Figure, Name, PartId, Pose, Ray, SensorId, SpaceId, Surroundings,
-    TargetId,
+    Body, BrainId, EvidenceId, Figure, Marker, Name, PartId, Pose, Ray, SensorId, SpaceId,
+    Surroundings, TargetId,
 };
 
-use super::body::body_of;
-
+use super::body::{body_of, hulls_of};
 use super::light::{LightQuery, RenderLayers};
+use super::rest_pose::transform_at_rest;
 use super::scene::Backend;
 use super::space::Space;
-use crate::scenery::StealthRoute;
-use crate::util::{alive, from_key, from_vector, is, pose_of, to_body};
+use crate::scenery::{StealthRoute, StealthWaypoint};
+use crate::util::{alive, describe, from_key, from_vector, is, pose_of, to_body, to_key};
 
 impl Surroundings for Backend {
     fn eye(&mut self, sensor: SensorId) -> Option<Pose> {
@@ -60,7 +59,11 @@ impl Surroundings for Backend {
     }
 
     fn path(&mut self, space: SpaceId, from: Vec3, to: Vec3) -> Vec<Vec3> {
-        self.walking_path(space, from, to, u32::MAX)
+        self.path_on(space, from, to, u32::MAX)
+    }
+
+    fn path_on(&mut self, space: SpaceId, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3> {
+        self.spaces.get_mut(&space).map_or(Vec::new(), |it| it.navigation.path(from, to, layers))
     }
 
     fn has_paths(&mut self, space: SpaceId) -> bool {
@@ -72,7 +75,58 @@ impl Surroundings for Backend {
     }
 
     fn route(&mut self, brain: BrainId) -> Option<Route> {
-        alive::<StealthRoute>((*self.routes.get(brain)?)?)?.bind().to_route()
+        let (route, markers) =
+            alive::<StealthRoute>((*self.routes.get(brain)?)?)?.bind().with_markers()?;
+        let markers = markers
+            .iter()
+            .map(|it| (it.instance_id(), it.clone().try_cast::<StealthWaypoint>().is_ok()));
+        self.markers.insert(brain, markers.collect());
+        Some(route)
+    }
+
+    fn marker(&mut self, brain: BrainId, waypoint: usize) -> Option<Marker> {
+        if !self.markers.contains_key(brain) {
+            // It set out before the game was loaded.
+            self.route(brain);
+        }
+        let (id, is_waypoint) = *self.markers.get(brain)?.get(waypoint)?;
+        if !id.lookup_validity() {
+            if let Some(anchor) = self.anchors.get(PartId::Brain(brain)).filter(|_| is_waypoint) {
+                godot_warn!(
+                    "{}: the StealthWaypoint that it was walking to has been freed, so it goes on to the next.",
+                    describe(&anchor.node)
+                );
+            }
+            return None;
+        }
+        let mut marker =
+            alive::<StealthWaypoint>(id).map(|it| it.bind().to_marker()).unwrap_or_default();
+        marker.key = to_key(id);
+        Some(marker)
+    }
+
+    fn eye_at_rest(&mut self, sensor: SensorId) -> Option<Pose> {
+        let node = self.anchors.get(PartId::Sensor(sensor))?.spatial.as_ref()?;
+        pose_of(transform_at_rest(node), self.model_fronts.get(sensor) == Some(&true))
+    }
+
+    fn solid_mask(&mut self, brain: BrainId) -> u32 {
+        let body = self.anchors.get(PartId::Brain(brain)).and_then(|it| it.body.clone());
+        body.and_then(|it| it.try_cast::<PhysicsBody3D>().ok())
+            .map_or(0, |it| it.get_collision_mask())
+    }
+
+    fn collider_gap(&mut self, brain: BrainId, target: TargetId, apart: f32) -> Option<f32> {
+        let (guard, target) =
+            (self.anchors.get(PartId::Brain(brain))?, self.anchors.get(PartId::Target(target))?);
+        let (ours, theirs) = guard
+            .body
+            .as_ref()
+            .zip(target.body.as_ref())
+            .filter(|_| apart <= guard.girth + target.girth + 1.0)?;
+        let gaps =
+            hulls_of(ours).flat_map(|ours| hulls_of(theirs).map(move |theirs| ours.gap(&theirs)));
+        gaps.reduce(f32::min)
     }
 
     fn marked_cover(&mut self, space: SpaceId) -> Vec<Vec3> {

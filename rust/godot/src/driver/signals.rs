@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use wary_core::brain::Transition;
 use wary_core::hearing::HeardNoise;
-use wary_core::{Event, Name, PartId, TargetId};
+use wary_core::{Body, Event, Name, Notice, PartId, TargetId};
 
-use crate::nodes::StealthNoise;
+use crate::backend::Backend;
+use crate::nodes::{StealthDoor, StealthNoise};
 use crate::registry::Registry;
 use crate::util::{alive, from_key, to_vector};
 
@@ -25,19 +26,24 @@ struct Emission {
 enum Payload {
     Nothing,
     Node(Option<InstanceId>),
+    Flag(bool),
     Number(f32),
     Point(Vec3),
     Word(&'static str),
     Name(Name),
     Transition(Transition),
     Noise(HeardNoise, Option<InstanceId>),
+    Link(Option<InstanceId>, [Vec3; 2]),
+    /// A guard's body, and whether it wants the door open.
+    Request(Option<InstanceId>, bool),
 }
 
 /// The signals of one tick. It is kept between ticks, so that none allocates.
 #[derive(Default)]
 pub struct Signals {
     emissions: Vec<Emission>,
-
+    /// These follow the others.
+    notices: Vec<Emission>,
     /// Making a `StringName` costs more than emitting a signal that nobody hears.
     names: FxHashMap<&'static str, StringName>,
 }
@@ -48,9 +54,7 @@ impl Signals {
         let parent_of = |target: Option<TargetId>| registry.link(PartId::Target(target?))?.parent;
         let target = |id: TargetId| Payload::Node(parent_of(Some(id)));
         let mut add = |part, signal, payload| {
-            if let Some(link) = registry.link(part).filter(|link| link.node.is_instance_valid()) {
-                self.emissions.push(Emission { emitter: link.node.clone(), signal, payload });
-            }
+            self.emissions.extend(Emission::of(registry, part, signal, payload))
         };
         match event {
             Event::TargetSeen(id, seen) => add(Sensor(id), "target_seen", target(seen)),
@@ -98,9 +102,45 @@ impl Signals {
         }
     }
 
+    pub fn add_notice(&mut self, notice: Notice, registry: &Registry, backend: &Backend) {
+        use PartId::{Brain, Door, Mover};
+        let node = |body: Option<Body>| from_key(body?.0);
+        let (part, signal, payload) = match notice {
+            Notice::WaypointReached(id, key) => {
+                (Brain(id), "waypoint_reached", Payload::Node(from_key(key)))
+            }
+            Notice::ActivityChanged(id, name) => {
+                (Brain(id), "activity_changed", Payload::Name(name))
+            }
+            Notice::OrderFinished(id, arrived) => {
+                (Brain(id), "order_finished", Payload::Flag(arrived))
+            }
+            Notice::LinkReached { mover, space, entry, exit } => {
+                let (link, ends) = backend.link_between(space, entry, exit);
+                (Mover(mover), "link_reached", Payload::Link(link, ends))
+            }
+            Notice::LinkFinished(id) => (Mover(id), "link_finished", Payload::Nothing),
+            Notice::Blocked(id, body) => (Mover(id), "blocked", Payload::Node(node(body))),
+            Notice::OpenRequested(id, body) => {
+                (Door(id), "open_requested", Payload::Request(node(body), true))
+            }
+            Notice::CloseRequested(id, body) => {
+                (Door(id), "close_requested", Payload::Request(node(body), false))
+            }
+        };
+        self.notices.extend(Emission::of(registry, part, signal, payload));
+    }
+
     /// Call it with nothing borrowed or bound. Listeners are looked for only now, so one that a handler connects gets what follows.
     pub fn emit(&mut self) {
-        for Emission { mut emitter, signal, payload } in self.emissions.drain(..) {
+        for Emission { mut emitter, signal, payload } in
+            self.emissions.drain(..).chain(self.notices.drain(..))
+        {
+            if let Payload::Request(_, open) = payload
+                && let Some(mut door) = alive::<StealthDoor>(emitter.instance_id_unchecked())
+            {
+                door.bind_mut().obey(open);
+            }
             let signal = &*self.names.entry(signal).or_insert_with(|| signal.into());
             if emitter.is_instance_valid() && emitter.has_connections(signal) {
                 emitter.emit_signal(signal, &payload.into_arguments());
@@ -109,8 +149,23 @@ impl Signals {
     }
 }
 
+impl Emission {
+    fn of(
+        registry: &Registry,
+        part: PartId,
+        signal: &'static str,
+        payload: Payload,
+    ) -> Option<Self> {
+        let link = registry.link(part).filter(|link| link.node.is_instance_valid())?;
+        Some(Self { emitter: link.node.clone(), signal, payload })
+    }
+}
+
 impl Payload {
     fn into_arguments(self) -> SmallVec<[Variant; 3]> {
+        let node = |id: Option<InstanceId>| {
+            id.and_then(alive::<Node3D>).map(|node| node.to_variant()).unwrap_or_default()
+        };
         let one = match self {
             Self::Nothing => return SmallVec::new(),
             Self::Transition(Transition { from, to, reason }) => {
@@ -120,9 +175,15 @@ impl Payload {
                     StringName::from(reason.word()).to_variant(),
                 ];
             }
-            Self::Node(id) => {
-                id.and_then(alive::<Node3D>).map(|node| node.to_variant()).unwrap_or_default()
+            Self::Link(link, [entry, exit]) => {
+                return smallvec![
+                    node(link),
+                    to_vector(entry).to_variant(),
+                    to_vector(exit).to_variant()
+                ];
             }
+            Self::Node(id) | Self::Request(id, _) => node(id),
+            Self::Flag(flag) => flag.to_variant(),
             Self::Number(number) => number.to_variant(),
             Self::Point(point) => to_vector(point).to_variant(),
             Self::Word(word) => StringName::from(word).to_variant(),

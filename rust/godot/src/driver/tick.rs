@@ -74,9 +74,12 @@ impl Ticker {
         let dt = root.get_physics_process_delta_time() as f32;
         with(|runtime| {
             runtime.tick(&tree, dt, &mut self.moves);
+            runtime.drain_notices(|notice, registry, backend| {
+                self.signals.add_notice(notice, registry, backend)
+            });
             runtime.drain_events(|event, registry| self.signals.add(event, registry));
         });
-        self.moves.iter_mut().for_each(|it| it.make(dt));
+        self.moves.iter_mut().for_each(Move::make);
         with(|runtime| self.moves.drain(..).for_each(|made| runtime.end_move(made)));
         self.signals.emit();
     }

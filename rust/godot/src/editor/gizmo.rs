@@ -10,7 +10,7 @@ use godot::prelude::*;
 use wary_core::drawing::{Handle, Setting, Subject};
 
 use super::common::is_editable;
-use super::subjects::{DRAWN_CLASSES, SharedReader, brain_of, is_in_focus};
+use super::subjects::{DRAWN_CLASSES, Drawn, SharedReader, brain_of, is_in_focus};
 use crate::debugging::mesh::Paints;
 use crate::util::{from_vector, to_vector};
 
@@ -70,7 +70,7 @@ pub struct StealthGizmo {
 /// All that decides what a gizmo shows.
 #[derive(PartialEq)]
 struct Sight {
-    subject: Subject,
+    subject: Drawn,
     in_focus: bool,
     /// A gizmo is drawn in its node's space, but no range scales with the node.
     to_local: Transform3D,
@@ -89,7 +89,8 @@ impl IEditorNode3DGizmo for StealthGizmo {
         let (drawing, to_local) = (subject.draw(*in_focus), *to_local);
         let mesh = self.paints.mesh(&drawing, to_local, *in_focus);
         // Cones and noises cover the level, and would take the clicks that are meant for it.
-        if !matches!(subject, Subject::Sensor(_) | Subject::Target(..)) && !drawing.lines.is_empty()
+        if !matches!(subject, Drawn::Subject(Subject::Sensor(_) | Subject::Target(..)))
+            && !drawing.lines.is_empty()
         {
             let ends = drawing.lines.iter().flat_map(|(ends, _)| *ends);
             let segments = ends.map(|end| to_local * to_vector(end)).collect();
@@ -192,7 +193,7 @@ impl StealthGizmo {
 
     fn look(&self) -> Option<Sight> {
         let node = self.base().get_node_3d()?;
-        let subject = self.reader.borrow_mut().subject_of(&node)?;
+        let subject = self.reader.borrow_mut().read(&node)?;
         let to_level = Some(node.get_global_transform())
             .filter(|it| it.is_finite() && it.basis.determinant().abs() > 1e-12)?;
         let (in_focus, to_local) = (is_in_focus(&node.upcast()), to_level.affine_inverse());

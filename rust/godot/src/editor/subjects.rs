@@ -7,7 +7,7 @@ use glam::Vec3;
 use godot::classes::{CharacterBody3D, EditorInterface, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use wary_core::drawing::{Label, SensorPlan, Subject};
+use wary_core::drawing::{Drawing, Fixture, Label, SensorPlan, Subject};
 use wary_core::hearing::Step;
 use wary_core::light::LightReading;
 use wary_core::target::{Appearance, Gait};
@@ -15,13 +15,17 @@ use wary_core::{Name, Ray};
 
 use crate::backend::body::{body_of, bounds_of, feet_of};
 use crate::backend::{LightQuery, RenderLayers, Scenery};
-use crate::nodes::{PerceptionSensor, StealthBrain, StealthTarget, Tuned};
-use crate::scenery::{StealthCover, StealthLightProbe, StealthLightZone, StealthRoute};
+use crate::nodes::{PerceptionSensor, StealthBrain, StealthDoor, StealthTarget, Tuned};
+use crate::scenery::{
+    StealthCover, StealthLightProbe, StealthLightZone, StealthRoute, StealthWaypoint,
+};
 use crate::util::{
     Settings, child_of, from_vector, guard_above, noise_radius, pose_of, space_of, to_vector,
 };
 
-pub const DRAWN_CLASSES: [&str; 7] = [
+pub const DRAWN_CLASSES: [&str; 9] = [
+    "StealthDoor",
+    "StealthWaypoint",
     "PerceptionSensor",
     "StealthTarget",
     "StealthRoute",
@@ -36,6 +40,21 @@ const MOST_PASSES: usize = 8;
 
 pub type SharedReader = Rc<RefCell<SceneReader>>;
 
+#[derive(Clone, PartialEq)]
+pub enum Drawn {
+    Subject(Subject),
+    Fixture(Fixture),
+}
+
+impl Drawn {
+    pub fn draw(&self, selected: bool) -> Drawing {
+        match self {
+            Self::Subject(subject) => subject.draw(selected),
+            Self::Fixture(fixture) => fixture.draw(selected),
+        }
+    }
+}
+
 /// What all the gizmos share.
 #[derive(Default)]
 pub struct SceneReader {
@@ -47,8 +66,19 @@ pub struct SceneReader {
 }
 
 impl SceneReader {
-    pub fn subject_of(&mut self, node: &Gd<Node3D>) -> Option<Subject> {
+    pub fn read(&mut self, node: &Gd<Node3D>) -> Option<Drawn> {
         let at = from_vector(node.is_inside_tree().then(|| node.get_global_position())?);
+        Some(match_class! { node.clone(),
+            door @ StealthDoor => Drawn::Fixture(Fixture::Door(door.bind().doorway()?, door.bind().tuning().clone())),
+            waypoint @ StealthWaypoint => {
+                let marker = waypoint.bind().to_marker();
+                Drawn::Fixture(Fixture::Waypoint { at, pause: marker.pause?, activity: marker.activity })
+            },
+            _ => Drawn::Subject(self.subject_of(node, at)?),
+        })
+    }
+
+    fn subject_of(&mut self, node: &Gd<Node3D>, at: Vec3) -> Option<Subject> {
         match_class! { node.clone(),
             sensor @ PerceptionSensor => self.sensor(&sensor),
             target @ StealthTarget => figure(&target),

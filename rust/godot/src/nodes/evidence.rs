@@ -83,6 +83,18 @@ impl StealthEvidence {
 }
 
 impl StealthEvidence {
+    /// Evidence that is off until its door switches it on, and that makes its finder Suspicious.
+    pub(super) fn of_door() -> Gd<Self> {
+        let mut evidence = Self::new_alloc();
+        evidence.bind_mut().active = false;
+        evidence.bind_mut().causes_alert = false;
+        evidence
+    }
+
+    pub(super) fn id(&self) -> Option<EvidenceId> {
+        self.member.id()
+    }
+
     fn read<R: Default>(&self, question: impl FnOnce(&Evidence) -> R) -> R {
         self.member
             .ask(|runtime, id| runtime.world().evidence(id).map(question))

@@ -3,6 +3,7 @@
 mod awareness;
 mod blackboard;
 mod brain;
+mod door;
 mod evidence;
 mod mover;
 mod noise;
@@ -15,6 +16,7 @@ mod tuned;
 pub use awareness::AwarenessComponent;
 pub use blackboard::{StealthBlackboard, forget_factions};
 pub use brain::StealthBrain;
+pub use door::StealthDoor;
 pub use mover::StealthMover;
 pub use noise::StealthNoise;
 pub use sensor::{PerceptionSensor, sensors_of};

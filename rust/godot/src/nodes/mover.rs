@@ -1,6 +1,7 @@
 use godot::prelude::*;
 use wary_core::Command;
 use wary_core::movement::{Ground, Mover};
+use wary_core::tuning::MoveMode;
 
 use super::brain::StealthBrain;
 use super::sensor::{PerceptionSensor, sensors_of};
@@ -13,7 +14,8 @@ use crate::util::{
 wary_core::mover_tunables!(tuned_node! {
     /// Walks and turns its parent as the sibling [StealthBrain] wishes.
     ///
-    /// It follows the navigation mesh and steers round other guards, or goes in straight lines where there is no mesh.
+    /// It follows the navigation mesh up steps, across links and through doors, and gives way to other guards. With no mesh it
+    /// goes in straight lines, or flies.
     /// A [CharacterBody3D] collides and falls, a [RigidBody3D] is given a velocity, and any other [Node3D] glides.
     /// It moves nothing while the brain is disabled, or on a peer that is not its multiplayer authority.
     pub struct StealthMover(MoverTuning, MoverId): Node {
@@ -27,6 +29,25 @@ wary_core::mover_tunables!(tuned_node! {
     }
 
     impl {
+        /// For `mode`: follows the navigation mesh.
+        #[constant]
+        const MODE_WALK: i64 = MoveMode::Walk as i64;
+        /// For `mode`: goes through the air, round and over solids.
+        #[constant]
+        const MODE_FLY: i64 = MoveMode::Fly as i64;
+
+        /// It has come to a [NavigationLink3D], and will go from `entry` to `exit`.
+        #[signal]
+        fn link_reached(link: Option<Gd<Node3D>>, entry: Vector3, exit: Vector3);
+
+        /// It has left the link.
+        #[signal]
+        fn link_finished();
+
+        /// Something that is not moving out of its way has stopped it. [signal StealthBrain.stuck] follows unless it gets free.
+        #[signal]
+        fn blocked(collider: Option<Gd<Node3D>>);
+
         #[func]
         fn get_turn_node(&self) -> Option<Gd<Node3D>> {
             self.turn_node_id.and_then(alive)
@@ -56,6 +77,24 @@ impl StealthMover {
         self.read(|mover| to_vector(mover.outcome.velocity))
     }
 
+    /// The velocity that it wants, in metres a second. With `drives_body` off, move the guard by this.
+    #[func]
+    fn get_desired_velocity(&self) -> Vector3 {
+        self.read(|mover| to_vector(mover.desired.0))
+    }
+
+    /// The level direction that it wants to face, or zero if any will do. With `drives_body` off, turn the guard to this.
+    #[func]
+    fn get_desired_facing(&self) -> Vector3 {
+        self.read(|mover| to_vector(mover.desired.1.unwrap_or_default()))
+    }
+
+    /// With `crosses_links` off: you have taken the guard to the end of its link, and it may walk on.
+    #[func]
+    fn finish_link(&self) {
+        self.member.send(|runtime, id| runtime.apply(Command::FinishLink(id)));
+    }
+
     /// The corners that it has yet to pass, in global space. Empty while it has nowhere to go, or waits for a path.
     #[func]
     fn get_remaining_path(&self) -> PackedVector3Array {
@@ -78,7 +117,8 @@ impl StealthMover {
                     "Only a guard's first StealthMover is used. Remove this one.",
                 ),
                 (
-                    body.as_ref().is_some_and(will_fall_through_floors),
+                    self.tuning.mode == MoveMode::Walk
+                        && body.as_ref().is_some_and(will_fall_through_floors),
                     "The guard will fall through the floor. Give its CharacterBody3D a CollisionShape3D.",
                 ),
                 (
@@ -106,7 +146,7 @@ impl StealthMover {
         self.member.send(move |runtime, id| {
             runtime.backend_mut().set_turning(id, turn_node, tuning.use_model_front);
             // The game may move the body itself before the next tick.
-            if !tuning.enabled {
+            if !tuning.enabled || !tuning.drives_body {
                 runtime.backend_mut().release_body(id);
             }
             runtime.apply(Command::TuneMover(id, tuning));

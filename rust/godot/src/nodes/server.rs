@@ -6,6 +6,7 @@ use wary_core::hearing::{LOUDEST, Noise};
 use wary_core::save::SaveError;
 use wary_core::tuning::{Limits, Value};
 
+use super::door::StealthDoor;
 use crate::runtime::{self, Runtime};
 use crate::util::{
     Property, alive, arguments, describe, noise_radius, on_main_thread, require_main_thread,
@@ -59,6 +60,17 @@ impl StealthServer {
         );
     }
 
+    /// Says that you have moved the whole world by `offset`, as a game with a floating origin does. Call it in the same frame.
+    /// Posts, paths and all that guards remember move too.
+    #[func]
+    fn shift_origin(&self, offset: Vector3) {
+        if let Some(offset) = report(arguments::point(offset, "shift_origin")) {
+            on_main_thread(move || {
+                runtime::with(|runtime| runtime.shift_origin(offset)).unwrap_or_default()
+            });
+        }
+    }
+
     /// Every guard's meters, memory, timers, plans and random stream, to store in your save file. Positions and tuning are
     /// yours to save.
     #[func]
@@ -94,6 +106,7 @@ impl StealthServer {
                 }
                 this.bind_mut().skipped =
                     skipped.iter().map(|name| GString::from(name.as_str())).collect();
+                StealthDoor::follow_load();
                 Error::OK
             }
             Err(SaveError::Damaged) => Error::ERR_FILE_CORRUPT,

@@ -1,7 +1,7 @@
 //! A map from parts, which finds one by its index, with no hashing.
 
 use slotmap::SecondaryMap;
-use wary_core::{AwarenessId, BrainId, EvidenceId, MoverId, PartId, SensorId, TargetId};
+use wary_core::{AwarenessId, BrainId, DoorId, EvidenceId, MoverId, PartId, SensorId, TargetId};
 
 macro_rules! by_part {
     ($($variant:ident: $field:ident, $id:ty;)+) => {
@@ -46,4 +46,5 @@ by_part! {
     Mover: movers, MoverId;
     Target: targets, TargetId;
     Evidence: evidence, EvidenceId;
+    Door: doors, DoorId;
 }

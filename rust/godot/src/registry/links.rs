@@ -26,7 +26,7 @@ pub struct Registry {
     links: ByPart<Link>,
     arrivals: u64,
     by_node: FxHashMap<InstanceId, PartId>,
-    /// The parts in the tree that say what their parent is: all but sensors and evidence.
+    /// The parts in the tree that say what their parent is: all but sensors, evidence and doors.
     by_parent: FxHashMap<InstanceId, SmallVec<[PartId; 4]>>,
 }
 
@@ -71,7 +71,7 @@ impl Registry {
         }
         link.parent = parent.or(link.parent);
         if let Some(parent) = parent
-            && !matches!(part, PartId::Sensor(_) | PartId::Evidence(_))
+            && !matches!(part, PartId::Sensor(_) | PartId::Evidence(_) | PartId::Door(_))
         {
             let siblings = self.by_parent.entry(parent).or_default();
             siblings.push(part);

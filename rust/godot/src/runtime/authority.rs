@@ -43,6 +43,7 @@ pub(super) fn was_replica(world: &World, part: PartId) -> bool {
         PartId::Mover(id) => world.mover(id).map(|it| it.place),
         PartId::Target(id) => world.target(id).map(|it| it.place),
         PartId::Evidence(id) => world.evidence(id).map(|it| it.place),
+        PartId::Door(id) => world.doors().get(id).map(|it| it.place),
     };
     place.is_some_and(|place| place.replica)
 }

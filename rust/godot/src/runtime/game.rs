@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 
+use glam::Vec3;
 use godot::prelude::*;
 use wary_core::movement::Motion;
 use wary_core::save::SaveError;
-use wary_core::{Command, Event, Name, PartId, Place, Surroundings, World};
+use wary_core::{Command, Event, Name, Notice, PartId, Place, Surroundings, World};
 
 use super::authority::Authority;
 use super::linking::Linker;
@@ -107,6 +108,8 @@ impl Runtime {
         self.authority.check(tree, &self.world, &self.registry, &self.backend);
         self.catch_up();
         self.backend.begin_tick(dt);
+        self.backend.join_doorways(self.world.doors().iter());
+        self.world.ride_decks(&self.backend);
         self.world.tick(dt, &mut self.backend);
         self.backend.measure_probes();
         self.world.steer(dt, &mut self.backend, &mut self.motions);
@@ -119,18 +122,29 @@ impl Runtime {
         }
     }
 
+    /// Call it before [`Self::drain_events`].
+    pub fn drain_notices(&mut self, mut take: impl FnMut(Notice, &Registry, &Backend)) {
+        self.world.drain_notices().for_each(|notice| take(notice, &self.registry, &self.backend));
+    }
+
     pub fn drain_events(&mut self, mut take: impl FnMut(Event, &Registry)) {
         self.world.drain_events().for_each(|event| take(event, &self.registry));
     }
 
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        self.backend.shift_origin(offset);
+        self.apply(Command::ShiftOrigin(offset));
+    }
+
     pub fn save(&mut self) -> Result<Vec<u8>, SaveError> {
-        self.world.save_with_walks(&roster(&self.world, &self.registry), &mut self.backend)
+        let (roster, doors) = roster(&self.world, &self.registry);
+        self.world.save_with_walks(&roster, &doors, &mut self.backend)
     }
 
     /// Returns the names of what the save holds but the game does not.
     pub fn load(&mut self, bytes: &[u8]) -> Result<Vec<Name>, SaveError> {
-        let roster = roster(&self.world, &self.registry);
-        let skipped = self.world.load_with_walks(bytes, &roster, &mut self.backend)?;
+        let (roster, doors) = roster(&self.world, &self.registry);
+        let skipped = self.world.load_with_walks(bytes, &roster, &doors, &mut self.backend)?;
         // The game has put its targets back, which is not movement of theirs.
         for (_, target) in &roster.targets {
             self.backend.figure(*target);

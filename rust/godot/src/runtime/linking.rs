@@ -5,7 +5,7 @@ use godot::prelude::*;
 use wary_core::{AwarenessId, BrainId, Command, PartId, Place, SensorId, World};
 
 use super::authority::{Authority, is_replica, was_replica};
-use crate::backend::body::{body_of, is_mobile, lone_body_of};
+use crate::backend::body::{body_of, is_kit, is_mobile, lone_body_of};
 use crate::backend::{Backend, Role};
 use crate::registry::Registry;
 use crate::util::{alive, below, is, name_of, space_of, to_body};
@@ -56,7 +56,7 @@ impl Linker<'_> {
                 self.world.sensor(id).and_then(|it| it.awareness()).map(PartId::Awareness)
             }
             PartId::Awareness(_) | PartId::Brain(_) | PartId::Mover(_) => Some(part),
-            PartId::Target(_) | PartId::Evidence(_) => None,
+            PartId::Target(_) | PartId::Evidence(_) | PartId::Door(_) => None,
         };
         let Some(parent) = sibling.and_then(|it| self.registry.link(it)?.parent) else { return };
         for sibling in self.registry.below(parent).filter(|it| !matches!(it, PartId::Target(_))) {
@@ -84,9 +84,14 @@ impl Linker<'_> {
             self.backend.detach(part);
             return self.world.apply(Command::Place(part, place));
         };
+        // Every other part belongs to its parent.
+        let parent = if let PartId::Door(_) = part { node.clone() } else { parent };
         let mut body = body_of(&parent);
-        let mut role =
-            if matches!(part, PartId::Evidence(_)) { Role::Prop } else { Role::Character };
+        let mut role = if matches!(part, PartId::Evidence(_) | PartId::Door(_)) {
+            Role::Prop
+        } else {
+            Role::Character
+        };
         let parent_id = parent.instance_id();
         match part {
             PartId::Sensor(id) => (body, role) = self.link_sensor(id, &node, &parent),
@@ -96,7 +101,7 @@ impl Linker<'_> {
                 let guard = if is_first { self.registry.brain_below(parent_id) } else { None };
                 self.world.apply(Command::ConnectMover(id, guard));
             }
-            PartId::Awareness(_) | PartId::Target(_) | PartId::Evidence(_) => {}
+            PartId::Awareness(_) | PartId::Target(_) | PartId::Evidence(_) | PartId::Door(_) => {}
         }
         self.backend.attach(part, &node, &body, role);
         place.stage = space_of(&node);
@@ -105,7 +110,8 @@ impl Linker<'_> {
         place.body = Some(to_body(body.instance_id()));
         self.authority.note(part, place.replica);
         self.world.apply(Command::Place(part, place));
-        self.world.apply(Command::Rename(part, name_of(&parent)));
+        self.world
+            .apply(Command::Rename(part, name_of(if is_kit(&parent) { &body } else { &parent })));
     }
 
     /// A sensor feeds the nearest awareness above it, so that a guard on a vehicle keeps its own eyes.

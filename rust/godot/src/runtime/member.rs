@@ -2,7 +2,9 @@
 
 use godot::classes::notify::Node3DNotification as Notification;
 use godot::prelude::*;
-use wary_core::{AwarenessId, BrainId, EvidenceId, MoverId, PartId, SensorId, TargetId, World};
+use wary_core::{
+    AwarenessId, BrainId, DoorId, EvidenceId, MoverId, PartId, SensorId, TargetId, World,
+};
 
 use super::game::{Runtime, with};
 use crate::registry::inbox::{self, Change};
@@ -29,6 +31,7 @@ parts! {
     MoverId: Mover, add_mover;
     TargetId: Target, add_target;
     EvidenceId: Evidence, add_evidence;
+    DoorId: Door, add_door;
 }
 
 /// The part is made when its node first enters the tree, and lasts until the node is freed, so that

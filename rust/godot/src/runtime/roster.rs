@@ -5,16 +5,16 @@ use std::collections::hash_map::Entry;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wary_core::save::Roster;
-use wary_core::{Name, PartId, World};
+use wary_core::{DoorId, Name, PartId, World};
 
 use crate::registry::Registry;
 use crate::util::{alive, complain, self_and_ancestors};
 
-/// Everything that is in the tree to stay, each named for the guard, target or prop that it belongs to.
-pub(super) fn roster(world: &World, registry: &Registry) -> Roster {
+/// Everything that is in the tree to stay, each named for the guard, target or prop that it belongs to. The doors come apart.
+pub(super) fn roster(world: &World, registry: &Registry) -> (Roster, Vec<(Name, DoorId)>) {
     let mut namer =
         Namer { registry, owners: FxHashMap::default(), save_ids: FxHashMap::default() };
-    Roster {
+    let roster = Roster {
         awarenesses: namer
             .list(world.awarenesses().map(|(id, _)| (id, PartId::Awareness(id), None))),
         brains: namer.list(world.brains().map(|(id, _)| (id, PartId::Brain(id), None))),
@@ -25,7 +25,8 @@ pub(super) fn roster(world: &World, registry: &Registry) -> Roster {
                 .map(|(id, it)| (id, PartId::Sensor(id), it.awareness().map(PartId::Awareness))),
         ),
         evidence: namer.list(world.all_evidence().map(|(id, _)| (id, PartId::Evidence(id), None))),
-    }
+    };
+    (roster, namer.list(world.doors().keys().map(|id| (id, PartId::Door(id), None))))
 }
 
 /// Whether it will be freed at the end of this frame, as the level that a load replaces is.
@@ -61,7 +62,9 @@ impl Namer<'_> {
         let named = items.into_iter().map(|(node, owner, part, id)| {
             let mut name = self.owner(owner);
             // A level may hold many. Godot's made-up names, which start with @, differ from run to run.
-            if matches!(part, PartId::Evidence(_)) && !node.get_name().begins_with("@") {
+            if matches!(part, PartId::Evidence(_) | PartId::Door(_))
+                && !node.get_name().begins_with("@")
+            {
                 name = format!("{name}/{}", node.get_name()).into();
             }
             let count = *taken.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);

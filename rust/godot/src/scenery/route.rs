@@ -2,11 +2,12 @@ use godot::classes::Marker3D;
 use godot::prelude::*;
 use wary_core::brain::{Route, Waypoint};
 
+use super::waypoint::StealthWaypoint;
 use crate::util::{may_read, pose_of, show_change, to_vector, warnings};
 
 /// A patrol: its [Marker3D] children, in order. Give it to a [StealthBrain] as its `route`.
 ///
-/// A guard starts at the first marker and pauses at each. Markers may be added, moved and freed while the game runs.
+/// A guard starts at the first marker and pauses at each. A [StealthWaypoint] is a marker with a pause and an activity of its own. Markers may be added, moved and freed while the game runs.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthRoute {
@@ -68,16 +69,25 @@ impl StealthRoute {
 
     /// `None` while it is out of the tree.
     pub fn to_route(&self) -> Option<Route> {
+        Some(self.with_markers()?.0)
+    }
+
+    /// As [`Self::to_route`], with the marker of each waypoint.
+    pub fn with_markers(&self) -> Option<(Route, Vec<Gd<Marker3D>>)> {
         let markers =
             (self.base().is_inside_tree() && may_read(&self.base())).then(|| self.markers())?;
-        let poses = markers
-            .iter()
-            .filter(|it| it.is_inside_tree())
-            .filter_map(|it| pose_of(it.get_global_transform(), false));
-        let waypoints = poses.map(|pose| Waypoint {
-            position: pose.position,
-            facing: self.face_markers.then_some(pose.forward),
+        let placed = markers.into_iter().filter(|it| it.is_inside_tree()).filter_map(|marker| {
+            let pose = pose_of(marker.get_global_transform(), false)?;
+            let has_activity = || {
+                marker
+                    .clone()
+                    .try_cast::<StealthWaypoint>()
+                    .is_ok_and(|it| !it.bind().activity.is_empty())
+            };
+            let facing = (self.face_markers || has_activity()).then_some(pose.forward);
+            Some((Waypoint { position: pose.position, facing }, marker))
         });
-        Some(Route { waypoints: waypoints.collect(), back_and_forth: self.back_and_forth })
+        let (waypoints, markers) = placed.unzip();
+        Some((Route { waypoints, back_and_forth: self.back_and_forth }, markers))
     }
 }

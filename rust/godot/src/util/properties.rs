@@ -70,6 +70,7 @@ exposed! {
     TargetReaction as i64, ENUM;
     TargetChoice as i64, ENUM;
     GaitSetting as i64, ENUM;
+    MoveMode as i64, ENUM;
 }
 
 impl HintOfKind for PropertyHint {}

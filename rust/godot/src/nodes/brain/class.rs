@@ -20,6 +20,7 @@ struct Told {
     state: Option<State>,
     reason: Option<Reason>,
     target: String,
+    activity: Name,
 }
 
 wary_core::brain_tunables!(tuned_node! {
@@ -42,6 +43,9 @@ wary_core::brain_tunables!(tuned_node! {
         /// The path from here to its target. Synchronise it too, for replicas to know whom it is after.
         #[var(get = get_target_path, set = set_target_path, usage_flags = [SCRIPT_VARIABLE])]
         target_path: PhantomVar<NodePath>,
+        /// What it is doing at a [StealthWaypoint], or empty. Synchronise it too, for replicas to do the same.
+        #[var(get = get_activity, set = set_activity, usage_flags = [SCRIPT_VARIABLE])]
+        activity: PhantomVar<StringName>,
         /// What the guard is called in a saved game. Give one to each guard that you spawn; without it, it goes by its node path.
         #[export]
         #[var(set = set_save_id)]
@@ -151,9 +155,34 @@ wary_core::brain_tunables!(tuned_node! {
         #[signal]
         fn strike_ready(target: Option<Gd<Node3D>>);
 
-        /// It has made no progress towards its destination for 2 s, and goes on as if it had arrived.
+        /// It has made no progress towards its destination for `stuck_time`, and goes on as if it had arrived.
         #[signal]
         fn stuck();
+
+        /// It has got to a marker of its route.
+        #[signal]
+        fn waypoint_reached(marker: Option<Gd<Node3D>>);
+
+        /// It has begun a [StealthWaypoint]'s activity, or has ended one, when `activity` is empty.
+        #[signal]
+        fn activity_changed(activity: StringName);
+
+        /// An order from [method go_to] is over. `arrived` is false if it got stuck, could get no nearer, or was cancelled.
+        #[signal]
+        fn order_finished(arrived: bool);
+
+        #[func]
+        fn get_activity(&self) -> StringName {
+            self.read(|brain| Some(brain.activity().as_str().into())).unwrap_or_default()
+        }
+
+        #[func]
+        fn set_activity(&mut self, activity: StringName) {
+            self.be_told("activity", |told| {
+                told.activity = activity.to_string().into();
+                Ok(())
+            });
+        }
 
         /// `UNAWARE`, `SUSPICIOUS`, `ALERT` or `SEARCHING`.
         #[func]
@@ -347,10 +376,12 @@ impl StealthBrain {
     }
 
     fn pass_on(&self) {
-        let (Told { state, reason, target }, node) = (self.told.clone(), self.base().instance_id());
+        let (Told { state, reason, target, activity }, node) =
+            (self.told.clone(), self.base().instance_id());
         self.member.order(move |runtime, id| {
             let target = target_at(node, &target, runtime);
             runtime.apply(Command::MirrorBrain { id, state, reason, target });
+            runtime.apply(Command::MirrorActivity(id, activity));
         });
     }
 

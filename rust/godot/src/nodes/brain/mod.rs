@@ -1,4 +1,5 @@
 mod class;
+mod finding;
 mod log;
 mod orders;
 

@@ -67,6 +67,29 @@ impl StealthBrain {
         }
     }
 
+    /// Sends it to `point`, in any state, until [signal order_finished]. That takes the place of the state's own destination,
+    /// and changes no state and stops no clock. Calling it again moves the same order.
+    #[func]
+    fn go_to(&self, point: Vector3, #[opt(default = false)] run: bool) {
+        if let Some(to) = accepted(&self.base(), arguments::point(point, "go_to")) {
+            self.order("go_to", move |runtime, guard| {
+                runtime.apply(Command::GoTo { guard, to, runs: run })
+            });
+        }
+    }
+
+    /// Ends an order from [method go_to], if there is one.
+    #[func]
+    fn cancel_order(&self) {
+        self.member.send(|runtime, id| runtime.apply(Command::CancelOrder(id)));
+    }
+
+    /// Whether it is following an order from [method go_to].
+    #[func]
+    fn has_order(&self) -> bool {
+        self.read(|brain| Some(brain.has_order())).unwrap_or(false)
+    }
+
     /// Back to Unaware with empty meters and no memory, for a checkpoint or a pool. The change is signalled, without a bark.
     /// Its post is wherever it stands at the next tick.
     #[func]

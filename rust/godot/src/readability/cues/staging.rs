@@ -16,7 +16,7 @@ const CHECK_INTERVAL: f32 = 0.1;
 /// Looking through the guard for a tree is dearer, so it is done on one check in this many.
 const CHECKS_PER_SEARCH: u32 = 10;
 
-const SIGNALS: [&str; 2] = ["state_changed", "barked"];
+const SIGNALS: [&str; 3] = ["state_changed", "activity_changed", "barked"];
 
 impl StealthCues {
     /// The state is read as well as listened for, since a load or a new brain changes it before any signal.
@@ -61,6 +61,7 @@ impl StealthCues {
         let (this, id) = (self.to_gd(), self.base().instance_id());
         let handlers = [
             Callable::from_linked_fn("wary_pose", &this, move |_| stage_soon(id)),
+            Callable::from_linked_fn("wary_activity", &this, move |_| stage_soon(id)),
             Callable::from_linked_fn("wary_bark", &this, move |arguments| {
                 let cue = arguments.first().and_then(|it| Cue::named(&it.to_string()).ok());
                 if let (Some(mut cues), Some(cue)) = (alive::<Self>(id), cue) {
@@ -72,6 +73,16 @@ impl StealthCues {
             brain.connect(*name, handler);
         }
         self.staging.brain = Some((brain.instance_id(), handlers));
+    }
+
+    /// Its brain's activity, if the tree has a state of that name.
+    fn activity_in(&self, tree: Option<InstanceId>) -> Option<StringName> {
+        let activity: StringName =
+            alive::<Node>(self.staging.brain.as_ref()?.0)?.get("activity").try_to().ok()?;
+        Some(activity).filter(|it| {
+            !it.is_empty()
+                && tree.and_then(alive).is_some_and(|tree| poses::find(&tree, it).is_some())
+        })
     }
 
     /// Every node in any list, and whether it is in the list for `state`.
@@ -96,7 +107,8 @@ fn stage(id: InstanceId) -> Option<()> {
     cues.staging.state = state;
 
     let tree = cues.find_tree().map(|tree| tree.instance_id());
-    let pose = tree.zip(state.map(|state| cues.pose_name(state)));
+    let pose = tree
+        .zip(state.map(|state| cues.activity_in(tree).unwrap_or_else(|| cues.pose_name(state))));
     let is_new_pose = std::mem::replace(&mut cues.staging.pose, pose.clone()) != pose;
     let stream = state.and_then(|state| cues.loop_stream(state));
     let is_new_loop = std::mem::replace(&mut cues.staging.stream, stream.clone()) != stream;

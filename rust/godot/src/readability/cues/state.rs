@@ -52,7 +52,7 @@ pub struct Speech {
 #[derive(Default)]
 pub struct Staging {
     /// The brain that it listens to, and its connections.
-    pub brain: Option<(InstanceId, [Callable; 2])>,
+    pub brain: Option<(InstanceId, [Callable; 3])>,
     /// `None` while it is off or has no brain.
     pub state: Option<State>,
     pub pose: Option<(InstanceId, StringName)>,

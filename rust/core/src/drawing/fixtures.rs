@@ -1,0 +1,76 @@
+//! Doors and waypoints.
+
+use glam::Vec3;
+
+use super::canvas::{Drawing, LIFT};
+use super::ink::Ink;
+use super::places::opacity;
+use crate::door::Doorway;
+use crate::ids::Name;
+use crate::tuning::DoorTuning;
+use crate::wording::Plain;
+
+const DOOR_HEIGHT: f32 = 2.1;
+
+/// Like a `Subject`, which programs match in full, for what is newer than version 0.1.0.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fixture {
+    Door(Doorway, DoorTuning),
+    Waypoint { at: Vec3, pause: (f32, f32), activity: Name },
+}
+
+impl Fixture {
+    pub fn draw(&self, selected: bool) -> Drawing {
+        let mut drawing = Drawing::default();
+        match self {
+            Self::Door(doorway, tuning) => drawing.door(doorway, tuning, selected),
+            Self::Waypoint { at, pause, activity } => {
+                drawing.waypoint(*at, *pause, activity, selected)
+            }
+        }
+        drawing
+    }
+}
+
+impl Drawing {
+    fn door(&mut self, doorway: &Doorway, tuning: &DoorTuning, selected: bool) {
+        let (ink, word) = match (tuning.open, tuning.locked) {
+            (true, _) => (Ink::Route, "open"),
+            (false, false) => (Ink::Route, "closed"),
+            (false, true) => (Ink::Blocked, "locked"),
+        };
+        let (pen, sill, up) =
+            (ink.pen(opacity(selected)), doorway.middle + LIFT, Vec3::Y * DOOR_HEIGHT);
+        let side = doorway.through.cross(Vec3::Y) * doorway.width / 2.0;
+        let frame = [sill - side, sill - side + up, sill + side + up, sill + side, sill - side];
+        self.path(&frame, pen);
+        if !tuning.open {
+            self.fan(sill + up / 2.0, &frame, pen.faded(0.2));
+        }
+        for doorstep in doorway.doorsteps().map(|it| it + LIFT) {
+            self.line(sill, doorstep, pen);
+            self.arrowhead(doorstep, doorstep - sill, pen);
+        }
+        if selected {
+            self.label(sill + up, format!("door ({word})"), ink);
+        }
+    }
+
+    fn waypoint(&mut self, at: Vec3, (least, most): (f32, f32), activity: &str, selected: bool) {
+        let (pen, top) = (Ink::Route.pen(opacity(selected)), at + Vec3::Y);
+        self.line(at, top, pen);
+        self.diamond(top, 0.12, pen);
+        let seconds = if least == most {
+            Plain(least).to_string()
+        } else {
+            format!("{}–{}", Plain(least), Plain(most))
+        };
+        if selected || !activity.is_empty() {
+            self.label(
+                top,
+                format!("{} {seconds} s", if activity.is_empty() { "pause" } else { activity }),
+                Ink::Route,
+            );
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! A flyer's way through the air: straight, over, round, or above the mesh, whichever is shortest.
+
+use glam::Vec3;
+
+use super::ground::Ground;
+use super::path::{Hop, Path};
+use crate::ids::MoverId;
+use crate::space::{length, level};
+
+/// How far from the straight line it looks for a way past.
+const OFFSETS: [f32; 7] = [1.0, 2.0, 3.0, 5.0, 9.0, 17.0, 33.0];
+/// Corners are cut, and the floor is felt for, at points this far apart, or else at this many on a leg.
+const SPACING: f32 = 1.5;
+const MOST_POINTS: f32 = 24.0;
+/// A short cut must clear what is below it by this much, and a flyer keeps this far below a ceiling.
+const CLEARANCE: f32 = 0.3;
+/// Indoors it flies lower than it hovers, to fit under lintels.
+const LOW_HEIGHTS: [f32; 2] = [1.2, 0.4];
+
+pub(super) struct Flight<'a, G> {
+    pub mover: MoverId,
+    pub hover: f32,
+    pub ground: &'a mut G,
+}
+
+impl<G: Ground> Flight<'_, G> {
+    /// The corners after `feet`. They end above `place`, or else as near to it as a straight line gets.
+    /// `walk` gives a walker's path, which knows of doors and stairs.
+    pub fn plan(
+        &mut self,
+        feet: Vec3,
+        place: Vec3,
+        walk: impl FnOnce(&mut G) -> Path,
+    ) -> Vec<Vec3> {
+        let goal = self.above(place);
+        let direct = self.ground.free_share(self.mover, feet, goal);
+        let mut corners = vec![feet, goal];
+        if direct < 1.0 {
+            let side = level(goal - feet).normalize_or(Vec3::X).cross(Vec3::Y);
+            let ways = [Vec3::Y, side, -side].map(|way| self.past(feet, goal, way));
+            let walk = walk(self.ground);
+            let ways = ways.into_iter().chain([self.above_mesh(feet, goal, &walk)]).flatten();
+            let Some(way) = ways.min_by(|a, b| length(a).total_cmp(&length(b))) else {
+                return vec![feet.lerp(goal, direct).move_towards(feet, CLEARANCE)];
+            };
+            corners = self.cut_corners(&way);
+        }
+        self.keep_height(&corners).split_off(1)
+    }
+
+    /// Its height over `place`, or as much of that as the ceiling allows.
+    fn above(&mut self, place: Vec3) -> Vec3 {
+        let (low, high) =
+            (place + Vec3::Y * self.hover.min(CLEARANCE), place + Vec3::Y * self.hover);
+        let share = self.ground.free_share(self.mover, low, high);
+        if share < 1.0 { low.lerp(high, share).move_towards(low, CLEARANCE) } else { high }
+    }
+
+    fn is_clear(&mut self, corners: &[Vec3]) -> bool {
+        corners.windows(2).all(|leg| self.ground.free_share(self.mover, leg[0], leg[1]) >= 1.0)
+    }
+
+    /// Out along `way`, across, and back.
+    fn past(&mut self, feet: Vec3, goal: Vec3, way: Vec3) -> Option<Vec<Vec3>> {
+        let top = feet.y.max(goal.y);
+        let at = |offset: f32| {
+            let [out, back] = [feet, goal].map(|end| end.with_y(top) + way * offset);
+            vec![feet, out, back, goal]
+        };
+        OFFSETS.into_iter().map(at).find(|corners| self.is_clear(corners))
+    }
+
+    fn above_mesh(&mut self, feet: Vec3, goal: Vec3, walk: &Path) -> Option<Vec<Vec3>> {
+        let mut floor = walk.corners.clone();
+        for (end, _) in walk.hops.iter().rev().filter(|(_, hop)| *hop != Hop::Door) {
+            let (from, to) = (floor[end - 1], floor[*end]);
+            floor.insert(*end, if to.y > from.y { from.with_y(to.y) } else { to.with_y(from.y) });
+        }
+        let at = |height: f32| {
+            let raised = floor.iter().map(|corner| *corner + Vec3::Y * height);
+            [feet].into_iter().chain(raised.skip(1)).chain([goal]).collect::<Vec<_>>()
+        };
+        let heights = [self.hover].into_iter().chain(LOW_HEIGHTS).filter(|_| floor.len() > 1);
+        heights.map(at).find(|corners| self.is_clear(corners))
+    }
+
+    fn cut_corners(&mut self, corners: &[Vec3]) -> Vec<Vec3> {
+        let points = divide(corners);
+        let mut kept = vec![corners[0]];
+        for pair in points.windows(2).skip(1) {
+            let cut = [kept[kept.len() - 1], pair[1]];
+            if !self.is_clear(&cut) || !self.is_clear(&cut.map(|it| it - Vec3::Y * CLEARANCE)) {
+                kept.push(pair[0]);
+            }
+        }
+        kept.extend(corners.last());
+        kept
+    }
+
+    /// Rises where the floor does, if there is room.
+    fn keep_height(&mut self, corners: &[Vec3]) -> Vec<Vec3> {
+        let mut points = divide(corners);
+        for at in 1..points.len() - 1 {
+            if let Some(floor) =
+                self.ground.floor_below(self.mover, points[at], self.hover - CLEARANCE)
+                && let raised = points[at].with_y(floor + self.hover)
+                && self.is_clear(&[points[at - 1], raised, points[at + 1]])
+            {
+                points[at] = raised;
+            }
+        }
+        points
+    }
+}
+
+/// `corners`, with points added along each leg.
+fn divide(corners: &[Vec3]) -> Vec<Vec3> {
+    let legs = corners.windows(2).flat_map(|leg| {
+        let pieces = (leg[0].distance(leg[1]) / SPACING).ceil().clamp(1.0, MOST_POINTS);
+        (0..pieces as u32).map(move |piece| leg[0].lerp(leg[1], piece as f32 / pieces))
+    });
+    legs.chain(corners.last().copied()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::Level;
+
+    #[test]
+    fn goes_over_a_long_wall_and_round_a_short_one() {
+        for (reach, goes_over) in [(50.0, true), (0.5, false)] {
+            let mut level = Level { wall: Some((-5.0, reach)), ..Level::default() };
+            let mut flight = Flight { mover: MoverId::default(), hover: 2.0, ground: &mut level };
+            let corners = flight.plan(Vec3::Y * 2.0, Vec3::Z * -10.0, |_| Path::default());
+            assert!(flight.is_clear(&corners));
+            assert_eq!(corners.last(), Some(&Vec3::new(0.0, 2.0, -10.0)));
+            assert_eq!(corners.iter().any(|corner| corner.y >= 4.0), goes_over);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A way through a level, before a guard takes it.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::space::level;
+
+/// A point that is nearer than this to a line adds nothing to it.
+const IN_LINE: f32 = 0.01;
+
+/// A leg that leaves the mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hop {
+    /// It is walked like any other.
+    Door,
+    Link {
+        is_two_way: bool,
+    },
+}
+
+/// A join between two places on the mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub start: Vec3,
+    pub end: Vec3,
+    pub hop: Hop,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    pub corners: Vec<Vec3>,
+    /// Each goes with the index of the corner at which it ends.
+    pub hops: Vec<(usize, Hop)>,
+}
+
+impl From<Vec<Vec3>> for Path {
+    fn from(corners: Vec<Vec3>) -> Self {
+        Self { corners, hops: Vec::new() }
+    }
+}
+
+impl Path {
+    /// Adds a walk that starts where `hop` ends, or where the path does.
+    pub fn extend(&mut self, hop: Option<Hop>, corners: impl IntoIterator<Item = Vec3>) {
+        self.hops.extend(hop.map(|hop| (self.corners.len(), hop)));
+        self.corners.extend(corners);
+    }
+
+    /// Cuts every corner for which `trace` gives a straight walk. An engine's search picks polygons, and
+    /// so bends its path at their corners even in the open.
+    pub(super) fn straightened(&self, trace: impl Fn(Vec3, Vec3) -> Option<Vec<Vec3>>) -> Self {
+        let (mut path, mut start, mut hop) = (Self::default(), 0, None);
+        let ends = self.hops.iter().map(|(end, hop)| (*end, Some(*hop)));
+        for (end, next_hop) in ends.chain([(self.corners.len(), None)]) {
+            path.extend(hop, straighten(self.corners.get(start..end).unwrap_or_default(), &trace));
+            (start, hop) = (end, next_hop);
+        }
+        path
+    }
+}
+
+fn straighten(corners: &[Vec3], trace: impl Fn(Vec3, Vec3) -> Option<Vec<Vec3>>) -> Vec<Vec3> {
+    let turns = bends(corners, level);
+    let mut walk: Vec<Vec3> = corners.first().copied().into_iter().collect();
+    let mut at = 0;
+    while at + 1 < turns.len() {
+        let cut = |to: usize| Some((to, trace(corners[turns[at]], corners[turns[to]])?));
+        let last = turns.len() - 1;
+        let whole = (last > at + 1).then(|| cut(last)).flatten();
+        match whole.or_else(|| (at + 2..last).map_while(cut).last()) {
+            Some((to, points)) => {
+                walk.extend(points);
+                at = to;
+            }
+            None => {
+                walk.extend(&corners[turns[at] + 1..=turns[at + 1]]);
+                at += 1;
+            }
+        }
+    }
+    bends(&walk, |point| point).into_iter().map(|at| walk[at]).collect()
+}
+
+/// The indices of both ends, and of the points at which the line bends as `view` sees it.
+fn bends(points: &[Vec3], view: impl Fn(Vec3) -> Vec3) -> Vec<usize> {
+    let mut kept: Vec<usize> = Vec::new();
+    for (at, point) in points.iter().enumerate() {
+        let is_in_line = kept.last().zip(points.get(at + 1)).is_some_and(|(before, after)| {
+            let (along, offset) = (view(*after - points[*before]), view(*point - points[*before]));
+            offset.reject_from_normalized(along.normalize_or_zero()).length() < IN_LINE
+        });
+        if !is_in_line {
+            kept.push(at);
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn needless_corners_go_and_a_link_keeps_its_ends() {
+        let at = |x: f32, z: f32| Vec3::new(x, 0.0, z);
+        let mut path = Path::from(vec![at(0.0, 0.0), at(1.0, 1.0), at(2.0, 0.0)]);
+        path.extend(Some(Hop::Door), [at(4.0, 0.0), at(5.0, 3.0), at(6.0, 0.0)]);
+        let straight = path.straightened(|from, to| (from.x < 3.0).then(|| vec![to]));
+        assert_eq!(
+            straight.corners,
+            [at(0.0, 0.0), at(2.0, 0.0), at(4.0, 0.0), at(5.0, 3.0), at(6.0, 0.0)]
+        );
+        assert_eq!(straight.hops, [(2, Hop::Door)]);
+    }
+}

@@ -1,0 +1,204 @@
+//! Moving a `CharacterBody3D`: across open floor, over steps, or by `move_and_slide`.
+
+use glam::Vec3;
+use godot::classes::character_body_3d::MotionMode;
+use godot::classes::{AnimatableBody3D, CharacterBody3D, PhysicsBody3D, StaticBody3D};
+use godot::prelude::*;
+use wary_core::movement::stepping::{Hit, Probe, Stepped, Stride};
+use wary_core::movement::{Drive, Footing, Motion, Outcome};
+use wary_core::space::level;
+
+use super::body::Attempt;
+use super::placing::{glide, is_inside, turn_in_place};
+use crate::util::{alive, from_key, from_vector, to_vector};
+
+/// A floor whose normal rises more than this is level.
+const LEVEL: f32 = 0.9999;
+/// The floor is felt for this far ahead, and is the same floor if it is within this height.
+const FEEL_AHEAD: f32 = 0.25;
+const SAME_HEIGHT: f32 = 0.01;
+/// A level floor that is lower than this ahead is a step down.
+const STEP_DOWN: f32 = 0.04;
+/// What was felt ahead holds while its velocity has changed by less than this share.
+const SAME_WAY: f32 = 0.25;
+/// A body that is going up faster than this has been thrown.
+const THROWN: f32 = 0.1;
+
+pub(super) fn make(
+    it: &mut Attempt,
+    node: &mut Gd<Node3D>,
+    body: &mut Gd<CharacterBody3D>,
+) -> Option<Outcome> {
+    let Motion { velocity, drive, turn, settled_at, footing, unchecked_left, .. } = it.motion;
+    let stands = velocity == Vec3::ZERO;
+    if drive == Drive::Place {
+        return Some(carry_on(it, node, body, velocity));
+    }
+    if let Some(unchecked_left) = unchecked_left {
+        return Some(Outcome { unchecked_left, ..carry_on(it, node, body, level(velocity)) });
+    }
+    // `move_and_slide` costs more than all else that a guard does, and on open floor changes nothing.
+    let level_ahead = footing.level_ahead - level(velocity).length() * it.dt;
+    if level_ahead > 0.0
+        && velocity.distance(footing.velocity) < SAME_WAY * velocity.length()
+        && let Some((Stride { feet, motion, .. }, probe)) = it.stride(node, 0.0)
+        && probe.is_open(feet, motion.normalize_or(Vec3::Z))
+        && body.get_velocity().y <= THROWN
+    {
+        let footing = Footing { level_ahead, ..footing };
+        return Some(Outcome { footing, ..carry_on(it, node, body, level(velocity)) });
+    }
+    if !turn_in_place(node, turn) {
+        return None;
+    }
+    if stands && settled_at == Some(from_vector(node.get_global_position())) {
+        return Some(Outcome { settled_at, footing, ..Outcome::default() });
+    }
+    let floats = drive == Drive::Fly || body.get_motion_mode() == MotionMode::FLOATING;
+    let is_grounded = !floats
+        && (footing.is_stepping || !stands && body.is_on_floor())
+        && body.get_velocity().y <= THROWN;
+    let mut is_level_ahead = false;
+    if is_grounded && let Some((stride, probe)) = it.stride(node, body.get_floor_max_angle().cos())
+    {
+        let way = stride.motion.normalize_or_zero();
+        let is_open = !stands && probe.is_open(stride.feet, way);
+        let climb = if is_open { None } else { stride.climb(probe) };
+        let top = stride.feet + way * FEEL_AHEAD + Vec3::Y * STEP_DOWN;
+        let floor =
+            probe.floor(top, stride.step_height + 2.0 * STEP_DOWN).filter(|it| it.normal.y > LEVEL);
+        let drop = floor.map_or(f32::NAN, |it| stride.feet.y - it.point.y);
+        if footing.is_stepping || climb.is_some() || drop > STEP_DOWN {
+            let stepped = stride.take(climb, probe);
+            return Some(step(it, node, body, stride.feet, stepped));
+        }
+        is_level_ahead = is_open
+            && drop.abs() < SAME_HEIGHT
+            && floor.is_some_and(|it| is_firm(it.body.and_then(|it| from_key(it.0))));
+    }
+    let outcome = slide(it, body, floats)?;
+    // A seam between two triangles can stop a flat-bottomed body, and stepping lifts it clear.
+    let is_snagged =
+        outcome.wall.is_some() && outcome.velocity.length() < SAME_WAY * velocity.length();
+    let is_stepping = is_grounded && (is_snagged || !body.is_on_floor());
+    let is_in_the_open = is_grounded
+        && !is_stepping
+        && outcome.wall.is_none()
+        && body.get_platform_velocity() == Vector3::ZERO
+        && body.get_floor_normal().y > LEVEL;
+    if body.get_platform_velocity() != Vector3::ZERO
+        && let Some((Stride { feet, .. }, probe)) = it.stride(node, 0.0)
+    {
+        it.platform = probe
+            .floor(feet + Vec3::Y * FEEL_AHEAD, 2.0 * FEEL_AHEAD)
+            .and_then(|it| from_key(it.body?.0));
+    }
+    let unchecked = if is_in_the_open { it.motion.unchecked_distance } else { 0.0 };
+    let level_ahead =
+        if is_in_the_open && is_level_ahead && unchecked == 0.0 { FEEL_AHEAD } else { 0.0 };
+    Some(Outcome {
+        footing: Footing { is_stepping, level_ahead, velocity },
+        unchecked_left: unchecked,
+        ..outcome
+    })
+}
+
+/// Moves it with no test for collision.
+fn carry_on(
+    it: &mut Attempt,
+    node: &mut Gd<Node3D>,
+    body: &mut CharacterBody3D,
+    velocity: Vec3,
+) -> Outcome {
+    it.velocity = Some(to_vector(level(velocity)));
+    body.set_velocity(to_vector(level(velocity)));
+    Outcome { settled_at: None, ..glide(node, velocity, it.motion.turn, it.dt) }
+}
+
+fn step(
+    it: &mut Attempt,
+    node: &mut Gd<Node3D>,
+    body: &mut Gd<CharacterBody3D>,
+    from: Vec3,
+    stepped: Stepped,
+) -> Outcome {
+    let (velocity, ride) =
+        ((stepped.feet - from) / it.dt, stepped.support.map_or(Vec3::ZERO, |it| it.velocity));
+    let is_settled = it.motion.velocity == Vec3::ZERO
+        && velocity.length() < 0.01
+        && ride == Vec3::ZERO
+        && !stepped.has_landed
+        && stepped.support.is_some();
+    let (wall, obstacle) = it.judge(stepped.wall, ride);
+    let footing = Footing {
+        is_stepping: stepped.support.is_some() && !stepped.has_landed,
+        ..Footing::default()
+    };
+    it.velocity = Some(to_vector(level(velocity)));
+    body.set_velocity(to_vector(level(velocity)));
+    let settled_at = glide(node, velocity + ride, None, it.dt).settled_at.filter(|_| is_settled);
+    if stepped.has_landed && is_inside(body) {
+        // A game may ask whether it is on the floor, and the next tick does.
+        body.apply_floor_snap();
+    }
+    Outcome { velocity, settled_at, wall, obstacle, footing, unchecked_left: 0.0 }
+}
+
+fn slide(it: &mut Attempt, body: &mut Gd<CharacterBody3D>, floats: bool) -> Option<Outcome> {
+    let (mut velocity, wanted) = (it.motion.velocity, it.motion.velocity);
+    let stands = wanted == Vec3::ZERO;
+    if !floats {
+        let falls = stands || !body.is_on_floor();
+        velocity.y = body.get_velocity().y + if falls { body.get_gravity().y * it.dt } else { 0.0 };
+    }
+    body.set_velocity(to_vector(velocity));
+    let has_hit = body.move_and_slide();
+    if !is_inside(body) {
+        return None;
+    }
+    let ride = from_vector(body.get_platform_velocity());
+    let velocity = from_vector(body.get_real_velocity()) - ride;
+    let is_settled = stands && velocity.length() < 0.01 && (floats || is_on_firm_floor(body));
+    let is_stopped = has_hit && !stands && (floats || body.is_on_wall() || body.is_on_ceiling());
+    let (wall, obstacle) = it.judge(is_stopped.then(|| wall_met(body, wanted)).flatten(), ride);
+    it.velocity = (!stands).then(|| body.get_velocity());
+    Some(Outcome {
+        velocity: if is_settled { Vec3::ZERO } else { velocity },
+        settled_at: is_settled.then(|| from_vector(body.get_global_position())),
+        wall,
+        obstacle,
+        ..Outcome::default()
+    })
+}
+
+/// What it has met most squarely in going at `velocity`.
+fn wall_met(body: &mut Gd<CharacterBody3D>, velocity: Vec3) -> Option<Hit> {
+    let slides =
+        (0..body.get_slide_collision_count()).filter_map(|at| body.get_slide_collision(at));
+    let hits = slides.flat_map(|slide| {
+        (0..slide.get_collision_count()).map(move |at| Hit {
+            normal: from_vector(slide.get_normal_ex().collision_index(at).done()),
+            body: Some(wary_core::Body(slide.get_collider_id_ex().collision_index(at).done())),
+            ..Hit::default()
+        })
+    });
+    hits.min_by(|a, b| a.normal.dot(velocity).total_cmp(&b.normal.dot(velocity)))
+}
+
+/// A lift or another body may set off at any moment.
+fn is_firm(floor: Option<InstanceId>) -> bool {
+    floor.and_then(alive::<Object>).is_none_or(|floor| {
+        match_class! { floor,
+            _ @ AnimatableBody3D => false,
+            _ @ StaticBody3D => true,
+            _ @ PhysicsBody3D => false,
+            _ => true,
+        }
+    })
+}
+
+fn is_on_firm_floor(body: &mut Gd<CharacterBody3D>) -> bool {
+    body.is_on_floor()
+        && body.get_platform_velocity() == Vector3::ZERO
+        && body.get_last_slide_collision().is_some_and(|it| is_firm(from_key(it.get_collider_id())))
+}

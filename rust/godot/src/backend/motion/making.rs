@@ -1,0 +1,41 @@
+//! Making a motion. It is done with nothing borrowed, since moving a node can run the game's code.
+
+use godot::prelude::*;
+use wary_core::movement::Outcome;
+
+use super::body::{Attempt, Body, Kind};
+use super::character;
+use super::placing::{glide, is_inside, turn_in_place};
+use super::rigid;
+use crate::util::alive;
+
+pub struct Move {
+    pub(in crate::backend) attempt: Attempt,
+    pub(in crate::backend) body: Body,
+    pub(in crate::backend) head: Option<InstanceId>,
+    /// `None` until it is made, and if the game has taken the body away meanwhile.
+    pub(in crate::backend) outcome: Option<Outcome>,
+}
+
+impl Move {
+    pub fn make(&mut self) {
+        let Self { attempt, body: Body { node, kind }, head, outcome } = self;
+        if let Some(head) = *head
+            && let Some(turn) = attempt.motion.turn.take()
+            && let Some(mut head) = alive(head).filter(is_inside)
+        {
+            turn_in_place(&mut head, Some(turn));
+        }
+        if !is_inside(node) {
+            return;
+        }
+        *outcome = match kind {
+            Kind::Character(body) => character::make(attempt, node, body),
+            Kind::Rigid(body) if !body.is_freeze_enabled() => rigid::make(attempt, node, body),
+            Kind::Rigid(_) | Kind::Other => {
+                attempt.velocity = None;
+                Some(glide(node, attempt.motion.velocity, attempt.motion.turn, attempt.dt))
+            }
+        };
+    }
+}

@@ -1,0 +1,45 @@
+//! Setting a node's transform, which can run the game's code.
+
+use glam::{Quat, Vec3};
+use godot::prelude::*;
+use wary_core::movement::Outcome;
+
+use crate::util::{from_vector, to_vector};
+
+pub(super) fn is_inside<T: Inherits<Node>>(node: &Gd<T>) -> bool {
+    node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
+}
+
+/// Returns whether the node is still in the tree afterwards.
+pub(super) fn turn_in_place(node: &mut Gd<Node3D>, turn: Option<Quat>) -> bool {
+    let Some(turn) = turn else { return true };
+    let basis = turned(node.get_global_basis(), turn);
+    node.set_global_basis(basis);
+    is_inside(node)
+}
+
+pub(super) fn glide(body: &mut Node3D, velocity: Vec3, turn: Option<Quat>, dt: f32) -> Outcome {
+    let now = body.get_global_transform();
+    let origin = now.origin + to_vector(velocity * dt);
+    if turn.is_some() || velocity != Vec3::ZERO {
+        // Both are set at once, since an AnimatableBody3D keeps only the last change in a tick.
+        let basis = turn.map_or(now.basis, |turn| turned(now.basis, turn));
+        body.set_global_transform(Transform3D::new(basis, origin));
+    }
+    Outcome { velocity, settled_at: Some(from_vector(origin)), ..Outcome::default() }
+}
+
+/// It keeps the scale exactly. Rounding in hours of turning would otherwise change it, which physics engines refuse.
+fn turned(basis: Basis, turn: Quat) -> Basis {
+    let axes =
+        [basis.col_a(), basis.col_b(), basis.col_c()].map(|it| to_vector(turn * from_vector(it)));
+    let [a, b, c] = [basis.col_a(), basis.col_b(), basis.col_c()]
+        .map(|axis| if (axis.length() - 1.0).abs() < 1e-4 { 1.0 } else { axis.length() });
+    // This is done at unit size, since Godot's bindings take a small determinant for a flattened basis and panic.
+    let unit = Basis::from_cols(axes[0] / a, axes[1] / b, axes[2] / c);
+    if !unit.is_finite() || unit.determinant().abs() < 1e-3 {
+        return Basis::from_cols(axes[0], axes[1], axes[2]);
+    }
+    let square = unit.orthonormalized();
+    Basis::from_cols(square.col_a() * a, square.col_b() * b, square.col_c() * c)
+}

@@ -1,0 +1,167 @@
+//! The links on a map: the game's own, and one for each door.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use godot::classes::NavigationServer3D;
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use wary_core::movement::{Hop, Link};
+
+use crate::util::{alive, describe, from_key, from_vector, to_key, to_vector};
+
+pub struct Links {
+    map: Rid,
+    doors: FxHashMap<InstanceId, DoorLink>,
+    /// The enabled ones. `None` until someone asks after the map has changed.
+    listed: Option<BTreeMap<Rid, Listed>>,
+    /// How many of them have been checked since then.
+    checked: usize,
+    blamed: FxHashSet<Rid>,
+}
+
+pub struct Listed {
+    pub link: Link,
+    pub layers: u32,
+    owner: Option<InstanceId>,
+}
+
+struct DoorLink {
+    rid: Rid,
+    /// Its ends, and whether it is enabled.
+    state: Option<([Vec3; 2], bool)>,
+    is_joined: bool,
+}
+
+/// Whether a link could end at `point`. `None` while the map has no mesh.
+pub fn is_on_mesh(map: Rid, point: Vec3) -> Option<bool> {
+    let (server, point) = (NavigationServer3D::singleton(), to_vector(point));
+    let has_mesh = server.map_get_iteration_id(map) > 0
+        && server.map_get_closest_point_owner(map, point).is_valid();
+    has_mesh.then(|| {
+        server.map_get_closest_point(map, point).distance_to(point)
+            <= server.map_get_link_connection_radius(map)
+    })
+}
+
+impl Links {
+    pub(super) fn new(map: Rid) -> Self {
+        Self {
+            map,
+            doors: FxHashMap::default(),
+            listed: None,
+            checked: 0,
+            blamed: FxHashSet::default(),
+        }
+    }
+
+    pub(super) fn forget(&mut self) {
+        (self.listed, self.checked) = (None, 0);
+    }
+
+    /// Call it for each door in each tick, and then [`Self::drop_unjoined`].
+    pub fn join(&mut self, door: InstanceId, ends: [Vec3; 2], is_enabled: bool) {
+        let link = self.doors.entry(door).or_insert_with(|| DoorLink::new(self.map, door));
+        link.is_joined = true;
+        if link.state.replace((ends, is_enabled)) != Some((ends, is_enabled)) {
+            let mut server = NavigationServer3D::singleton();
+            server.link_set_start_position(link.rid, to_vector(ends[0]));
+            server.link_set_end_position(link.rid, to_vector(ends[1]));
+            server.link_set_enabled(link.rid, is_enabled);
+        }
+    }
+
+    pub fn drop_unjoined(&mut self) {
+        self.doors.retain(|_, link| std::mem::take(&mut link.is_joined));
+    }
+
+    pub fn all(&mut self) -> &BTreeMap<Rid, Listed> {
+        self.listed.get_or_insert_with(|| list(self.map, &self.doors))
+    }
+
+    /// The owner of the link that best fits these ends, and its own ends in the same order.
+    pub fn between(&self, entry: Vec3, exit: Vec3) -> Option<(Option<InstanceId>, [Vec3; 2])> {
+        let links = list(self.map, &self.doors).into_values().filter(|it| it.link.hop != Hop::Door);
+        let ways = links.flat_map(|Listed { link, owner, .. }| {
+            [(owner, [link.start, link.end]), (owner, [link.end, link.start])]
+        });
+        let misfit = |[start, end]: [Vec3; 2]| start.distance(entry) + end.distance(exit);
+        ways.min_by(|a, b| misfit(a.1).total_cmp(&misfit(b.1)))
+    }
+
+    /// Warns once of a link that joins nothing. It takes one in each tick, since the query is slow.
+    pub(super) fn check_next(&mut self) {
+        let listed = self.listed.get_or_insert_with(|| list(self.map, &self.doors));
+        if self.checked >= listed.len() {
+            return;
+        }
+        let Some((rid, Listed { link, owner, .. })) = listed.iter().nth(self.checked) else {
+            return;
+        };
+        self.checked += 1;
+        if let Some(node) = owner.and_then(alive::<Node>)
+            && let Some(end) = [link.start, link.end]
+                .into_iter()
+                .find(|it| is_on_mesh(self.map, *it) == Some(false))
+            && self.blamed.insert(*rid)
+        {
+            let fix = match link.hop {
+                Hop::Door => {
+                    "put it on the floor in the middle of a doorway, with the passage along its Z"
+                }
+                Hop::Link { .. } => "move that end onto the mesh",
+            };
+            let Vec3 { x, y, z } = end;
+            godot_warn!(
+                "{}: guards cannot use it, as there is no navigation mesh at ({x:.1}, {y:.1}, {z:.1}): {fix}.",
+                describe(&node)
+            );
+        }
+    }
+}
+
+fn list(map: Rid, doors: &FxHashMap<InstanceId, DoorLink>) -> BTreeMap<Rid, Listed> {
+    let server = NavigationServer3D::singleton();
+    let read = |rid| {
+        let owner = from_key(server.link_get_owner_id(rid));
+        let is_door = owner.is_some_and(|it| doors.contains_key(&it));
+        let hop = if is_door {
+            Hop::Door
+        } else {
+            Hop::Link { is_two_way: server.link_is_bidirectional(rid) }
+        };
+        let [start, end] = [server.link_get_start_position(rid), server.link_get_end_position(rid)]
+            .map(from_vector);
+        (
+            rid,
+            Listed {
+                link: Link { start, end, hop },
+                layers: server.link_get_navigation_layers(rid),
+                owner,
+            },
+        )
+    };
+    server
+        .map_get_links(map)
+        .iter_shared()
+        .filter(|rid| server.link_get_enabled(*rid))
+        .map(read)
+        .collect()
+}
+
+impl DoorLink {
+    fn new(map: Rid, door: InstanceId) -> Self {
+        let mut server = NavigationServer3D::singleton();
+        let rid = server.link_create();
+        server.link_set_owner_id(rid, to_key(door));
+        server.link_set_navigation_layers(rid, u32::MAX);
+        server.link_set_map(rid, map);
+        Self { rid, state: None, is_joined: true }
+    }
+}
+
+impl Drop for DoorLink {
+    fn drop(&mut self) {
+        NavigationServer3D::singleton().free_rid(self.rid);
+    }
+}

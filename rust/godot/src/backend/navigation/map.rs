@@ -1,0 +1,154 @@
+//! Whether a map can be used, and when it has changed.
+
+use glam::Vec3;
+use godot::classes::NavigationServer3D;
+use godot::prelude::*;
+use wary_core::movement::{Mesh, MeshIndex, Path};
+
+use super::links::{Links, is_on_mesh};
+use super::paths::PathQuery;
+use super::regions::Regions;
+use crate::util::{from_vector, to_vector};
+
+/// A map with a deck under way changes in every tick, but makes guards ask for new paths only this often.
+const DECK_REVISIONS: f32 = 2.0;
+/// Links are checked once the map has stayed the same for this long, so that none is blamed for a late mesh.
+const STEADY: f32 = 1.0;
+/// How long guards wait for regions that have no mesh before the designer is told.
+const PATIENCE: f32 = 10.0;
+/// Godot builds a baked mesh into its map within this many seconds.
+const BUILD_TIME: f32 = 1.0;
+
+pub struct Navigation {
+    pub map: Rid,
+    pub links: Links,
+    pub regions: Regions,
+    query: PathQuery,
+    iteration: u32,
+    revision: u32,
+    /// `None` until someone asks after the map has changed.
+    has_mesh: Option<bool>,
+    /// `None` until someone asks in this tick.
+    has_regions: Option<bool>,
+    /// After the world has moved: a point that will be on the mesh once it has followed, and the seconds left to wait.
+    catching_up: Option<(Vec3, f32)>,
+    unchanged_for: f32,
+    awaited_for: f32,
+}
+
+impl Navigation {
+    pub fn new(map: Rid) -> Self {
+        Self {
+            map,
+            links: Links::new(map),
+            regions: Regions::default(),
+            query: PathQuery::new(map),
+            iteration: 0,
+            revision: 0,
+            has_mesh: None,
+            has_regions: None,
+            catching_up: None,
+            unchanged_for: 0.0,
+            awaited_for: 0.0,
+        }
+    }
+
+    pub fn refresh(&mut self, dt: f32, has_walkers: bool) {
+        let iteration = NavigationServer3D::singleton().map_get_iteration_id(self.map);
+        let has_changed = std::mem::replace(&mut self.iteration, iteration) != iteration;
+        self.unchanged_for += dt;
+        let has_other_regions = has_changed && self.regions.scan(self.map);
+        self.regions.follow_decks(dt);
+        if has_changed
+            && (has_other_regions
+                || !self.regions.has_moved()
+                || self.unchanged_for >= DECK_REVISIONS)
+        {
+            self.revision = self.revision.wrapping_add(1);
+            self.has_mesh = None;
+            self.unchanged_for = 0.0;
+            self.links.forget();
+        } else if has_changed && self.has_mesh == Some(false) {
+            self.has_mesh = None;
+        }
+        self.catching_up.take_if(|(point, left)| {
+            *left -= dt;
+            *left <= 0.0 || has_changed && is_on_mesh(self.map, *point) == Some(true)
+        });
+        if has_walkers && self.unchanged_for >= STEADY && self.has_mesh == Some(true) {
+            self.links.check_next();
+        }
+        if self.has_regions.take() == Some(true) && self.awaited_for < PATIENCE {
+            self.awaited_for += dt;
+            if self.awaited_for >= PATIENCE {
+                godot_warn!(
+                    "StealthMover: guards are waiting for a NavigationRegion3D that has no mesh: bake it, or remove it to have them walk in straight lines."
+                );
+            }
+        } else if self.has_mesh == Some(true) {
+            self.awaited_for = 0.0;
+        }
+    }
+
+    pub fn shift(&mut self, offset: Vec3) {
+        self.regions.shift(offset);
+        self.catching_up = self.regions.any_point().map(|point| (point, BUILD_TIME));
+    }
+
+    /// Changes whenever paths may be out of date.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// A mesh is awaited while there are regions with none in them.
+    pub fn mesh(&mut self) -> Mesh {
+        if self.catching_up.is_some() {
+            return Mesh::Stale;
+        } else if self.has_mesh() {
+            return Mesh::Ready;
+        }
+        let (server, map) = (NavigationServer3D::singleton(), self.map);
+        let has_regions =
+            || server.map_get_regions(map).iter_shared().any(|it| server.region_get_enabled(it));
+        if *self.has_regions.get_or_insert_with(has_regions) { Mesh::Awaited } else { Mesh::Absent }
+    }
+
+    /// Whether a mesh is awaited, and not for so long that it must be unbaked.
+    pub fn is_building(&mut self) -> bool {
+        self.catching_up.is_some() || self.awaited_for < BUILD_TIME && self.mesh() == Mesh::Awaited
+    }
+
+    /// The nearest point of the mesh, if there is one within a step of `point`.
+    pub fn nearest(&mut self, point: Vec3, layers: u32) -> Option<Vec3> {
+        let nearest = self.regions.nearest(point, layers);
+        if nearest.is_some() || !self.regions.has_hidden_mesh {
+            return nearest;
+        }
+        let nearest =
+            NavigationServer3D::singleton().map_get_closest_point(self.map, to_vector(point));
+        Some(from_vector(nearest)).filter(|nearest| MeshIndex::is_nearby(point, *nearest))
+    }
+
+    /// A map that has no mesh yet answers with the origin rather than with an error.
+    pub fn has_mesh(&mut self) -> bool {
+        let owner =
+            || NavigationServer3D::singleton().map_get_closest_point_owner(self.map, Vector3::ZERO);
+        self.iteration > 0
+            && self.catching_up.is_none()
+            && *self.has_mesh.get_or_insert_with(|| owner().is_valid())
+    }
+
+    /// Ends as near to `to` as it can get. Empty without a mesh.
+    pub fn path(&mut self, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3> {
+        if self.has_mesh() { self.query.corners(from, to, layers) } else { Vec::new() }
+    }
+
+    /// As [`Self::path`], and says which legs are links.
+    pub fn walk(&mut self, from: Vec3, to: Vec3, layers: u32) -> Path {
+        if self.has_mesh() && !self.links.all().is_empty() {
+            self.query.across_links(from, to, layers, &mut self.links)
+        } else {
+            self.path(from, to, layers).into()
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Asking Godot for a path.
+
+use glam::Vec3;
+use godot::classes::navigation_path_query_parameters_3d::{PathMetadataFlags, PathPostProcessing};
+use godot::classes::{
+    NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
+};
+use godot::prelude::*;
+use wary_core::movement::Path;
+
+use super::links::Links;
+use crate::util::{from_vector, to_vector};
+
+pub(super) struct PathQuery {
+    parameters: Gd<NavigationPathQueryParameters3D>,
+    result: Gd<NavigationPathQueryResult3D>,
+}
+
+impl PathQuery {
+    pub fn new(map: Rid) -> Self {
+        let mut parameters = NavigationPathQueryParameters3D::new_gd();
+        parameters.set_map(map);
+        parameters.set_metadata_flags(PathMetadataFlags::RIDS);
+        // From 4.5, Godot otherwise gives up after 4,096 polygons without a word. 4.4 has no such property.
+        parameters.set("path_search_max_polygons", &0.to_variant());
+        Self { parameters, result: NavigationPathQueryResult3D::new_gd() }
+    }
+
+    pub fn corners(&mut self, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3> {
+        self.ask(from, to, layers, PathPostProcessing::CORRIDORFUNNEL)
+    }
+
+    /// Godot's usual path leaves out an end of a link that is in line with the rest, as a ladder's is.
+    /// So the links are taken from a path that lists every polygon, and the walks between them asked for apart.
+    pub fn across_links(&mut self, from: Vec3, to: Vec3, layers: u32, links: &mut Links) -> Path {
+        let points = self.ask(from, to, layers, PathPostProcessing::EDGECENTERED);
+        let owners = self.result.get_path_rids();
+        let (mut path, mut start, mut hop) = (Path::default(), from, None);
+        for (ends, owner) in points.windows(2).zip(owners.iter_shared()) {
+            if let Some(link) = links.all().get(&owner).map(|it| it.link) {
+                path.extend(hop, self.corners(start, ends[0], layers));
+                (start, hop) = (ends[1], Some(link.hop));
+            }
+        }
+        if let Some(end) = points.last() {
+            path.extend(hop, self.corners(start, *end, layers));
+        }
+        path
+    }
+
+    fn ask(&mut self, from: Vec3, to: Vec3, layers: u32, style: PathPostProcessing) -> Vec<Vec3> {
+        self.parameters.set_start_position(to_vector(from));
+        self.parameters.set_target_position(to_vector(to));
+        self.parameters.set_navigation_layers(layers);
+        self.parameters.set_path_postprocessing(style);
+        NavigationServer3D::singleton().query_path(&self.parameters, &self.result);
+        self.result.get_path().as_slice().iter().copied().map(from_vector).collect()
+    }
+}
