@@ -110,7 +110,7 @@ func _run_test(script: GDScript, method: String) -> void:
 	var record: RefCounted = test.test_record
 	root.add_child(test)
 	test.run_as_test(method)
-	var last_frame: int = Engine.get_process_frames() + FRAME_LIMIT
+	var last_frame: int = Engine.get_process_frames() + _option("frames", str(FRAME_LIMIT)).to_int()
 	while is_instance_valid(test) and not record.is_over:
 		if Engine.get_process_frames() > last_frame:
 			break

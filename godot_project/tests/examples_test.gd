@@ -96,6 +96,23 @@ func test_the_horde_rushes_to_the_lure():
 	await until(func(): return horde.filter(is_near).size() >= 18, 12)
 
 
+func test_every_patrol_of_the_house_makes_its_rounds():
+	var scene = _open("house")
+	scene.get_node("Player").free()
+	var events = []
+	for guard in ["Guard", "SecondGuard", "Drone"]:
+		var brain = scene.get_node(guard + "/StealthBrain")
+		brain.waypoint_reached.connect(func(marker): events.append(marker))
+		brain.stuck.connect(func(): events.append("stuck"))
+		scene.get_node(guard + "/StealthMover").link_finished.connect(events.append.bind(guard))
+	for door in scene.find_children("*", "StealthDoor"):
+		door.close_requested.connect(func(_guard): events.append(door))
+	var wanted = scene.find_children("*", "Marker3D") + scene.find_children("*", "StealthDoor")
+	wanted += ["Guard", "SecondGuard"]
+	await until(func(): return wanted.all(func(it): return it in events), 100)
+	check(not "stuck" in events)
+
+
 func _open(example):
 	var scene = load("res://examples/%s/%s.tscn" % [example, example]).instantiate()
 	for brain in scene.find_children("*", "StealthBrain"):

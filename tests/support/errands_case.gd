@@ -37,19 +37,24 @@ func walk_level(level_seed):
 	level.free()
 
 
+## Prints every leg that was not on time, and checks that at least `share` of them were.
+func check_legs(share):
+	for line in late + failed + fallen:
+		print(line)
+	var counts = [legs, late.size(), failed.size(), fallen.size()]
+	print("%d legs: %d late, %d not arrived, %d fallen" % counts)
+	check_equal(fallen, [])
+	check_between(1.0 - float(late.size() + failed.size()) / legs, share, 1)
+
+
 func _add_any_body(level, at):
 	var kind = level.rng.randi() % 5
-	var body = RigidBody3D.new() if kind == 0 else CharacterBody3D.new()
-	body.set("lock_rotation", true)
-	var collider = CollisionShape3D.new()
-	collider.shape = CylinderShape3D.new() if kind == 1 else CapsuleShape3D.new()
-	collider.shape.radius = level.rng.randf_range(0.25, 0.36)
-	collider.shape.height = 1.8
-	collider.position.y = 0.9
-	body.add_child(collider)
+	var shape = CylinderShape3D.new() if kind == 1 else CapsuleShape3D.new()
+	var body = make_body("RigidBody3D" if kind == 0 else "CharacterBody3D", shape)
+	shape.radius = level.rng.randf_range(0.25, 0.36)
 	var guard = add_guard(at, body, level)
 	body.add_child(StealthMover.new(), true)
-	body.set_meta("kind", "%s %s" % [body.get_class(), collider.shape.get_class()])
+	body.set_meta("kind", "%s %s" % [body.get_class(), shape.get_class()])
 	guard.brain.random_seed = level.rng.randi()
 	return guard
 
@@ -87,6 +92,11 @@ func _walk_leg(level, guard, to, title):
 		fallen.append("%s and fell near the %s" % [line, joins[0][0]])
 	elif guard.brain.has_order() or at.distance_to(to) > 1.5:
 		var last_lines = "; ".join(guard.brain.get_decision_log().slice(-3))
-		failed.append("%s and stopped near the %s at %v: %s" % [line, joins[0][0], at - joins[0][1], last_lines])
+		failed.append(
+			(
+				"%s and stopped near the %s at %v: %s"
+				% [line, joins[0][0], at - joins[0][1], last_lines]
+			)
+		)
 	elif time > ALLOWANCE * expected:
 		late.append(line)

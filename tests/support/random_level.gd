@@ -58,7 +58,9 @@ func _lay_out():
 		if pair[1] in rooms:
 			pair.reverse()
 		var kind = JOINS[rng.randi() % JOINS.size()]
-		var rises = {"kerb": [0.1, 0.24], "stairs": [0.7, 1.7], "ramp": [0.4, 1.4], "ladder": [2, 3.5]}
+		var rises = {
+			"kerb": [0.1, 0.24], "stairs": [0.7, 1.7], "ramp": [0.4, 1.4], "ladder": [2, 3.5]
+		}
 		var rise = rng.callv("randf_range", rises.get(kind, [0, 0]))
 		rise *= -1 if rooms[pair[0]].y > rng.randf_range(-2, 2) else 1
 		var place = Vector3(pair[1].x, 0, pair[1].y) * (ROOM + PASSAGE)
@@ -109,21 +111,25 @@ func _add_join(kind, low, high):
 			_add_block(post, Vector2((width - gap) / 2, 0.2), 3)
 		_solids.append([middle.translated(Vector3.UP * 2.6), Vector3(gap, 0.8, 0.2)])
 		if kind == "door":
-			_add_door(middle, gap)
+			doors.append(make_door(gap))
+			doors[-1].transform = middle
+			add_child(doors[-1], true)
 	# Half of the passages have an open side to fall off.
 	for side in [-1, 1].slice(0, 1 + rng.randi() % 2):
 		var wall = middle.translated_local(Vector3.RIGHT * side * (width / 2 + 0.1))
 		_add_block(wall, Vector2(0.2, PASSAGE), rise + 2.5)
 
 
-func _add_door(at, width):
+## A door whose leaf swings towards its -Z, with no script.
+static func make_door(width):
 	var door = StealthDoor.new()
-	door.transform = at
 	door.width = width
 	var leaf = AnimatableBody3D.new()
 	leaf.name = "Leaf"
 	leaf.position.x = -width / 2
-	leaf.add_child(_collider(Transform3D(Basis(), Vector3(width / 2, 1.1, 0)), Vector3(width, 2.1, 0.05)))
+	leaf.add_child(
+		_collider(Transform3D(Basis(), Vector3(width / 2, 1.1, 0)), Vector3(width, 2.1, 0.05))
+	)
 	var swing = Animation.new()
 	swing.length = SWING_TIME
 	swing.track_set_path(swing.add_track(Animation.TYPE_VALUE), "Leaf:rotation:y")
@@ -135,8 +141,7 @@ func _add_door(at, width):
 	player.get_animation_library("").add_animation("open", swing)
 	[leaf, player].map(door.add_child)
 	door.animation_player = player
-	add_child(door, true)
-	doors.append(door)
+	return door
 
 
 func _add_room(cell):
@@ -169,7 +174,7 @@ func _faces():
 	return faces
 
 
-func _collider(at, size):
+static func _collider(at, size):
 	var collider = CollisionShape3D.new()
 	collider.transform = at
 	collider.shape = BoxShape3D.new()
@@ -204,7 +209,9 @@ func _build_grid_map():
 		var cell = grid.local_to_map(solid[0].origin)
 		var shape = BoxShape3D.new()
 		shape.size = solid[1]
-		tiles.get_or_add(cell, []).append_array([shape, solid[0].translated(-grid.map_to_local(cell))])
+		tiles.get_or_add(cell, []).append_array(
+			[shape, solid[0].translated(-grid.map_to_local(cell))]
+		)
 	for cell in tiles:
 		var item = grid.mesh_library.get_last_unused_item_id()
 		grid.mesh_library.create_item(item)

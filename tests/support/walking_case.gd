@@ -60,3 +60,50 @@ func is_hidden(point, feet):
 		func(body): return body.get_rid()
 	)
 	return not get_world_3d().direct_space_state.intersect_ray(query).is_empty()
+
+
+## Gains the arguments of each emission.
+func record(emitted):
+	var calls = []
+	var keep = func(a = null, b = null, c = null):
+		calls.append([a, b, c].filter(func(it): return it != null))
+	emitted.connect(keep)
+	return calls
+
+
+## A body of this class with one collider, whose bottom is at its origin.
+func make_body(type, shape = CapsuleShape3D.new(), height = 1.8):
+	var body = ClassDB.instantiate(type)
+	body.set("lock_rotation", true)
+	var collider = CollisionShape3D.new()
+	collider.shape = shape
+	shape.set("radius", 0.3)
+	shape.set("height", height)
+	shape.set("size", Vector3(0.6, height, 0.6))
+	collider.position.y = height / 2
+	body.add_child(collider)
+	return body
+
+
+## A wall right across the level at z = 0, with a gap around each of `gaps`, which rise along x.
+func add_partition(gaps, width = 2.0, depth = 0.3):
+	var from = -30.0
+	for x in gaps + [30.0 + width / 2]:
+		var to = x - width / 2
+		add_box(Vector3((from + to) / 2, 1.5, 0), Vector3(to - from, 3, depth))
+		from = x + width / 2
+
+
+## Saves now, plays on, loads, and checks that the guards walk again as they did.
+func check_replay(guards, duration):
+	var bytes = StealthServer.save_state()
+	var before = guards.map(func(it): return it.body.transform)
+	await seconds(duration)
+	var after = guards.map(func(it): return it.body.position)
+	for at in guards.size():
+		check(before[at].origin.distance_to(after[at]) > 0.2, "it moves")
+		guards[at].body.transform = before[at]
+	check_equal(StealthServer.load_state(bytes), OK)
+	await seconds(duration)
+	for at in guards.size():
+		check_near(guards[at].body.position, after[at], 0.15)

@@ -1,11 +1,9 @@
 extends "task.gd"
-## An action that borrows the guard from its StealthMover, runs to the alarm and hands it back.
+## An action that sends the guard running to the alarm. Its own chase goes on afterwards.
 
-const SPEED: float = 4.5
 const REACH: float = 1.2
 
-@export var guard: CharacterBody3D
-@export var mover: StealthMover
+@export var guard: Node3D
 @export var alarm: Node3D
 @export var beacon: Node3D
 
@@ -19,13 +17,10 @@ func _exit_tree() -> void:
 
 
 func tick(brain: StealthBrain) -> Status:
-	var way: Vector3 = (alarm.global_position - guard.global_position).slide(Vector3.UP)
-	mover.enabled = way.length() < REACH
-	if not mover.enabled:
-		guard.look_at(guard.global_position + way)
-		guard.velocity = way.normalized() * SPEED
-		guard.move_and_slide()
+	if (alarm.global_position - guard.global_position).slide(Vector3.UP).length() > REACH:
+		brain.go_to(alarm.global_position, true)
 		return Status.RUNNING
+	brain.cancel_order()
 	_faction_board = brain.get_faction_blackboard()
 	_faction_board.set_value(&"alarm_raised", true)
 	brain.log_decision("Raised the alarm")

@@ -26,6 +26,8 @@ pub struct Door {
     /// `None` while it is nowhere usable.
     pub(crate) doorway: Option<Doorway>,
     pub(crate) swing_left: f32,
+    /// For how much longer its opening would be the answer to a guard's request.
+    pub(crate) request_left: f32,
     pub(crate) was_opened_by_guard: bool,
     /// The guards that wait for it or are going through, in order of arrival.
     pub(crate) users: Vec<User>,
@@ -51,7 +53,8 @@ pub(crate) struct User {
 impl Door {
     pub(crate) fn retune(&mut self, tuning: DoorTuning) {
         if tuning.open != self.tuning.open {
-            self.was_opened_by_guard = tuning.open && self.is_asked_for();
+            self.was_opened_by_guard = tuning.open && self.request_left > 0.0;
+            self.request_left = 0.0;
             self.swing_left = self.swing_time;
             self.users.iter_mut().for_each(|user| user.waited = None);
         }
@@ -136,15 +139,14 @@ mod tests {
 
     #[test]
     fn it_is_suspicious_only_if_no_guard_asked_for_it() {
-        for waited in [None, Some(1.0)] {
-            let mut door = Door::default();
-            door.users.push(User { mover: MoverId::default(), comes_from_front: true, waited });
+        for request_left in [0.0, 1.0] {
+            let mut door = Door { request_left, ..Door::default() };
             door.retune(DoorTuning {
                 open: true,
                 suspicious_when_open: true,
                 ..Default::default()
             });
-            assert_eq!(door.is_suspicious(), waited.is_none());
+            assert_eq!(door.is_suspicious(), request_left == 0.0);
         }
     }
 }

@@ -29,6 +29,8 @@ pub struct Marker {
     pub pause: Option<(f32, f32)>,
     /// What a guard does while it pauses there. Empty is nothing.
     pub activity: Name,
+    /// It has been removed since the guard set out for it.
+    pub is_gone: bool,
 }
 
 /// A place in a patrol.

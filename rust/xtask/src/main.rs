@@ -46,6 +46,8 @@ enum Task {
     Package(package::Options),
     /// Measure Wary against hand-written GDScript, on both physics engines
     Bench(bench::Options),
+    /// Send guards through 200 random levels, on both physics engines, and list every late leg
+    Levels,
     /// Record additions to the public API, and write docs/reference.md
     Api,
 }
@@ -58,6 +60,7 @@ fn run(task: Task) -> Result<()> {
         Task::Build { release: true } => addon::build(&workspace, Profile::Release),
         Task::Build { release: false } => addon::build(&workspace, Profile::Debug),
         Task::Bench(options) => bench::run(&workspace, &options),
+        Task::Levels => test::walk_levels(&workspace),
         Task::Editor => demo::edit(&workspace),
         Task::Package(options) => package::run(&workspace, &options),
         Task::Api => api::refresh(&workspace),

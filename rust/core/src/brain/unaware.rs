@@ -8,7 +8,7 @@ use super::plan::Post;
 use crate::carry::Carry;
 use crate::event::Notice;
 use crate::ids::Name;
-use crate::route::{Marker, Stop};
+use crate::route::Stop;
 use crate::space::{EYE_HEIGHT, SAME_FLOOR, has_reached, level};
 use crate::state::{MoveReason, State};
 use crate::surroundings::Surroundings;
@@ -181,8 +181,11 @@ impl Idle {
         }
         let mut pause = cx.tuning.waypoint_pause;
         if let MoveReason::Waypoint(_) = reason {
-            self.reached = self.bound_for;
-            if let Some(marker) = self.marker_here(cx, around) {
+            let marker = self.bound_for.and_then(|stop| around.marker(cx.id, stop.index));
+            if marker.as_ref().is_none_or(|it| !it.is_gone) {
+                self.reached = self.bound_for;
+            }
+            if let Some(marker) = marker.filter(|it| !it.is_gone && self.is_at_stop(cx, around)) {
                 pause = marker.pause.map_or(pause, |(min, max)| Span::new(min, max));
                 cx.shared.notices.push(Notice::WaypointReached(cx.id, marker.key));
                 cx.set_activity(marker.activity);
@@ -195,12 +198,12 @@ impl Idle {
         self.phase = IdlePhase::Pausing(cx.random_timer(pause));
     }
 
-    /// The marker that it set out for, unless it has given up short of it.
-    fn marker_here(&self, cx: &mut Context, around: &mut impl Surroundings) -> Option<Marker> {
-        let stop = self.reached?;
-        let marker = around.marker(cx.id, stop.index)?;
-        let left = stop.waypoint.position - cx.locate(around).position;
-        (level(left).length() <= AT_MARKER && left.y.abs() <= SAME_FLOOR).then_some(marker)
+    /// Whether it is where it set out for, and has not given up short of it.
+    fn is_at_stop(&self, cx: &mut Context, around: &mut impl Surroundings) -> bool {
+        self.bound_for.is_some_and(|stop| {
+            let left = stop.waypoint.position - cx.locate(around).position;
+            level(left).length() <= AT_MARKER && left.y.abs() <= SAME_FLOOR
+        })
     }
 }
 

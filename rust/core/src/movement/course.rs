@@ -153,6 +153,10 @@ impl Course {
         })
     }
 
+    fn span(&self, from: Vec3, to: Vec3) -> f32 {
+        if self.is_flight { from.distance(to) } else { level(to - from).length() }
+    }
+
     fn hop_to(&self, corner: usize) -> Option<Hop> {
         self.hops.iter().find(|(end, _)| *end == corner).map(|(_, hop)| *hop)
     }
@@ -165,14 +169,14 @@ impl Course {
     ) -> impl Iterator<Item = (f32, Vec3, Vec3, Option<Hop>)> {
         (self.next..self.corners.len()).scan((0.0, feet), move |(walked, from), at| {
             let (leg, to) = ((*walked, *from, self.corners[at], self.hop_to(at)), self.corners[at]);
-            (*walked, *from) = (*walked + from.distance(to), to);
+            (*walked, *from) = (*walked + self.span(*from, to), to);
             (leg.0 <= metres).then_some(leg)
         })
     }
 
     /// Whether the guard has less than `metres` to walk.
     pub fn ends_within(&self, feet: Vec3, metres: f32) -> bool {
-        let legs = self.ahead(feet, metres).map(|(_, from, to, _)| from.distance(to));
+        let legs = self.ahead(feet, metres).map(|(_, from, to, _)| self.span(from, to));
         !self.is_empty() && legs.sum::<f32>() < metres
     }
 
@@ -180,7 +184,8 @@ impl Course {
     pub(super) fn straight_ahead(&self, feet: Vec3, way: Vec3, most: f32) -> f32 {
         let legs = self.ahead(feet, most).map(|(_, from, to, hop)| (level(to - from), hop));
         let onward = legs.take_while(|(leg, hop)| {
-            leg.dot(way) >= 0.8 * leg.length() && !matches!(hop, Some(Hop::Link { .. }))
+            leg.dot(way) >= 0.8 * leg.length() - 2.0 * AT_CORNER
+                && !matches!(hop, Some(Hop::Link { .. }))
         });
         onward.map(|(leg, _)| leg.length()).sum::<f32>().min(most)
     }

@@ -14,8 +14,10 @@ const SPACING: f32 = 1.5;
 const MOST_POINTS: f32 = 24.0;
 /// A short cut must clear what is below it by this much, and a flyer keeps this far below a ceiling.
 const CLEARANCE: f32 = 0.3;
+/// A baked mesh is about this far above the floor.
+const MESH_LIFT: f32 = 0.5;
 /// Indoors it flies lower than it hovers, to fit under lintels.
-const LOW_HEIGHTS: [f32; 2] = [1.2, 0.4];
+const LOW_HEIGHTS: [f32; 2] = [0.9, 0.2];
 
 pub(super) struct Flight<'a, G> {
     pub mover: MoverId,
@@ -76,12 +78,17 @@ impl<G: Ground> Flight<'_, G> {
             let (from, to) = (floor[end - 1], floor[*end]);
             floor.insert(*end, if to.y > from.y { from.with_y(to.y) } else { to.with_y(from.y) });
         }
+        // The end of the walk is left out, since its target may be standing there.
+        let between = floor.get(1..floor.len().checked_sub(1)?)?;
         let at = |height: f32| {
-            let raised = floor.iter().map(|corner| *corner + Vec3::Y * height);
-            [feet].into_iter().chain(raised.skip(1)).chain([goal]).collect::<Vec<_>>()
+            let raised = between.iter().map(|corner| *corner + Vec3::Y * height);
+            [feet].into_iter().chain(raised).chain([goal]).collect::<Vec<_>>()
         };
-        let heights = [self.hover].into_iter().chain(LOW_HEIGHTS).filter(|_| floor.len() > 1);
-        heights.map(at).find(|corners| self.is_clear(corners))
+        [self.hover - MESH_LIFT]
+            .into_iter()
+            .chain(LOW_HEIGHTS)
+            .map(at)
+            .find(|corners| self.is_clear(corners))
     }
 
     fn cut_corners(&mut self, corners: &[Vec3]) -> Vec<Vec3> {

@@ -9,9 +9,14 @@ use crate::space::level;
 pub const LOOK_AHEAD: f32 = 0.35;
 /// Sweeps keep this far above the floor, so that the floor itself is no obstacle.
 const SKIN: f32 = 0.01;
+const GRAZE: f32 = 0.04;
 /// The top of a step is felt for this far past its edge, and must have room for this much of the body.
 const PAST_EDGE: f32 = 0.05;
 const FOOTHOLD: f32 = 0.1;
+/// It takes the slope of a flight of stairs from treads this far apart, so that it does not bob at each.
+const TREAD: f32 = 0.3;
+/// The least that it goes down for each metre along.
+const GENTLEST_DESCENT: f32 = 0.5;
 /// The most that it goes down and up for each metre along, and the least speed that this is taken of.
 const STEEPEST_DESCENT: f32 = 1.25;
 const STEEPEST_CLIMB: f32 = 2.0;
@@ -71,7 +76,11 @@ impl Stride {
     /// The step ahead, if there is one that it can get onto.
     pub fn climb(&self, probe: &mut impl Probe) -> Option<Climb> {
         let way = self.motion.try_normalize().filter(|_| self.step_height > 0.0)?;
-        let edge = probe.sweep(self.feet + Vec3::Y * SKIN, self.ahead())?;
+        let mut edge = probe.sweep(self.feet + Vec3::Y * SKIN, self.ahead())?;
+        if edge.point.y < self.feet.y + GRAZE && edge.normal.y > 0.0 {
+            // An edge that it has all but cleared must not hide the next.
+            edge = probe.sweep(self.feet + Vec3::Y * GRAZE, self.ahead()).unwrap_or(edge);
+        }
         let inward = level(-edge.normal).normalize_or(way);
         let top = (edge.point + inward * PAST_EDGE).with_y(self.feet.y + self.step_height + SKIN);
         let tread = probe.floor(top, self.step_height + SKIN).filter(|it| self.is_floor(it))?;
@@ -81,7 +90,14 @@ impl Stride {
         }
         let above = probe.sweep(self.feet + Vec3::Y * (height + SKIN), way * (room + FOOTHOLD));
         // It aims to be level with the tread just as it gets there.
-        let rise = height * self.motion.length() / room.max(self.motion.length());
+        let mut slope = height / room.max(self.motion.length());
+        if let Some(next) = probe.floor(
+            (top + inward * TREAD).with_y(tread.point.y + self.step_height),
+            self.step_height - SKIN,
+        ) {
+            slope = slope.max((next.point.y - self.feet.y) / (room + TREAD));
+        }
+        let rise = slope * self.motion.length();
         let has_room = above.is_none_or(|it| self.is_floor(&it));
         has_room.then_some(Climb { rise: rise.min(STEEPEST_CLIMB * self.pace()), edge })
     }
@@ -108,10 +124,29 @@ impl Stride {
             && wall.is_none()
             && self.motion != Vec3::ZERO
             && probe.sweep(feet + self.ahead(), Vec3::NEG_Y * 3.0 * SKIN).is_some();
-        let most = SKIN + if is_rising_to_edge { 0.0 } else { STEEPEST_DESCENT * self.pace() };
+        let most = SKIN
+            + if is_rising_to_edge || gap <= SKIN {
+                0.0
+            } else {
+                self.descent(feet, probe) * self.pace()
+            };
         feet.y -= gap.min(most);
         let has_landed = gap <= most && support.is_some_and(|it| self.is_floor(&it));
         Stepped { feet, support, has_landed, wall }
+    }
+
+    /// How far to go down for each metre along.
+    fn descent(&self, feet: Vec3, probe: &mut impl Probe) -> f32 {
+        let ahead = self.motion.try_normalize().map(|way| feet + way * 2.0 * TREAD);
+        let floor = ahead.and_then(|ahead| {
+            probe.floor(ahead + Vec3::Y * self.step_height, 4.0 * self.step_height)
+        });
+        match floor.map(|it| feet.y - it.point.y) {
+            None => STEEPEST_DESCENT,
+            Some(drop) if drop < -GRAZE => GENTLEST_DESCENT / 2.0,
+            // Its heel is about a tread behind its middle.
+            Some(drop) => (drop / (3.0 * TREAD)).clamp(GENTLEST_DESCENT, STEEPEST_DESCENT),
+        }
     }
 
     /// Returns the wall that it met, if any.

@@ -7,13 +7,13 @@ use crate::door::{Door, Doorway, User};
 use crate::event::Notice;
 use crate::grid::Grid;
 use crate::ids::{DoorId, MoverId, SpaceId};
-use crate::movement::{Ground, Mover};
+use crate::movement::{Delay, Ground, MoveState, Mover};
 use crate::space::level;
 use crate::time::run_down;
 
 /// A guard comes to a door only if its path goes through within this far.
 const APPROACH: f32 = 3.5;
-/// A guard has finished with a door when it is this far clear of it, or much further if it is standing aside for somebody.
+/// A guard has finished with a door when it is this far clear of it, or much further if it has stood aside for somebody.
 const CLEAR: f32 = 0.2;
 const CLEAR_ASIDE: f32 = 3.0;
 /// A door is left open while a target is this near to the opening.
@@ -54,15 +54,24 @@ impl Doorways {
                 continue;
             };
             self.by_place.insert(space, doorway.middle, doorway.width / 2.0 + APPROACH, id);
-            if !door.place.paused && run_down(&mut door.swing_left, dt) {
-                door.swing_left = 0.0;
+            for seconds in [&mut door.swing_left, &mut door.request_left] {
+                if !door.place.paused && run_down(seconds, dt) {
+                    *seconds = 0.0;
+                }
             }
             let has_left = |user: &mut User| {
                 let Some(mover) = movers.get(user.mover).filter(|it| it.place.stage == Some(space))
                 else {
                     return true;
                 };
-                let metres = if mover.aside.is_some() { CLEAR_ASIDE } else { CLEAR };
+                let is_waiting = matches!(mover.delay, Some(Delay::Door(at, _)) if at == id);
+                user.waited = user.waited.filter(|_| is_waiting || mover.place.paused);
+                let has_yet_to_pass = mover
+                    .feet()
+                    .is_some_and(|it| (doorway.depth(it) > 0.0) == user.comes_from_front)
+                    && matches!(mover.state, MoveState::Walking | MoveState::WaitingForPath);
+                let metres =
+                    if has_yet_to_pass || mover.aside.is_some() { CLEAR_ASIDE } else { CLEAR };
                 mover.feet().map_or(!mover.place.paused, |feet| {
                     !doorway.is_near(feet, mover.tuning.avoidance_radius + metres)
                 })
@@ -73,6 +82,7 @@ impl Doorways {
                 && door.users.is_empty()
                 && door.tuning.open
                 && door.was_opened_by_guard
+                && !movers.values().any(|other| is_next(other, mover, &doorway))
                 && guards
                     .get(mover.guard.unwrap_or_default())
                     .is_some_and(|it| !it.brain.is_running())
@@ -102,7 +112,8 @@ impl Doorways {
         let mut ahead: Option<(f32, DoorId, Doorway, bool)> = None;
         self.by_place.near(space, stance.feet, 0.0, |door| {
             let Some(doorway) = doors[door].doorway else { return };
-            if let Some((metres, from)) = distance_to(&doorway, mover, stance.feet)
+            if doorway.is_near(stance.feet, mover.tuning.avoidance_radius)
+                && let Some((metres, from)) = distance_to(&doorway, mover)
                 && ahead.is_none_or(|(least, ..)| metres < least)
             {
                 ahead = Some((metres, door, doorway, doorway.depth(from) > 0.0));
@@ -131,6 +142,7 @@ impl Doorways {
             if !door.is_asked_for() {
                 notices.push(Notice::OpenRequested(door_id, mover.place.body));
             }
+            door.request_left = door.tuning.wait_time + dt;
             let waited = door.users[at].waited.map_or(0.0, |seconds| seconds + dt);
             door.users[at].waited = (waited <= door.tuning.wait_time).then_some(waited);
             if door.users[at].waited.is_some() { Verdict::Wait } else { Verdict::GiveUp }
@@ -144,15 +156,18 @@ pub(super) fn locked_doorways(store: &Store, space: Option<SpaceId>) -> Vec<Door
     locked.filter_map(|door| door.doorway).collect()
 }
 
-/// How far a mover has to go to a door, if it is on the doorstep, and where the leg through it starts.
-fn distance_to(doorway: &Doorway, mover: &Mover, feet: Vec3) -> Option<(f32, Vec3)> {
-    let mut legs = mover.course.ahead(feet, APPROACH);
-    let found = legs.find_map(|(walked, from, to, _)| {
+/// Whether `other` will want the door that `last` has just come through.
+fn is_next(other: &Mover, last: &Mover, doorway: &Doorway) -> bool {
+    other.aside.as_ref().is_some_and(|it| it.passer == Some(last.id))
+        || other.place.stage == last.place.stage && distance_to(doorway, other).is_some()
+}
+
+/// How far a mover has to go to a door that it is approaching, and where the leg through it starts.
+fn distance_to(doorway: &Doorway, mover: &Mover) -> Option<(f32, Vec3)> {
+    let found = mover.course.ahead(mover.feet()?, APPROACH).find_map(|(walked, from, to, _)| {
         Some((walked + level(to - from).length() * doorway.crossing(from, to)?, from))
     });
-    found.filter(|(metres, _)| {
-        *metres <= APPROACH && doorway.is_near(feet, mover.tuning.avoidance_radius)
-    })
+    found.filter(|(metres, _)| *metres <= APPROACH)
 }
 
 /// One that has turned round goes to the back.

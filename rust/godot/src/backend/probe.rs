@@ -26,6 +26,10 @@ pub struct Prober {
     /// `None` for a plain node.
     body: Option<Gd<CollisionObject3D>>,
     rid: Rid,
+    /// The mask that the queries have.
+    mask: u32,
+    /// The keys of a ray's position, normal and collider.
+    keys: [Variant; 3],
     radius: f32,
     height: f32,
     ray: Gd<PhysicsRayQueryParameters3D>,
@@ -67,6 +71,8 @@ impl Prober {
             space,
             body,
             rid,
+            mask: u32::MAX,
+            keys: ["position", "normal", "collider_id"].map(|key| key.to_variant()),
             radius,
             height,
             ray,
@@ -86,30 +92,33 @@ impl Prober {
         slot.as_deref_mut()
     }
 
-    fn mask(&self) -> u32 {
-        self.body.as_ref().map_or(1, |it| it.get_collision_mask())
+    fn follow_mask(&mut self) {
+        let mask = self.body.as_ref().map_or(1, |it| it.get_collision_mask());
+        if std::mem::replace(&mut self.mask, mask) != mask {
+            self.ray.set_collision_mask(mask);
+            self.open.set_collision_mask(mask);
+        }
     }
 
     /// Whether nothing at all is in the body or just ahead of it. This costs a fraction of a sweep.
     pub fn is_open(&mut self, feet: Vec3, way: Vec3) -> bool {
         let basis = Basis::from_cols(to_vector(Vec3::Y.cross(way)), Vector3::UP, to_vector(way));
         let middle = feet + way * LOOK_AHEAD / 2.0 + Vec3::Y * (self.height + OFF_THE_FLOOR) / 2.0;
-        let mask = self.mask();
-        self.open.set_collision_mask(mask);
+        self.follow_mask();
         self.open.set_transform(Transform3D::new(basis, to_vector(middle)));
         self.space.intersect_shape_ex(&self.open).max_results(1).done().is_empty()
     }
 
     /// This works for any node, where a sweep needs a physics body.
     pub fn free_share(&mut self, from: Vec3, to: Vec3) -> f32 {
-        let mask = self.mask();
+        self.follow_mask();
         let query = self.snug.get_or_insert_with(|| {
             let mut shape = CylinderShape3D::new_gd();
             shape.set_radius(self.radius.max(SLACK) * SNUG);
             shape.set_height(self.height - 2.0 * OFF_THE_FLOOR);
             query_with(shape.upcast(), self.rid)
         });
-        query.set_collision_mask(mask);
+        query.set_collision_mask(self.mask);
         query.set_transform(Transform3D::new(
             Basis::IDENTITY,
             to_vector(from + Vec3::Y * self.height / 2.0),
@@ -143,15 +152,14 @@ impl Probe for Prober {
     }
 
     fn floor(&mut self, top: Vec3, depth: f32) -> Option<Hit> {
-        let mask = self.mask();
-        self.ray.set_collision_mask(mask);
-        self.ray.set_from(to_vector(top));
-        self.ray.set_to(to_vector(top - Vec3::Y * depth.max(OFF_THE_FLOOR)));
-        let hit = self.space.intersect_ray(&self.ray);
-        let vector = |key: &str| Some(from_vector(hit.get(key)?.try_to().ok()?));
-        let (point, normal) = (vector("position")?, vector("normal")?);
-        let body =
-            hit.get("collider_id").and_then(|it| InstanceId::try_from_i64(it.try_to().ok()?));
+        self.follow_mask();
+        let ray: &mut PhysicsRayQueryParameters3D = &mut self.ray;
+        ray.set_from(to_vector(top));
+        ray.set_to(to_vector(top - Vec3::Y * depth.max(OFF_THE_FLOOR)));
+        let (hit, [position, normal, collider]) = (self.space.intersect_ray(&self.ray), &self.keys);
+        let vector = |key: &Variant| Some(from_vector(hit.get(key)?.try_to().ok()?));
+        let (point, normal) = (vector(position)?, vector(normal)?);
+        let body = hit.get(collider).and_then(|it| InstanceId::try_from_i64(it.try_to().ok()?));
         Some(Hit { point, normal, body: body.map(to_body), ..Hit::default() })
     }
 }

@@ -90,18 +90,15 @@ impl Surroundings for Backend {
             self.route(brain);
         }
         let (id, is_waypoint) = *self.markers.get(brain)?.get(waypoint)?;
-        if !id.lookup_validity() {
-            if let Some(anchor) = self.anchors.get(PartId::Brain(brain)).filter(|_| is_waypoint) {
-                godot_warn!(
-                    "{}: the StealthWaypoint that it was walking to has been freed, so it goes on to the next.",
-                    describe(&anchor.node)
-                );
-            }
-            return None;
-        }
         let mut marker =
             alive::<StealthWaypoint>(id).map(|it| it.bind().to_marker()).unwrap_or_default();
-        marker.key = to_key(id);
+        (marker.key, marker.is_gone) = (to_key(id), !id.lookup_validity());
+        if marker.is_gone && is_waypoint {
+            let brain = describe(&self.anchors.get(PartId::Brain(brain))?.node);
+            godot_warn!(
+                "{brain}: the StealthWaypoint that it was walking to has been freed, so it goes on to the next."
+            );
+        }
         Some(marker)
     }
 

@@ -76,6 +76,12 @@ fn step_names() -> PossibleValuesParser {
     PossibleValuesParser::new(STEPS.iter().map(|s| PossibleValue::new(s.name).help(s.about)))
 }
 
+/// This is too long for every run. An empty filter shows the test's output.
+pub fn walk_levels(workspace: &Workspace) -> Result<()> {
+    let (mut session, frames) = (Session::new(workspace, Some("")), "--frames=5000000".to_string());
+    engine::run_with(&mut session, &workspace.test_project(), "levels", "", &[frames]).map(drop)
+}
+
 pub fn run(workspace: &Workspace, selection: &Selection) -> Result<()> {
     let only = &selection.only;
     let mut session = Session::new(workspace, selection.filter.as_deref());

@@ -37,16 +37,10 @@ pub(super) fn make(
     if let Some(unchecked_left) = unchecked_left {
         return Some(Outcome { unchecked_left, ..carry_on(it, node, body, level(velocity)) });
     }
-    // `move_and_slide` costs more than all else that a guard does, and on open floor changes nothing.
-    let level_ahead = footing.level_ahead - level(velocity).length() * it.dt;
-    if level_ahead > 0.0
-        && velocity.distance(footing.velocity) < SAME_WAY * velocity.length()
-        && let Some((Stride { feet, motion, .. }, probe)) = it.stride(node, 0.0)
-        && probe.is_open(feet, motion.normalize_or(Vec3::Z))
-        && body.get_velocity().y <= THROWN
+    if footing.level_ahead > 0.0
+        && let Some(outcome) = cross_open_floor(it, node, body)
     {
-        let footing = Footing { level_ahead, ..footing };
-        return Some(Outcome { footing, ..carry_on(it, node, body, level(velocity)) });
+        return Some(outcome);
     }
     if !turn_in_place(node, turn) {
         return None;
@@ -64,17 +58,12 @@ pub(super) fn make(
         let way = stride.motion.normalize_or_zero();
         let is_open = !stands && probe.is_open(stride.feet, way);
         let climb = if is_open { None } else { stride.climb(probe) };
-        let top = stride.feet + way * FEEL_AHEAD + Vec3::Y * STEP_DOWN;
-        let floor =
-            probe.floor(top, stride.step_height + 2.0 * STEP_DOWN).filter(|it| it.normal.y > LEVEL);
-        let drop = floor.map_or(f32::NAN, |it| stride.feet.y - it.point.y);
+        let (drop, is_level) = feel_ahead(&stride, probe);
         if footing.is_stepping || climb.is_some() || drop > STEP_DOWN {
             let stepped = stride.take(climb, probe);
             return Some(step(it, node, body, stride.feet, stepped));
         }
-        is_level_ahead = is_open
-            && drop.abs() < SAME_HEIGHT
-            && floor.is_some_and(|it| is_firm(it.body.and_then(|it| from_key(it.0))));
+        is_level_ahead = is_open && is_level;
     }
     let outcome = slide(it, body, floats)?;
     // A seam between two triangles can stop a flat-bottomed body, and stepping lifts it clear.
@@ -101,6 +90,39 @@ pub(super) fn make(
         unchecked_left: unchecked,
         ..outcome
     })
+}
+
+/// `move_and_slide` costs more than all else that a guard does, and on open, level floor it changes nothing.
+/// It is still called whenever the velocity has changed, for games that read `get_real_velocity()`.
+fn cross_open_floor(
+    it: &mut Attempt,
+    node: &mut Gd<Node3D>,
+    body: &mut CharacterBody3D,
+) -> Option<Outcome> {
+    let Motion { velocity, mut footing, .. } = it.motion;
+    if velocity.distance(footing.velocity) >= SAME_WAY * velocity.length()
+        || body.get_velocity().y > THROWN
+    {
+        return None;
+    }
+    let (stride, probe) = it.stride(node, 0.0)?;
+    let metres = stride.motion.length();
+    if footing.level_ahead <= metres && feel_ahead(&stride, probe).1 {
+        footing.level_ahead = FEEL_AHEAD;
+    }
+    footing.level_ahead -= metres;
+    let is_open =
+        footing.level_ahead > 0.0 && probe.is_open(stride.feet, stride.motion.try_normalize()?);
+    is_open.then(|| Outcome { footing, ..carry_on(it, node, body, level(velocity)) })
+}
+
+/// How far below its feet a level floor is just ahead, or NaN, and whether that is more of the same firm floor.
+fn feel_ahead(stride: &Stride, probe: &mut impl Probe) -> (f32, bool) {
+    let top = stride.feet + stride.motion.normalize_or_zero() * FEEL_AHEAD + Vec3::Y * STEP_DOWN;
+    let floor =
+        probe.floor(top, stride.step_height + 2.0 * STEP_DOWN).filter(|it| it.normal.y > LEVEL);
+    let drop = floor.map_or(f32::NAN, |it| stride.feet.y - it.point.y);
+    (drop, drop.abs() < SAME_HEIGHT && is_firm(floor.and_then(|it| from_key(it.body?.0))))
 }
 
 /// Moves it with no test for collision.

@@ -1,0 +1,8 @@
+extends "res://support/errands_case.gd"
+## A few of the random levels, one in each form. `cargo xtask levels` walks 200.
+
+
+func test_every_leg_is_on_time():
+	for level_seed in 4:
+		await walk_level(level_seed)
+	check_legs(1)
