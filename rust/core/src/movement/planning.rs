@@ -34,11 +34,11 @@ pub(crate) fn need_for_path(
     match if uses_mesh { ground.mesh(space) } else { Mesh::Absent } {
         Mesh::Stale => {}
         mesh if mesh == Mesh::Ready || mover.flies() => {
-            if mover.course.is_outdated(feet, goal, revision) {
+            return mover.course.is_outdated(feet, goal, revision).then(|| {
                 mover.waited += dt;
                 let steps = brain.state().danger() + u8::from(mover.course.leg().is_none());
-                return Some(mover.waited + HEAD_START * f32::from(steps));
-            }
+                mover.waited + HEAD_START * f32::from(steps)
+            });
         }
         mesh if mesh == Mesh::Awaited || uses_mesh && mover.age < GRACE => mover.course.clear(),
         _ if !mover.course.leads_to(goal) || mover.course.lift.is_some() => {

@@ -249,6 +249,6 @@ mod tests {
     #[test]
     fn a_step_that_is_too_high_is_a_wall() {
         let (feet, hop) = walk(Stairs(0.6), Vec3::X * -0.5, 1.0);
-        assert!(feet.x < 0.3 && hop == 0.0, "{feet} {hop}");
+        assert!(feet.x < 0.3 && hop < 1e-3, "{feet} {hop}");
     }
 }

@@ -237,10 +237,10 @@ impl Traffic {
             (mover.stance.filter(|_| mover.holdup.slowed >= HELD_UP)?, heading(mover)?);
         let offset =
             |other: &MoverId| level(store.movers[*other].feet().unwrap_or_default() - stance.feet);
-        let ahead = self
-            .near(store, id, space, stance.feet, ELBOW_ROOM)
-            .into_iter()
-            .filter(|it| offset(it).dot(way) > -0.1);
+        let near = self.near(store, id, space, stance.feet, ELBOW_ROOM);
+        // In a crowd there is seldom room to step aside, so avoidance gets its chance first.
+        let patience = if near.len() > 1 { JAMMED } else { HELD_UP };
+        let ahead = near.into_iter().filter(|it| offset(it).dot(way) > -0.1);
         // The one that is most squarely in front comes first.
         let nearness = |it: &MoverId| offset(it).length() - 0.5 * offset(it).dot(way);
         let other_id = ahead.min_by(|a, b| nearness(a).total_cmp(&nearness(b)).then(a.cmp(b)))?;
@@ -250,8 +250,7 @@ impl Traffic {
         let is_on_goal = other
             .feet()
             .is_some_and(|it| level(it - mover.course.goal).length() < clearance(mover, other));
-        // Where there is room to pass, avoidance gets its chance first.
-        let is_mutual = other.holdup.slowed.min(mover.holdup.slowed) >= JAMMED
+        let is_mutual = other.holdup.slowed.min(mover.holdup.slowed) >= patience
             && heading(other).is_some_and(|its_way| offset(&other_id).dot(its_way) < 0.1);
         let is_parked = other.is_giving_way() && other.course.remaining().is_empty();
         let passer = mover.aside.as_ref().and_then(|aside| aside.passer);

@@ -85,10 +85,10 @@ proptest! {
         let mut unsaved = Yard::busy(&past);
         unsaved.play(&past.acts, |_| {});
         let mut loaded = unsaved.clone();
-        let bytes = unsaved.world.save_with_walks(&roster(&unsaved), &mut unsaved.ground).unwrap();
+        let bytes = unsaved.world.save_with_walks(&roster(&unsaved), &[], &mut unsaved.ground).unwrap();
         loaded.play(&[Act::Wait(ticks)], |_| {});
         loaded.ground = unsaved.ground.clone();
-        loaded.world.load_with_walks(&bytes, &roster(&loaded), &mut loaded.ground).unwrap();
+        loaded.world.load_with_walks(&bytes, &roster(&loaded), &[], &mut loaded.ground).unwrap();
 
         for yard in [&mut unsaved, &mut loaded] {
             yard.world.drain_events().for_each(drop);

@@ -17,7 +17,7 @@ const CREEP: f32 = 0.02;
 
 /// What the backend keeps of one mover.
 #[derive(Default)]
-pub(in crate::backend) struct Driven {
+pub struct Driven {
     pub turn_node: Option<InstanceId>,
     pub uses_model_front: bool,
     pub body: Option<Body>,
@@ -33,7 +33,7 @@ pub(in crate::backend) struct Driven {
 
 /// A guard's body, with its class worked out once, since a cast costs more than a step.
 #[derive(Clone)]
-pub(in crate::backend) struct Body {
+pub struct Body {
     pub node: Gd<Node3D>,
     pub(super) kind: Kind,
 }
@@ -92,7 +92,7 @@ impl Driven {
 }
 
 /// What each kind of body needs to make a motion, and leaves for the next.
-pub(in crate::backend) struct Attempt {
+pub struct Attempt {
     pub motion: Motion,
     pub dt: f32,
     pub feet_below_origin: f32,

@@ -10,11 +10,11 @@ use super::rigid;
 use crate::util::alive;
 
 pub struct Move {
-    pub(in crate::backend) attempt: Attempt,
-    pub(in crate::backend) body: Body,
-    pub(in crate::backend) head: Option<InstanceId>,
+    pub attempt: Attempt,
+    pub body: Body,
+    pub head: Option<InstanceId>,
     /// `None` until it is made, and if the game has taken the body away meanwhile.
-    pub(in crate::backend) outcome: Option<Outcome>,
+    pub outcome: Option<Outcome>,
 }
 
 impl Move {
