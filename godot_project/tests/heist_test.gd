@@ -107,6 +107,14 @@ func test_the_camera_notices_the_open_door_and_sounds_the_alarm_but_catches_nobo
 	check_equal([burglar.problem, endings], ["", []])
 
 
+func test_a_guard_lets_himself_into_the_library_and_shuts_the_door():
+	_start(["HouseGuard"])
+	var door = heist.get_node("Interactive/LibraryDoor")
+	await until(func(): return door.open, 30.0)
+	await until(func(): return _guard("HouseGuard").position.x < -11.0, 20.0)
+	check_equal([door.open, changes, stuck], [false, [], []])
+
+
 func test_nothing_is_set_up_wrongly_and_the_menu_hides_the_hints():
 	_start()
 	for node in heist.find_children("*"):

@@ -77,6 +77,13 @@ func test_two_who_meet_at_a_narrow_door_take_turns_and_it_closes_once():
 	check_equal(guards.map(func(it): return it.count("stuck")), [0, 0])
 
 
+func test_two_each_way_all_get_through_and_none_is_caught_behind_the_leaf():
+	await _add_animated_door()
+	var guards = add_two_each_way()
+	await until(func(): return guards.all(func(it): return it.count("waypoint_reached")), 24)
+	check_equal(guards.map(func(it): return it.count("stuck")), [0, 0, 0, 0])
+
+
 func test_it_gets_round_an_open_leaf():
 	var door = await _add_animated_door()
 	door.open = true
@@ -94,6 +101,33 @@ func test_a_game_saved_at_a_door_plays_on():
 	await ticks(10)
 	await check_replay([guard], 4)
 	check(not door.open)
+
+
+func test_a_guard_loaded_in_a_doorway_is_not_thrown_out_by_the_leaf():
+	var door = await _add_animated_door()
+	var guard = add_walker(FRONT)
+	patrol(guard, [BACK], 60)
+	await until(func(): return guard.body.position.z < 0.1, 6)
+	var saved = [StealthServer.save_state(), guard.body.transform]
+	await seconds(3)
+	check(not door.open)
+	guard.body.transform = saved[1]
+	StealthServer.load_state(saved[0])
+	var points = await trace(guard, 0.2)
+	for at in points.size():
+		check_near(points[at], saved[1].origin + Vector3.FORWARD * 1.5 * TICK * (at + 1), 0.03)
+
+
+func test_a_flyer_opens_a_door():
+	var door = await _add_animated_door()
+	add_box(Vector3(0, 3.2, 0), Vector3(200, 0.4, 200), "Ceiling")
+	var body = make_body("CharacterBody3D", SphereShape3D.new(), 0.6)
+	var guard = add_walker(FRONT + Vector3(3, 2, 0), body)
+	mover_of(guard).mode = StealthMover.MODE_FLY
+	var changes = record(door.open_changed)
+	patrol(guard, [BACK], 60)
+	await until_at(guard, BACK, 11)
+	check_equal([changes, guard.count("stuck")], [[[true], [false]], 0])
 
 
 func test_an_open_door_is_evidence_unless_a_guard_opened_it():

@@ -39,6 +39,23 @@ func test_of_two_who_meet_in_a_corridor_one_backs_out_and_neither_shuffles():
 		check_equal([guard.count("waypoint_reached"), guard.count("stuck")], [1, 0])
 
 
+func test_two_each_way_in_a_long_corridor_all_get_through_and_none_vibrates():
+	add_partition([0], 1.6, 8)
+	add_ground()
+	var guards = add_two_each_way()
+	var last = guards.map(func(_guard): return Vector3.ZERO)
+	var reversals = [0, 0, 0, 0]
+	for tick in 30 * 60:
+		await ticks(1)
+		for at in 4:
+			var velocity = mover_of(guards[at]).get_velocity()
+			reversals[at] += int(velocity.dot(last[at]) < -0.1)
+			last[at] = velocity
+	check_between(reversals.max(), 0, 5)
+	for guard in guards:
+		check_equal([guard.count("waypoint_reached"), guard.count("stuck")], [1, 0])
+
+
 func test_it_waits_for_a_gate_that_rises_and_names_one_that_does_not():
 	add_partition([0])
 	add_ground()

@@ -30,7 +30,7 @@ func test_an_order_that_cannot_be_met_always_finishes():
 	expect_error("go_to() was given the point")
 	guard.brain.go_to(Vector3(NAN, 0, 0))
 	await ticks(2)
-	check_equal(guard.values_of("order_finished"), [false, false, false])
+	check_equal(guard.values_of("order_finished"), [false, false, false, false])
 
 
 func test_an_order_is_saved():

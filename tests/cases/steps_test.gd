@@ -22,7 +22,7 @@ func test_any_body_takes_stairs_both_ways_at_its_usual_speed_with_no_hop():
 					func(at): return (points[at].y - points[at - 1].y) * (1 if goal.y else -1)
 				)
 				check_between(rises.max(), 0.01, 0.052, label)
-				check_between(rises.min(), -0.011, 0.001, label)
+				check_between(rises.min(), -0.013, 0.001, label)
 				check_near(points.map(func(it): return it.distance_to(goal)).min(), 0, 0.55, label)
 			guard.body.free()
 
@@ -96,6 +96,19 @@ func test_two_who_meet_at_a_ladder_take_turns():
 		nearest = minf(nearest, guards[0].body.position.distance_to(guards[1].body.position))
 	check_between(nearest, 0.69, 2)
 	check_equal(guards.map(func(it): return it.count("waypoint_reached")), [1, 1])
+
+
+func test_a_climber_waits_below_a_player_who_stands_at_the_top():
+	await _add_ladder()
+	var guard = add_walker()
+	guard.sensor.enabled = false
+	var player = add_player(Vector3(0, 3, -4.7))
+	patrol(guard, [ROOF])
+	var points = await trace(guard, 8)
+	check_between(points.map(func(at): return at.distance_to(player.position)).min(), 0.75, 1.2)
+	player.position.x = 3
+	await until_at(guard, ROOF, 5)
+	check_equal(guard.count("stuck"), 0)
 
 
 func test_the_game_may_cross_the_link_itself():

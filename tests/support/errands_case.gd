@@ -8,7 +8,7 @@ const LEGS = 2
 const ALLOWANCE = 1.5
 
 var legs = 0
-## A line for each leg that arrived late, for each that did not arrive, and for each guard that fell.
+## These have a line for each leg that ended so.
 var late = []
 var failed = []
 var fallen = []

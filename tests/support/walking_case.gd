@@ -94,6 +94,17 @@ func add_partition(gaps, width = 2.0, depth = 0.3):
 		from = x + width / 2
 
 
+## Four walkers, of whom two set out from each side of z = 0 for the other.
+func add_two_each_way():
+	var guards = []
+	for at in 2:
+		guards.append(add_walker(Vector3(at * 1.5 - 6, 0, 6)))
+		patrol(guards[-1], [Vector3(at * 2 - 3, 0, -8)], 60)
+		guards.append(add_walker(Vector3(3 - at * 1.5, 0, -7)))
+		patrol(guards[-1], [Vector3(5 + at * 2, 0, 8)], 60)
+	return guards
+
+
 ## Saves now, plays on, loads, and checks that the guards walk again as they did.
 func check_replay(guards, duration):
 	var bytes = StealthServer.save_state()

@@ -8,8 +8,10 @@ use crate::tuning::DoorTuning;
 
 /// A door joins the mesh this far to either side, and a guard waits no nearer.
 const DOORSTEP: f32 = 1.0;
-/// A doorway that is wider than this is taken to have two leaves.
-const LONGEST_LEAF: f32 = 1.3;
+/// A guard waits clear of a leaf this long, since from further back it would seem to open the door by magic.
+/// It walks clear of one this long before it closes the door.
+const USUAL_LEAF: f32 = 1.3;
+const LONGEST_LEAF: f32 = 2.5;
 /// A path this far outside the doorway still goes through it, since a mesh is only roughly where the walls are.
 const MARGIN: f32 = 0.25;
 /// The heights above its sill between which a path goes through it. The next floor is outside them.
@@ -93,6 +95,11 @@ impl Doorway {
         [-DOORSTEP, DOORSTEP].map(|side| self.middle + self.through * side)
     }
 
+    /// How much further out than its doorstep a body of `radius` is clear of an open leaf.
+    pub(crate) fn run_up(&self, radius: f32) -> f32 {
+        self.width.min(LONGEST_LEAF) + radius - DOORSTEP
+    }
+
     /// How far `point` is in front of it. Behind it, this is negative.
     pub(crate) fn depth(&self, point: Vec3) -> f32 {
         (point - self.middle).dot(self.through)
@@ -108,9 +115,16 @@ impl Doorway {
 
     /// Whether a body of `radius` at `point` is on the doorstep, or where a leaf could swing.
     pub(crate) fn is_near(&self, point: Vec3, radius: f32) -> bool {
+        self.is_in_swing(point, self.width.min(USUAL_LEAF) + radius)
+    }
+
+    pub(crate) fn is_clear_of(&self, point: Vec3, radius: f32) -> bool {
+        !self.is_in_swing(point, self.width.min(LONGEST_LEAF) + radius)
+    }
+
+    fn is_in_swing(&self, point: Vec3, reach: f32) -> bool {
         let beside =
             (point - self.middle).dot(self.through.cross(Vec3::Y)).abs() - self.width / 2.0;
-        let reach = self.width.min(LONGEST_LEAF) + radius;
         self.is_within(point, DOORSTEP)
             || self.is_within(point, reach) && beside.hypot(self.depth(point)) <= reach
     }

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::ground::Ground;
 use super::path::{Hop, Path};
+use crate::door::Doorway;
 use crate::ids::MoverId;
 use crate::space::{length, level};
 
@@ -17,11 +18,16 @@ const CLEARANCE: f32 = 0.3;
 /// A baked mesh is about this far above the floor.
 const MESH_LIFT: f32 = 0.5;
 /// Indoors it flies lower than it hovers, to fit under lintels.
-const LOW_HEIGHTS: [f32; 2] = [0.9, 0.2];
+const LOW_HEIGHTS: [f32; 2] = [0.7, 0.2];
+/// It goes through a door at this height, and takes what is this near to the door for the leaf.
+const THROUGH_DOOR: f32 = 1.0;
+const LEAF: f32 = 0.7;
 
 pub(super) struct Flight<'a, G> {
     pub mover: MoverId,
     pub hover: f32,
+    /// The doors that would open for it.
+    pub doors: &'a [Doorway],
     pub ground: &'a mut G,
 }
 
@@ -41,7 +47,10 @@ impl<G: Ground> Flight<'_, G> {
             let side = level(goal - feet).normalize_or(Vec3::X).cross(Vec3::Y);
             let ways = [Vec3::Y, side, -side].map(|way| self.past(feet, goal, way));
             let walk = walk(self.ground);
-            let ways = ways.into_iter().chain([self.above_mesh(feet, goal, &walk)]).flatten();
+            let ways = ways
+                .into_iter()
+                .chain([self.above_mesh(feet, goal, &walk), self.by_door(feet, goal)])
+                .flatten();
             let Some(way) = ways.min_by(|a, b| length(a).total_cmp(&length(b))) else {
                 return vec![feet.lerp(goal, direct).move_towards(feet, CLEARANCE)];
             };
@@ -59,7 +68,36 @@ impl<G: Ground> Flight<'_, G> {
     }
 
     fn is_clear(&mut self, corners: &[Vec3]) -> bool {
-        corners.windows(2).all(|leg| self.ground.free_share(self.mover, leg[0], leg[1]) >= 1.0)
+        corners.windows(2).all(|leg| {
+            let (from, to) = (leg[0], leg[1]);
+            let through = self.doors.iter().find_map(|door| {
+                let at = from.lerp(to, door.crossing(from, to)?);
+                (at.distance(door.middle + Vec3::Y * THROUGH_DOOR) < door.width / 3.0).then_some(at)
+            });
+            let mut is_free = |from, to| self.ground.free_share(self.mover, from, to) >= 1.0;
+            match through {
+                Some(at) => {
+                    is_free(from, at.move_towards(from, LEAF))
+                        && is_free(at.move_towards(to, LEAF), to)
+                }
+                None => is_free(from, to),
+            }
+        })
+    }
+
+    /// Through the door that is least out of its way.
+    fn by_door(&mut self, feet: Vec3, goal: Vec3) -> Option<Vec<Vec3>> {
+        let ways = self.doors.iter().map(|door| {
+            let [back, front] = door.doorsteps().map(|it| it + Vec3::Y * THROUGH_DOOR);
+            if door.depth(feet) > 0.0 {
+                [feet, front, back, goal]
+            } else {
+                [feet, back, front, goal]
+            }
+        });
+        ways.min_by(|a, b| length(a).total_cmp(&length(b)))
+            .filter(|it| self.is_clear(it))
+            .map(Vec::from)
     }
 
     /// Out along `way`, across, and back.
@@ -96,7 +134,12 @@ impl<G: Ground> Flight<'_, G> {
         let mut kept = vec![corners[0]];
         for pair in points.windows(2).skip(1) {
             let cut = [kept[kept.len() - 1], pair[1]];
-            if !self.is_clear(&cut) || !self.is_clear(&cut.map(|it| it - Vec3::Y * CLEARANCE)) {
+            // A closed leaf hides the frame around it, so the way through a door is kept as it is.
+            let is_at_door = self.doors.iter().any(|door| door.is_near(pair[0], 0.0));
+            if is_at_door
+                || !self.is_clear(&cut)
+                || !self.is_clear(&cut.map(|it| it - Vec3::Y * CLEARANCE))
+            {
                 kept.push(pair[0]);
             }
         }
@@ -111,6 +154,7 @@ impl<G: Ground> Flight<'_, G> {
             if let Some(floor) =
                 self.ground.floor_below(self.mover, points[at], self.hover - CLEARANCE)
                 && let raised = points[at].with_y(floor + self.hover)
+                && !self.doors.iter().any(|door| door.is_near(points[at], 0.0))
                 && self.is_clear(&[points[at - 1], raised, points[at + 1]])
             {
                 points[at] = raised;
@@ -138,7 +182,8 @@ mod tests {
     fn goes_over_a_long_wall_and_round_a_short_one() {
         for (reach, goes_over) in [(50.0, true), (0.5, false)] {
             let mut level = Level { wall: Some((-5.0, reach)), ..Level::default() };
-            let mut flight = Flight { mover: MoverId::default(), hover: 2.0, ground: &mut level };
+            let mut flight =
+                Flight { mover: MoverId::default(), hover: 2.0, doors: &[], ground: &mut level };
             let corners = flight.plan(Vec3::Y * 2.0, Vec3::Z * -10.0, |_| Path::default());
             assert!(flight.is_clear(&corners));
             assert_eq!(corners.last(), Some(&Vec3::new(0.0, 2.0, -10.0)));

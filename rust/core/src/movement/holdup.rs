@@ -34,6 +34,14 @@ impl Holdup {
         self.velocity
     }
 
+    /// Calms the `dodge` of one that is hemmed in, which would otherwise swing to and fro from tick to tick.
+    pub fn steady(&self, dodge: Vec3, wish: Vec3) -> Vec3 {
+        // Only a jam is worth going backwards for.
+        let stands =
+            self.slowed < JAMMED && dodge.dot(wish) < -0.2 * dodge.length() * wish.length();
+        self.velocity.with_y(0.0).lerp(if stands { Vec3::ZERO } else { dodge }, 0.4)
+    }
+
     pub fn update(
         &mut self,
         is_slowed: bool,

@@ -72,6 +72,8 @@ pub struct Mover {
     pub(crate) crossing: Option<Box<Crossing>>,
     pub(crate) aside: Option<Box<Aside>>,
     pub(crate) holdup: Holdup,
+    /// For how many more ticks nothing stops it. After a load, physics takes that long to see that a door is open.
+    pub(crate) ghost_ticks: u8,
     /// This is worked out afresh in each tick.
     pub(crate) delay: Option<Delay>,
     /// Why it last could not get somewhere, and the time of that.

@@ -7,6 +7,8 @@ use crate::space::level;
 
 /// A point that is nearer than this to a line adds nothing to it.
 const IN_LINE: f32 = 0.01;
+/// A leg that keeps this share of its length along a door's passage is square on to it.
+const SQUARE: f32 = 0.95;
 
 /// A leg that leaves the mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +46,44 @@ impl Path {
     pub fn extend(&mut self, hop: Option<Hop>, corners: impl IntoIterator<Item = Vec3>) {
         self.hops.extend(hop.map(|hop| (self.corners.len(), hop)));
         self.corners.extend(corners);
+    }
+
+    /// Comes to each door, and leaves it, square on, or an open leaf would be in the way. `run_up` gives the
+    /// extra length for the door between two points.
+    pub(super) fn square_to_doors(
+        &mut self,
+        run_up: impl Fn(Vec3, Vec3) -> f32,
+        is_clear: impl Fn(Vec3, Vec3) -> bool,
+    ) {
+        for hop in (0..self.hops.len()).rev() {
+            let (end, Hop::Door) = self.hops[hop] else { continue };
+            for (doorstep, across, beyond) in
+                [(end, end - 1, end + 1), (end - 1, end, end.wrapping_sub(2))]
+            {
+                let Some(&next) = self.corners.get(beyond) else { continue };
+                let (at, out) = (
+                    self.corners[doorstep],
+                    level(self.corners[doorstep] - self.corners[across]).normalize_or_zero(),
+                );
+                let (metres, onward) =
+                    (run_up(self.corners[end - 1], self.corners[end]), level(next - at));
+                let (point, place) = (at + out * metres, doorstep.max(beyond));
+                let is_walked = self.hops.iter().all(|(end, _)| *end != place);
+                let turns = onward.dot(out) < SQUARE * onward.length() && onward.length() > metres;
+                if metres > 0.0
+                    && is_walked
+                    && turns
+                    && is_clear(at, point)
+                    && is_clear(point, next)
+                {
+                    self.corners.insert(place, point);
+                    self.hops
+                        .iter_mut()
+                        .filter(|(end, _)| *end >= place)
+                        .for_each(|(end, _)| *end += 1);
+                }
+            }
+        }
     }
 
     /// Cuts every corner for which `trace` gives a straight walk. An engine's search picks polygons, and

@@ -49,11 +49,11 @@ pub(crate) fn need_for_path(
     None
 }
 
-/// Makes one path query. `locked` holds the doorways that it must go round if it can.
+/// Makes one path query. It goes round the `locked` doorways if it can.
 pub(crate) fn find_path(
     mover: &mut Mover,
     brain: &Brain,
-    locked: &[Doorway],
+    [locked, unlocked]: [&[Doorway]; 2],
     ground: &mut impl Ground,
 ) {
     let Some((space, feet, goal, reason)) = walk_of(mover, brain) else { return };
@@ -63,13 +63,19 @@ pub(crate) fn find_path(
         let hover = mover.tuning.hover_height;
         let floor =
             feet.with_y(ground.floor_below(mover.id, feet, hover).unwrap_or(feet.y - hover));
-        let mut flight = Flight { mover: mover.id, hover, ground };
+        let mut flight = Flight { mover: mover.id, hover, doors: unlocked, ground };
         let corners = flight
             .plan(feet, goal, |ground| walking_path(space, [floor, goal], layers, locked, ground));
         mover.course.revision = revision;
         return mover.course.follow(feet, goal, &corners, true);
     }
-    let path = walking_path(space, [feet, goal], layers, locked, ground);
+    let mut path = walking_path(space, [feet, goal], layers, locked, ground);
+    if let Some(mesh) = ground.mesh_index(space) {
+        let door = |from, to| unlocked.iter().find(|it| it.crossing(from, to).is_some());
+        let run_up =
+            |from, to| door(from, to).map_or(0.0, |it| it.run_up(mover.tuning.avoidance_radius));
+        path.square_to_doors(run_up, |from, to| mesh.trace(from, to, layers).is_some());
+    }
     // The mesh that is there may be the last level's, or a neighbour of one that is still to come.
     if !mover.course.set_path(feet, goal, &path, revision) && mover.age >= GRACE {
         mover.course.go_straight(feet, goal, reason, revision);

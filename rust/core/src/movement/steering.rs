@@ -8,7 +8,6 @@ use super::course::{AT_CORNER, Leg};
 use super::crossing::Crossing;
 use super::facing::{Turn, turn_towards};
 use super::ground::{Drive, Front, Ground, Motion, Stance};
-use super::holdup::JAMMED;
 use super::mover::{Delay, MoveState, Mover};
 use super::path::Hop;
 use super::stepping::LOOK_AHEAD;
@@ -24,6 +23,8 @@ const TURNING_PACE: f32 = 0.25;
 const LONGEST_WALL: f32 = 4.0;
 /// A guard that makes less than this share of its speed is held up.
 const HELD_UP: f32 = 0.3;
+/// In a dodge, its velocity changes by at most this many times its speed in a second.
+const AGILITY: f32 = 12.0;
 /// A guard that has been held up for this long beside its destination finds it taken. A colleague who can step aside has by then.
 const TAKEN_AFTER: f32 = 0.6;
 /// A guard this near to its path is on it, and so on the mesh.
@@ -62,7 +63,7 @@ pub(crate) fn steer(
     let is_handed_over = mover.crossing.as_ref().is_some_and(|it| it.is_handed_over);
     let (velocity, drive, is_held_up) = match &mut mover.crossing {
         Some(crossing) => {
-            let velocity = if is_handed_over {
+            let velocity = if is_handed_over || mover.delay.is_some() {
                 Vec3::ZERO
             } else {
                 crossing.advance(feet, speed, &mover.tuning, dt)
@@ -148,10 +149,13 @@ fn follow_course(
     let wish = left.normalize_or_zero() * speed;
     let along_wall = leg.as_ref().and_then(|leg| follow_wall(mover, leg, speed, dt));
     let mut detour = avoid(mover, now, along_wall.unwrap_or(level(wish)), ground).or(along_wall);
-    if mover.holdup.slowed > 0.0 && mover.holdup.slowed < JAMMED {
-        // One that is hemmed in stands, or it would shuffle to and fro. Only a jam needs that.
-        detour = detour
-            .map(|it| if it.dot(wish) < -0.2 * it.length() * speed { Vec3::ZERO } else { it });
+    if mover.is_hindered() {
+        // Avoidance answers a tick late, and so may swing from left to right and back for ever.
+        detour =
+            detour.map(|it| level(mover.outcome.velocity).move_towards(it, AGILITY * speed * dt));
+    }
+    if mover.holdup.slowed > 0.0 {
+        detour = detour.map(|it| mover.holdup.steady(it, wish));
     }
     if mover.flies() {
         let is_clear = |it: &Vec3| ground.free_share(mover.id, feet, feet + *it * 4.0 * dt) >= 1.0;
@@ -178,7 +182,10 @@ fn follow_course(
     let is_halted = leg.is_some() && real.length() < HELD_UP * speed;
     mover.holdup.update(is_slow(real), is_halted, mover.outcome.obstacle, dt);
 
-    let drive = if mover.flies() {
+    let drive = if mover.ghost_ticks > 0 {
+        mover.ghost_ticks -= 1;
+        Drive::Place
+    } else if mover.flies() {
         Drive::Fly
     } else {
         // It must not start up a step that its path turns away from.
@@ -213,7 +220,11 @@ fn walking_state(mover: &Mover, feet: Vec3, goal: Vec3, is_held_up: bool) -> Mov
 fn look_direction(mover: &Mover, brain: &Brain, front: Option<&Front>, feet: Vec3) -> Option<Vec3> {
     let leg = mover.course.leg().and_then(|leg| level(leg.to - feet).try_normalize());
     // It leans into a dodge, or it would seem to slide sideways.
-    let dodge = if mover.is_hindered() { level(mover.outcome.velocity) } else { Vec3::ZERO };
+    let dodge = if mover.is_hindered() && mover.holdup.slowed == 0.0 {
+        level(mover.holdup.velocity)
+    } else {
+        Vec3::ZERO
+    };
     let onward = match mover.delay {
         Some(Delay::Door(_, at) | Delay::Link(at)) => level(at - feet).try_normalize(),
         _ => leg.map(|way| way + dodge.clamp_length_max(0.9)),

@@ -6,6 +6,8 @@ use crate::door::{Door, User};
 use crate::ids::{DoorId, MoverId, Name};
 use crate::simulation::Store;
 
+const TICKS_TO_OPEN: u8 = 3;
+
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedDoor {
     open: bool,
@@ -48,6 +50,9 @@ impl SavedDoor {
             })
         });
         door.users = users.collect();
+        for user in door.users.iter().filter(|_| self.open) {
+            store.movers[user.mover].ghost_ticks = TICKS_TO_OPEN;
+        }
         if let Some(evidence) = door.evidence.and_then(|id| store.evidence.get_mut(id)) {
             // Setting it in the usual way would forget who has found it.
             evidence.state.active = door.is_suspicious();

@@ -170,7 +170,8 @@ impl Command {
                 order(sim, id, Stimulus::DealtDamage(target));
             }
             Self::GoTo { guard, to, runs } => {
-                if !order(sim, guard, Stimulus::GoTo { to, runs }) {
+                let is_heeded = to.is_finite() && order(sim, guard, Stimulus::GoTo { to, runs });
+                if !is_heeded && !sim.store.brain(guard)?.has_order() {
                     // A game that awaits the end of the order would otherwise wait for ever.
                     sim.shared.notices.push(Notice::OrderFinished(guard, false));
                 }

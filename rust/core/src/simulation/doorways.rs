@@ -73,7 +73,7 @@ impl Doorways {
                 let metres =
                     if has_yet_to_pass || mover.aside.is_some() { CLEAR_ASIDE } else { CLEAR };
                 mover.feet().map_or(!mover.place.paused, |feet| {
-                    !doorway.is_near(feet, mover.tuning.avoidance_radius + metres)
+                    doorway.is_clear_of(feet, mover.tuning.avoidance_radius + metres)
                 })
             };
             let last =
@@ -151,9 +151,15 @@ impl Doorways {
     }
 }
 
-pub(super) fn locked_doorways(store: &Store, space: Option<SpaceId>) -> Vec<Doorway> {
-    let locked = store.doors.values().filter(|door| door.is_barred() && door.place.stage == space);
-    locked.filter_map(|door| door.doorway).collect()
+/// The locked doorways in a space, and then the others.
+pub(super) fn doorways_in(store: &Store, space: Option<SpaceId>) -> [Vec<Doorway>; 2] {
+    [true, false].map(|is_barred| {
+        let doors = store
+            .doors
+            .values()
+            .filter(|door| door.is_barred() == is_barred && door.place.stage == space);
+        doors.filter_map(|door| door.doorway).collect()
+    })
 }
 
 /// Whether `other` will want the door that `last` has just come through.

@@ -15,6 +15,7 @@ use crate::movement::holdup::JAMMED;
 use crate::movement::{Delay, Ground, Hop, MoveState, Mover};
 use crate::space::{length, level};
 use crate::state::{MoveReason, State};
+use crate::target::STANDING_HEIGHT;
 
 /// A guard that has been held up for this long looks for who is in its way.
 const HELD_UP: f32 = 0.3;
@@ -32,6 +33,8 @@ const LONGEST_ASIDE: f32 = 15.0;
 /// A guard waits this far before a link that is in use, and follows another onto it this far behind.
 const BEFORE_LINK: f32 = 1.2;
 const BEHIND_ON_LINK: f32 = 2.0;
+/// On a link, it looks this far ahead for a target in its way.
+const LOOK_UP_LINK: f32 = 0.1;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Traffic {
@@ -84,12 +87,13 @@ impl Traffic {
             aside.seconds > LONGEST_ASIDE || mover.holdup.slowed > JAMMED && aside.passer.is_some();
         let mut next = Some(Aside { seconds: aside.seconds + dt, ..aside });
         if let Some(passer) = aside.passer {
-            let is_coming = store.movers.get(passer).is_some_and(|passer| {
-                let (way, room) = (way_of(passer), clearance(mover, passer));
-                passer.state == MoveState::WaitingForPath
-                    || passer.state == MoveState::Walking
-                        && [aside.home, feet].iter().any(|it| is_in_the_way(*it, &way, room))
-            });
+            let is_coming =
+                store.movers.get(passer).filter(|it| !it.is_giving_way()).is_some_and(|passer| {
+                    let (way, room) = (way_of(passer), clearance(mover, passer));
+                    passer.state == MoveState::WaitingForPath
+                        || passer.state == MoveState::Walking
+                            && [aside.home, feet].iter().any(|it| is_in_the_way(*it, &way, room))
+                });
             if is_coming && !is_late {
                 store.movers[id].aside.iter_mut().for_each(|it| it.seconds += dt);
                 return;
@@ -297,8 +301,9 @@ impl Traffic {
         let offers = [(a, b), (b, a)].map(|(id, passer)| {
             let (corners, mover) = (self.room_for(store, id, passer, ground)?, &store.movers[id]);
             let danger = brain_of(store, mover)?.state().danger();
+            let rank = 2 * danger + u8::from(self.has_right_of_way(store, id));
             let cost =
-                f32::from(danger) * 100.0 + mover.feet()?.distance(corners[0]) + length(&corners);
+                f32::from(rank) * 100.0 + mover.feet()?.distance(corners[0]) + length(&corners);
             Some((cost, id, passer, corners))
         });
         if let Some((_, id, passer, corners)) =
@@ -306,6 +311,19 @@ impl Traffic {
         {
             step_aside(&mut store.movers[id], passer, &corners);
         }
+    }
+
+    /// Whether somebody nearby is making room for a mover, or for another who is going its way. A file keeps its turn.
+    fn has_right_of_way(&mut self, store: &Store, id: MoverId) -> bool {
+        let mover = &store.movers[id];
+        let (Some((space, stance)), Some(way)) = (mover.stance, heading(mover)) else {
+            return false;
+        };
+        self.near(store, id, space, stance.feet, 2.0 * FORESIGHT).into_iter().any(|other| {
+            let passer =
+                store.movers[other].aside.as_ref().and_then(|it| store.movers.get(it.passer?));
+            passer.and_then(heading).is_some_and(|it| it.dot(way) > 0.0)
+        })
     }
 
     fn room_for(
@@ -374,6 +392,22 @@ impl Traffic {
         found.sort_unstable();
         found
     }
+}
+
+/// Where a target stands that a mover on a link is about to run into. Nothing else would stop it.
+pub(super) fn target_on_link(store: &Store, id: MoverId) -> Option<Vec3> {
+    let mover = &store.movers[id];
+    let (feet, crossing) = (mover.feet()?, mover.crossing.as_ref()?);
+    let next = feet.move_towards(*crossing.points.get(crossing.next)?, LOOK_UP_LINK);
+    let others = store
+        .targets
+        .values()
+        .filter(|it| it.place.stage == mover.place.stage && !mover.place.owns(it.place.body));
+    others.filter_map(|it| it.feet()).find(|at| {
+        level(*at - next).length() < 2.0 * mover.tuning.avoidance_radius
+            && (at.y - next.y).abs() < STANDING_HEIGHT
+            && at.distance(next) < at.distance(feet)
+    })
 }
 
 /// Whether it has nowhere to go and nobody to fight.

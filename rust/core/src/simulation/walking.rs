@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::doorways::{Doorways, Verdict, locked_doorways};
+use super::doorways::{Doorways, Verdict, doorways_in};
 use super::store::Store;
-use super::traffic::Traffic;
+use super::traffic::{Traffic, target_on_link};
 use crate::brain::context::Shared;
 use crate::event::Notice;
 use crate::ids::{BrainId, MoverId, Name};
@@ -54,8 +54,13 @@ impl Walking {
         for (_, at) in self.queue.drain(..) {
             let Awake { id, guard, .. } = self.awake[at];
             if shared.paths.take() {
-                let locked = locked_doorways(store, store.movers[id].place.stage);
-                find_path(&mut store.movers[id], &store.guards[guard].brain, &locked, ground);
+                let [locked, unlocked] = doorways_in(store, store.movers[id].place.stage);
+                find_path(
+                    &mut store.movers[id],
+                    &store.guards[guard].brain,
+                    [&locked, &unlocked],
+                    ground,
+                );
             } else {
                 shared.paths.wanted_by_movers += 1;
             }
@@ -121,7 +126,8 @@ impl Walking {
         self.traffic.come_back(store, id, dt);
         if store.movers[id].crossing.is_some() {
             self.traffic.clear_exit(store, id, phase, ground);
-            return None;
+            let at = target_on_link(store, id)?;
+            return store.movers[id].holdup.wait(dt).then_some(Delay::Link(at));
         }
         if let Some((door, at, verdict)) =
             self.doorways.approach(store, id, dt, &mut shared.notices)
@@ -144,7 +150,7 @@ impl Walking {
         let colleague = self.traffic.sort_out(store, id, phase, ground);
         let blocker = colleague.map(|(other, _)| store.movers[other].place.body);
         let mover = &mut store.movers[id];
-        if colleague.is_none() {
+        if blocker.is_none() || blocker != mover.outcome.obstacle.map(|it| it.body) {
             self.traffic.go_round(mover, phase, ground);
         }
         let delay = match colleague {

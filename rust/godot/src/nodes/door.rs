@@ -121,7 +121,7 @@ impl StealthDoor {
         for (id, open) in doors.unwrap_or_default() {
             if let Some(mut door) = alive::<Self>(id) {
                 door.bind_mut().tuning.open = open;
-                defer(move || show(id, true).unwrap_or_default());
+                show(id, true);
             }
         }
     }
@@ -177,7 +177,7 @@ fn show(id: InstanceId, at_once: bool) -> Option<()> {
             .from_end(!open)
             .done();
         if at_once || before.is_none() {
-            player.seek(if open { length.into() } else { 0.0 });
+            player.seek_ex(if open { length.into() } else { 0.0 }).update(true).done();
         }
     }
     before?;

@@ -71,11 +71,12 @@ impl StealthBrain {
     /// and changes no state and stops no clock. Calling it again moves the same order.
     #[func]
     fn go_to(&self, point: Vector3, #[opt(default = false)] run: bool) {
-        if let Some(to) = accepted(&self.base(), arguments::point(point, "go_to")) {
-            self.order("go_to", move |runtime, guard| {
-                runtime.apply(Command::GoTo { guard, to, runs: run })
-            });
-        }
+        // A bad point is passed on too, so that the order is signalled as failed.
+        let to =
+            accepted(&self.base(), arguments::point(point, "go_to")).unwrap_or(glam::Vec3::NAN);
+        self.order("go_to", move |runtime, guard| {
+            runtime.apply(Command::GoTo { guard, to, runs: run })
+        });
     }
 
     /// Ends an order from [method go_to], if there is one.
