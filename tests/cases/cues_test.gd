@@ -43,6 +43,21 @@ func test_the_tree_and_the_audio_player_follow_every_transition():
 	check_equal(_heard_cues(), steps.map(func(it): return it[1]))
 
 
+func test_an_activity_takes_the_place_of_the_pose_if_the_tree_has_it():
+	for activity in ["sit", "juggle"]:
+		var guard = add_guard()
+		var tree = _add_tree(guard, _machine(POSES + ["sit"]))
+		_add_cues(guard)
+		guard.brain.route = add_route([])
+		guard.brain.route.add_child(StealthWaypoint.new())
+		guard.brain.route.get_child(0).activity = activity
+		await ticks(5)
+		check_equal(_pose(tree), "sit" if activity == "sit" else "relaxed")
+		guard.brain.investigate(Vector3.ONE)
+		await ticks(5)
+		check_equal(_pose(tree), "wary")
+
+
 func test_a_mapped_pose_is_found_in_a_nested_machine():
 	var guard = add_guard()
 	var outer = _machine(["relaxed"])

@@ -33,6 +33,18 @@ func test_an_order_that_cannot_be_met_always_finishes():
 	check_equal(guard.values_of("order_finished"), [false, false, false, false])
 
 
+func test_an_absurd_point_harms_no_walker_or_flyer():
+	add_ground()
+	for mode in [StealthMover.MODE_WALK, StealthMover.MODE_FLY]:
+		var guard = add_walker()
+		mover_of(guard).mode = mode
+		for far in [1e9, 1e18, 1e30, 3e38]:
+			guard.brain.go_to(Vector3(far, far, -far))
+			await seconds(0.5)
+			check_between(guard.body.position.length(), 0, 4)
+		guard.body.free()
+
+
 func test_an_order_is_saved():
 	add_ground()
 	var guard = add_walker()

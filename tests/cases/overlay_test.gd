@@ -87,6 +87,20 @@ func test_it_shows_the_last_known_position_and_the_search_plan():
 	check_contains(_text("Log"), "Alert -> Searching")
 
 
+func test_it_shows_what_a_guard_waits_for_and_why_it_gave_up():
+	add_floor()
+	var guard = add_guard()
+	guard.body.add_child(StealthMover.new())
+	var door = StealthDoor.new()
+	door.position.z = -3
+	door.wait_time = 1
+	add_child(door, true)
+	guard.brain.go_to(Vector3(0, 0, -6))
+	overlay.open = true
+	await until(func(): return "waiting at StealthDoor" in _labels(), 4)
+	await until(func(): return "StealthDoor did not open" in _labels(), 2)
+
+
 func test_it_follows_the_nearest_guard_while_guards_and_itself_are_freed():
 	var guards = [add_guard(Vector3(40, 0, 0)), add_guard(Vector3(80, 0, 0))]
 	guards[1].brain.log_event("[color=red]far away")

@@ -3,6 +3,7 @@ extends "res://support/errands_case.gd"
 
 
 func test_every_leg_is_on_time():
-	for level_seed in 4:
+	# In 174, the walk to one ladder takes another.
+	for level_seed in [0, 1, 174, 3]:
 		await walk_level(level_seed)
 	check_legs(1)

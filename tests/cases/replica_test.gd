@@ -23,6 +23,15 @@ func test_state_alone_is_enough_for_poses_and_the_usual_barks():
 	check_equal(guard.words_of("barked"), ["huh", "spotted", "lost_them", "giving_up", "all_clear"])
 
 
+func test_a_replica_shows_the_activity_that_it_is_told():
+	var guard = _add_replica()
+	guard.brain.state = UNAWARE
+	for activity in [&"sit", &""]:
+		guard.brain.activity = activity
+		await ticks(2)
+	check_equal(guard.words_of("activity_changed"), ["sit", ""])
+
+
 func test_what_is_told_before_spawning_is_shown_without_a_bark():
 	var guard = Guard.new()
 	guard.body.set_multiplayer_authority(2)

@@ -27,6 +27,24 @@ func test_a_sensor_is_quiet_until_its_guard_is_selected():
 	await until(func(): return not _has_label("sight 18 m"), 3)
 
 
+func test_a_door_and_a_waypoint_say_what_they_are():
+	await _open()
+	var door = StealthDoor.new()
+	var waypoint = StealthWaypoint.new()
+	door.position = Vector3(6, 0, 4)
+	waypoint.position = Vector3(9, 0, 4)
+	waypoint.activity = &"sit"
+	for node in [door, waypoint]:
+		level.add_child(node, true)
+		node.owner = level
+	await select(door)
+	await _until_labelled(["door (closed)", "sit 2–5 s"])
+	await look(Vector3(9, 3, 9), Vector3(7, 1, 4))
+	await screenshot("door_and_waypoint")
+	door.locked = true
+	await _until_labelled(["door (locked)"])
+
+
 func test_a_sensor_follows_the_inspector_and_ignores_scale():
 	await _open()
 	await select(sensor)

@@ -44,8 +44,11 @@ impl From<Vec<Vec3>> for Path {
 impl Path {
     /// Adds a walk that starts where `hop` ends, or where the path does.
     pub fn extend(&mut self, hop: Option<Hop>, corners: impl IntoIterator<Item = Vec3>) {
-        self.hops.extend(hop.map(|hop| (self.corners.len(), hop)));
+        let end = self.corners.len();
         self.corners.extend(corners);
+        // A hop needs a corner at each end.
+        self.hops
+            .extend(hop.filter(|_| (1..self.corners.len()).contains(&end)).map(|hop| (end, hop)));
     }
 
     /// Comes to each door, and leaves it, square on, or an open leaf would be in the way. `run_up` gives the

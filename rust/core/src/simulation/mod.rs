@@ -3,6 +3,7 @@
 mod carrying;
 mod command;
 mod doorways;
+mod links;
 mod listening;
 mod looking;
 mod meters;

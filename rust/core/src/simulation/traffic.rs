@@ -15,26 +15,20 @@ use crate::movement::holdup::JAMMED;
 use crate::movement::{Delay, Ground, Hop, MoveState, Mover};
 use crate::space::{length, level};
 use crate::state::{MoveReason, State};
-use crate::target::STANDING_HEIGHT;
 
 /// A guard that has been held up for this long looks for who is in its way.
 const HELD_UP: f32 = 0.3;
 /// One that has been halted for this long by a thing has seen whether that is moving.
 const BUMPED: f32 = 0.1;
 /// Each guard asks at most once in this many ticks, and at most this many search for room in one.
-const TICKS_PER_ASK: u64 = 6;
+pub(super) const TICKS_PER_ASK: u64 = 6;
 const MOST_SEARCHES: u32 = 2;
 /// Avoidance holds guards this much further apart than they need to be.
-const ELBOW_ROOM: f32 = 0.5;
+pub(super) const ELBOW_ROOM: f32 = 0.5;
 /// It looks for those whom it cannot pass within twice this far ahead.
 const FORESIGHT: f32 = 1.5;
 /// Nobody stands aside, or tries to get back, for longer than this.
 const LONGEST_ASIDE: f32 = 15.0;
-/// A guard waits this far before a link that is in use, and follows another onto it this far behind.
-const BEFORE_LINK: f32 = 1.2;
-const BEHIND_ON_LINK: f32 = 2.0;
-/// On a link, it looks this far ahead for a target in its way.
-const LOOK_UP_LINK: f32 = 0.1;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Traffic {
@@ -42,8 +36,6 @@ pub(super) struct Traffic {
     by_place: Grid<MoverId>,
     is_filled: bool,
     searches_left: u32,
-    /// The movers that are on links.
-    pub crossers: Vec<MoverId>,
 }
 
 fn brain_of<'a>(store: &'a Store, mover: &Mover) -> Option<&'a Brain> {
@@ -73,7 +65,6 @@ fn heading(mover: &Mover) -> Option<Vec3> {
 impl Traffic {
     pub fn begin_tick(&mut self) {
         (self.is_filled, self.searches_left) = (false, MOST_SEARCHES);
-        self.crossers.clear();
     }
 
     /// Brings one that has stepped aside back when the other has passed.
@@ -113,54 +104,6 @@ impl Traffic {
         mover.aside = next.filter(|_| !has_own_errand).map(Box::new);
         if mover.aside.is_none() {
             mover.course.clear();
-        }
-    }
-
-    /// The entry of the link that a mover has come to, if it must wait its turn there.
-    pub fn wait_for_link(
-        &mut self,
-        store: &mut Store,
-        id: MoverId,
-        phase: u64,
-        ground: &mut impl Ground,
-    ) -> Option<Vec3> {
-        let mover = &store.movers[id];
-        let feet = mover.feet().filter(|_| !self.crossers.is_empty())?;
-        let (_, entry, exit, _) = mover
-            .course
-            .ahead(feet, BEFORE_LINK)
-            .find(|(.., hop)| matches!(hop, Some(Hop::Link { .. })))?;
-        let is_at = |a: Vec3, b: Vec3| a.distance(b) < BEFORE_LINK;
-        let (other, is_oncoming) = self.crossers.iter().find_map(|other| {
-            let (crossing, at) =
-                (store.movers[*other].crossing.as_ref()?, store.movers[*other].feet()?);
-            let is_oncoming = is_at(crossing.entry, exit) && is_at(crossing.exit, entry);
-            let is_ahead =
-                is_at(crossing.exit, exit) && at.distance(crossing.entry) < BEHIND_ON_LINK;
-            (is_oncoming || is_ahead).then_some((*other, is_oncoming))
-        })?;
-        if is_oncoming {
-            self.let_by(store, id, other, phase, ground);
-        }
-        Some(entry.midpoint(exit))
-    }
-
-    /// Has anybody who stands at the far end of a link make room for the mover that is on it.
-    pub fn clear_exit(
-        &mut self,
-        store: &mut Store,
-        id: MoverId,
-        phase: u64,
-        ground: &mut impl Ground,
-    ) {
-        let mover = &store.movers[id];
-        let (Some(crossing), Some((space, _))) = (&mover.crossing, mover.stance) else { return };
-        if phase.is_multiple_of(TICKS_PER_ASK) {
-            for other in self.near(store, id, space, crossing.points[2], ELBOW_ROOM) {
-                if is_idle(store, &store.movers[other]) {
-                    self.let_by(store, other, id, phase, ground);
-                }
-            }
         }
     }
 
@@ -369,7 +312,7 @@ impl Traffic {
     }
 
     /// The others that would be within `gap` of touching a mover if it were at `point`.
-    fn near(
+    pub fn near(
         &mut self,
         store: &Store,
         id: MoverId,
@@ -394,24 +337,8 @@ impl Traffic {
     }
 }
 
-/// Where a target stands that a mover on a link is about to run into. Nothing else would stop it.
-pub(super) fn target_on_link(store: &Store, id: MoverId) -> Option<Vec3> {
-    let mover = &store.movers[id];
-    let (feet, crossing) = (mover.feet()?, mover.crossing.as_ref()?);
-    let next = feet.move_towards(*crossing.points.get(crossing.next)?, LOOK_UP_LINK);
-    let others = store
-        .targets
-        .values()
-        .filter(|it| it.place.stage == mover.place.stage && !mover.place.owns(it.place.body));
-    others.filter_map(|it| it.feet()).find(|at| {
-        level(*at - next).length() < 2.0 * mover.tuning.avoidance_radius
-            && (at.y - next.y).abs() < STANDING_HEIGHT
-            && at.distance(next) < at.distance(feet)
-    })
-}
-
 /// Whether it has nowhere to go and nobody to fight.
-fn is_idle(store: &Store, mover: &Mover) -> bool {
+pub(super) fn is_idle(store: &Store, mover: &Mover) -> bool {
     !mover.is_giving_way()
         && brain_of(store, mover)
             .is_some_and(|it| it.destination().is_none() && it.state() != State::Alert)

@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use super::doorways::{Doorways, Verdict, doorways_in};
+use super::links::{clear_exit, target_on_link, wait_for_link};
 use super::store::Store;
-use super::traffic::{Traffic, target_on_link};
+use super::traffic::Traffic;
 use crate::brain::context::Shared;
 use crate::event::Notice;
 use crate::ids::{BrainId, MoverId, Name};
@@ -35,6 +36,8 @@ pub(crate) struct Walking {
     queue: Vec<(f32, usize)>,
     doorways: Doorways,
     traffic: Traffic,
+    /// The movers that are on links.
+    crossers: Vec<MoverId>,
 }
 
 impl Walking {
@@ -47,6 +50,7 @@ impl Walking {
         motions: &mut Vec<Motion>,
     ) {
         self.traffic.begin_tick();
+        self.crossers.clear();
         self.wake(store, dt, ground);
         self.doorways.update(store, dt, &mut shared.notices, ground);
         self.queue.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
@@ -79,7 +83,7 @@ impl Walking {
                 ground,
             ));
             if mover.crossing.is_some() && !was_crossing {
-                self.traffic.crossers.push(id);
+                self.crossers.push(id);
             }
             report(awake, end, store, shared);
         }
@@ -102,7 +106,7 @@ impl Walking {
                 let need = need_for_path(mover, &guard.brain, dt, ground);
                 self.queue.extend(need.map(|need| (need, self.awake.len())));
                 self.awake.push(Awake { id, guard: guard_id, phase });
-                self.traffic.crossers.extend(mover.crossing.as_ref().map(|_| id));
+                self.crossers.extend(mover.crossing.as_ref().map(|_| id));
             } else if mover.state == MoveState::Off
                 && guard.brain.destination().is_some()
                 && let Some(guard) = store.guards.get_mut(guard_id)
@@ -125,7 +129,7 @@ impl Walking {
         let Awake { id, guard, phase } = awake;
         self.traffic.come_back(store, id, dt);
         if store.movers[id].crossing.is_some() {
-            self.traffic.clear_exit(store, id, phase, ground);
+            clear_exit(&mut self.traffic, store, id, phase, ground);
             let at = target_on_link(store, id)?;
             return store.movers[id].holdup.wait(dt).then_some(Delay::Link(at));
         }
@@ -143,7 +147,8 @@ impl Walking {
                 matches!(verdict, Verdict::LetBy(_)) && store.movers[id].is_giving_way();
             return (!has_stepped_aside).then_some(Delay::Door(door, at));
         }
-        if let Some(at) = self.traffic.wait_for_link(store, id, phase, ground) {
+        if let Some(at) = wait_for_link(&self.crossers, &mut self.traffic, store, id, phase, ground)
+        {
             return (!store.movers[id].is_giving_way()).then_some(Delay::Link(at));
         }
         self.traffic.look_ahead(store, id, phase, ground);

@@ -6,10 +6,13 @@ use godot::classes::{
     NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
 };
 use godot::prelude::*;
-use wary_core::movement::Path;
+use wary_core::movement::{Hop, Path};
 
 use super::links::Links;
 use crate::util::{from_vector, to_vector};
+
+/// How many times a path is split at its links.
+const DEEPEST: u8 = 3;
 
 pub(super) struct PathQuery {
     parameters: Gd<NavigationPathQueryParameters3D>,
@@ -33,19 +36,39 @@ impl PathQuery {
     /// Godot's usual path leaves out an end of a link that is in line with the rest, as a ladder's is.
     /// So the links are taken from a path that lists every polygon, and the walks between them asked for apart.
     pub fn across_links(&mut self, from: Vec3, to: Vec3, layers: u32, links: &mut Links) -> Path {
-        let points = self.ask(from, to, layers, PathPostProcessing::EDGECENTERED);
-        let owners = self.result.get_path_rids();
-        let (mut path, mut start, mut hop) = (Path::default(), from, None);
-        for (ends, owner) in points.windows(2).zip(owners.iter_shared()) {
-            if let Some(link) = links.all().get(&owner).map(|it| it.link) {
-                path.extend(hop, self.corners(start, ends[0], layers));
-                (start, hop) = (ends[1], Some(link.hop));
-            }
-        }
-        if let Some(end) = points.last() {
-            path.extend(hop, self.corners(start, *end, layers));
-        }
+        let mut path = Path::default();
+        self.add_walk(&mut path, None, [from, to], layers, links, DEEPEST);
         path
+    }
+
+    /// Godot's search is not exact, so the walk to one link may take another that the whole path did not.
+    fn add_walk(
+        &mut self,
+        path: &mut Path,
+        mut hop: Option<Hop>,
+        [from, to]: [Vec3; 2],
+        layers: u32,
+        links: &mut Links,
+        depth: u8,
+    ) {
+        let points = if depth > 0 {
+            self.ask(from, to, layers, PathPostProcessing::EDGECENTERED)
+        } else {
+            Vec::new()
+        };
+        let legs =
+            points.windows(2).zip(self.result.get_path_rids().iter_shared().collect::<Vec<_>>());
+        let crossed: Vec<_> = legs
+            .filter_map(|(ends, owner)| Some((ends[0], ends[1], links.all().get(&owner)?.link.hop)))
+            .collect();
+        let (mut start, Some(&end), false) = (from, points.last(), crossed.is_empty()) else {
+            return path.extend(hop, self.corners(from, to, layers));
+        };
+        for (entry, exit, next_hop) in crossed {
+            self.add_walk(path, hop, [start, entry], layers, links, depth - 1);
+            (start, hop) = (exit, Some(next_hop));
+        }
+        self.add_walk(path, hop, [start, end], layers, links, depth - 1);
     }
 
     fn ask(&mut self, from: Vec3, to: Vec3, layers: u32, style: PathPostProcessing) -> Vec<Vec3> {
