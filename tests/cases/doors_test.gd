@@ -160,6 +160,22 @@ func test_a_door_off_the_mesh_gets_one_warning_and_a_freed_one_holds_nobody():
 	await until_at(guard, BACK, 5)
 
 
+func test_a_handler_may_free_the_door_or_the_guard():
+	for moment in ["open_requested", "open_changed", "close_requested"]:
+		for frees_guard in [false, true]:
+			var door = await _add_animated_door()
+			var guard = add_walker(Vector3(0, 0, 2))
+			var holder = Node.new()
+			var end = func(_argument):
+				(guard.body if frees_guard else door).reparent(holder, false)
+				holder.queue_free()
+			door.connect(moment, end, CONNECT_ONE_SHOT)
+			patrol(guard, [BACK], 60)
+			await seconds(4)
+			check(not is_instance_valid(holder), moment)
+			get_children().map(func(child): child.free())
+
+
 func _add_door(x, width = 2.0):
 	var door = StealthDoor.new()
 	door.position.x = x

@@ -152,6 +152,11 @@ func _build():
 		each.brain.search_time = Vector2(2.2, 2.2)
 		each.brain.suspicious_hold = Vector2(0.1, 0.1)
 		each.brain.alert_radius = 0.5
+	guard.brain.route = add_route([])
+	guard.brain.route.reparent(level)
+	guard.brain.route.add_child(StealthWaypoint.new())
+	guard.brain.route.get_child(0).activity = &"sit"
+	guard.brain.route.get_child(0).pause = Vector2(60, 60)
 	player = add_player(Vector3(0, 0, -4.5), level)
 	var corpse = Node3D.new()
 	level.add_child(corpse)
@@ -164,6 +169,7 @@ func _provoke_everything(calls):
 	var script = {
 		1: func(): StealthServer.make_noise(player, 10),
 		20: func(): player.position.z = 50,
+		195: func(): guard.brain.go_to(Vector3.ZERO),
 		200: func(): evidence.position.z = -5,
 	}
 	for tick in 210:

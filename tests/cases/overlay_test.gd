@@ -97,6 +97,7 @@ func test_it_shows_what_a_guard_waits_for_and_why_it_gave_up():
 	add_child(door, true)
 	guard.brain.go_to(Vector3(0, 0, -6))
 	overlay.open = true
+	await ticks(3)
 	await until(func(): return "waiting at StealthDoor" in _labels(), 4)
 	await until(func(): return "StealthDoor did not open" in _labels(), 2)
 
