@@ -122,8 +122,13 @@ func test_a_path_across_more_polygons_than_godots_limit_is_whole():
 	var region = NavigationRegion3D.new()
 	region.navigation_mesh = mesh
 	add_child(region)
+	var map = region.get_navigation_map()
+	var end = Vector3(1499, 0, 0.5)
+	# A mesh this large takes a while to replace the last test's, where maps update on a thread.
+	await until(func(): return NavigationServer3D.map_get_iteration_id(map) > 0, 60)
+	await until(func(): return NavigationServer3D.map_get_closest_point(map, end).x > 1498, 60)
 	var guard = add_walker(Vector3(0.1, 0, 0.5))
-	patrol(guard, [Vector3(1499, 0, 0.5)])
+	patrol(guard, [end])
 	await until(func(): return mover_of(guard).get_remaining_path().size() > 0, 1)
 	check_near(mover_of(guard).get_remaining_path()[-1].x, 1499, 0.01)
 

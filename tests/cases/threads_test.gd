@@ -24,7 +24,7 @@ const QUESTIONS = """
 	StealthBrain.get_target has_destination get_destination get_look_position is_running
 	StealthBrain.get_faction get_faction_blackboard get_decision_log explain_state
 	get_velocity get_remaining_path get_desired_velocity get_desired_facing
-	has_order get_activity set_activity of
+	has_order StealthBrain.get_activity StealthBrain.set_activity of
 	set_turn_node StealthTarget.get_light_level get_current_gait StealthEvidence.get_light_level
 	is_found_by get_points measure_sky has_animation_for has_shown_node_for
 	save_state load_state to_dictionary capture apply_to

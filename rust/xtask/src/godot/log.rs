@@ -41,10 +41,11 @@ const FATAL_PHRASES: [&str; 7] = [
 /// Jolt says this when unthrottled ticks outrun its threads on a busy machine. It then waits.
 const BUSY_MACHINE: &str = "WARNING: Jolt Physics job system exceeded the maximum number of jobs";
 
-/// Debian's release template of 4.6.3 says this on freeing any container, in a game without Wary too.
-fn is_release_container_fault(line: &str) -> bool {
+/// Debian's release template of 4.6.3 says this on freeing any container or bone attachment,
+/// in a game without Wary too.
+fn is_release_template_fault(line: &str) -> bool {
     line.starts_with("ERROR: Attempt to disconnect a nonexistent connection")
-        && ["size_flags_changed", "visibility_changed"]
+        && ["size_flags_changed", "visibility_changed", "skeleton_updated"]
             .iter()
             .any(|signal| line.ends_with(&format!("Signal: '{signal}', callable: ''.")))
 }
@@ -66,7 +67,7 @@ pub fn problems(lines: &[String]) -> Vec<Problem> {
     let mut problems = Vec::new();
     for report in lines.chunk_by(|_, next| severity(next).is_none()) {
         let Some(severity) = severity(&report[0]) else { continue };
-        if report[0].starts_with(BUSY_MACHINE) || is_release_container_fault(&report[0]) {
+        if report[0].starts_with(BUSY_MACHINE) || is_release_template_fault(&report[0]) {
             continue;
         }
         // With no `at:` line to close the message, what follows the heading is other output.

@@ -56,7 +56,7 @@ pub(super) fn make(
     if is_grounded && let Some((stride, probe)) = it.stride(node, body.get_floor_max_angle().cos())
     {
         let way = stride.motion.normalize_or_zero();
-        let is_open = !stands && probe.is_open(stride.feet, way);
+        let is_open = !stands && way != Vec3::ZERO && probe.is_open(stride.feet, way);
         let climb = if is_open { None } else { stride.climb(probe) };
         let (drop, is_level) = feel_ahead(&stride, probe);
         if footing.is_stepping || climb.is_some() || drop > STEP_DOWN {
