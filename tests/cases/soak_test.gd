@@ -1,6 +1,15 @@
 extends "res://support/level_case.gd"
 ## A game hour of spawning, freeing, noise and retuning, half of it in a crowd.
 
+const PROPS = [
+	"StealthEvidence",
+	"OmniLight3D",
+	"StealthCover",
+	"StealthLightZone",
+	"StealthSoftCover",
+	"StealthSurface",
+	"StealthExposure"
+]
 const Stopwatch = preload("res://bench/stopwatch.gd")
 const MOST_OF_EACH = 5
 
@@ -54,9 +63,7 @@ func _act():
 			players[-1].target.light_override = -1
 			players[-1].target.footsteps_enabled = true
 		2:
-			var prop = ClassDB.instantiate(
-				_any(["StealthEvidence", "OmniLight3D", "StealthCover", "StealthLightZone"])
-			)
+			var prop = ClassDB.instantiate(_any(PROPS))
 			prop.position = at
 			add_child(prop)
 			_keep(props, prop)

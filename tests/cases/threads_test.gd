@@ -7,12 +7,16 @@ const NODES = [
 	"StealthCues",
 	"StealthDoor",
 	"StealthEvidence",
+	"StealthExposure",
 	"StealthIndicator",
 	"StealthLightProbe",
 	"StealthLightZone",
 	"StealthMeter",
 	"StealthOverlay",
+	"StealthRelation",
 	"StealthRoute",
+	"StealthSoftCover",
+	"StealthSurface",
 	"StealthWaypoint",
 	"StealthSkyLight",
 ]
@@ -27,7 +31,7 @@ const QUESTIONS = """
 	has_order StealthBrain.get_activity StealthBrain.set_activity of
 	set_turn_node StealthTarget.get_light_level get_current_gait StealthEvidence.get_light_level
 	is_found_by get_points measure_sky has_animation_for has_shown_node_for
-	save_state load_state to_dictionary capture apply_to
+	save_state load_state to_dictionary capture apply_to StealthServer.get_relation
 """
 
 
@@ -48,6 +52,8 @@ func test_every_method_works_or_gives_one_error_that_names_the_main_thread():
 			var title = "%s.%s" % [object.get_class(), method.name]
 			if method.name in questions or title in questions:
 				expect_error("main thread")
+			elif title == "StealthServer.set_relation":
+				expect_error("two different factions")
 			var arguments = _arguments_for(object, method, guard.body)
 			await _on_a_thread(object.callv.bind(method.name, arguments))
 	await one_look()

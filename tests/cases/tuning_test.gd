@@ -7,7 +7,11 @@ const CLASSES = [
 	"StealthBrain",
 	"StealthTarget",
 	"StealthEvidence",
-	"StealthLightZone"
+	"StealthLightZone",
+	"StealthSoftCover",
+	"StealthSurface",
+	"StealthExposure",
+	"StealthRelation",
 ]
 
 
@@ -140,7 +144,8 @@ func _exported(type):
 func _bad_values(property):
 	match property.type:
 		TYPE_FLOAT:
-			return [NAN, INF, -INF, 1e30] + ([] if property.name == "light_override" else [-1.0])
+			var takes_negatives = property.name in ["light_override", "muffling"]
+			return [NAN, INF, -INF, 1e30] + ([] if takes_negatives else [-1.0])
 		TYPE_INT:
 			return [-1]
 		TYPE_VECTOR2:

@@ -50,4 +50,6 @@ pub enum Notice {
     /// Each of these carries the guard's body.
     OpenRequested(DoorId, Option<Body>),
     CloseRequested(DoorId, Option<Body>),
+    /// A relation or a disguise names a faction that nobody has. The second name is the nearest that somebody has.
+    UnknownFaction(Name, Name),
 }

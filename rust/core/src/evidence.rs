@@ -6,6 +6,9 @@ use crate::ids::{EvidenceId, Name, Place};
 use crate::light::LightMeter;
 use crate::surroundings::Surroundings;
 
+/// Evidence may lie 5 cm into the floor, so it is looked for and lit this far above its point.
+pub(crate) const CLEAR_OF_FLOOR: Vec3 = Vec3::new(0.0, 0.06, 0.0);
+
 #[derive(Clone, Debug)]
 pub struct Evidence {
     pub name: Name,
@@ -88,7 +91,9 @@ impl Evidence {
         if let Some(point) = self.state.point
             && self.light_override < 0.0
         {
-            self.state.light.update(dt, || around.light(space, self.place.body, &[point]));
+            self.state
+                .light
+                .update(dt, || around.light(space, self.place.body, &[point + CLEAR_OF_FLOOR]));
         }
     }
 }

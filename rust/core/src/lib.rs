@@ -43,6 +43,7 @@ pub mod sight;
 
 mod event;
 pub mod log;
+mod recognition;
 
 pub mod sensor;
 
@@ -77,10 +78,11 @@ pub use route::Marker;
 pub use simulation::Command;
 pub use simulation::Settings;
 pub use space::{Pose, Ray};
-pub use surroundings::{Figure, Surroundings};
+pub use surroundings::{Build, Figure, Surroundings, Wall};
 pub use world::{GuardIds, World};
 #[doc(hidden)]
 pub use {
     event::Notice,
     ids::{DoorId, MoverId, PartId},
+    inspect::sight::Impression,
 };

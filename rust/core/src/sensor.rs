@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use crate::event::Event;
-use crate::faction::is_hostile;
+use crate::faction::Relations;
 use crate::hearing::{Ear, Noise};
 use crate::ids::{AwarenessId, Place, SensorId, SpaceId, TargetId};
+use crate::recognition::{Judge, Recognition};
 use crate::sight::Sighting;
 use crate::space::Pose;
 use crate::surroundings::Surroundings;
@@ -20,6 +21,7 @@ pub struct Sensor {
     pub(crate) is_on_scenery: bool,
     pub(crate) awareness: Option<AwarenessId>,
     pub(crate) state: SensorState,
+    pub(crate) known: Recognition,
     /// The tick of its last look.
     pub(crate) looked_at_tick: u64,
     /// The tick in which it was last asked where it is.
@@ -35,7 +37,14 @@ pub(crate) struct SensorState {
     pub seen: SmallVec<[TargetId; 4]>,
     pub sightings: SmallVec<[(TargetId, Sighting); 4]>,
     /// Noises behind a wall, waiting for a path query to find a way round.
-    pub detours: Vec<Noise>,
+    pub detours: Vec<Detour>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Detour {
+    pub noise: Noise,
+    /// This is by the sensor's own clock, which stands still while it is paused.
+    pub made_at: Time,
 }
 
 impl SensorState {
@@ -103,10 +112,20 @@ impl Sensor {
         }
     }
 
+    pub(crate) fn judge<'a>(
+        &'a self,
+        relations: &'a Relations,
+        hunted: Option<TargetId>,
+    ) -> Judge<'a> {
+        Judge { tuning: &self.tuning, known: &self.known, relations, hunted }
+    }
+
+    /// Whether it has ears for `noise`, whoever made it and even if it is paused.
     pub(crate) fn listens_to(&self, noise: &Noise) -> bool {
-        self.working_on() == Some(noise.stage)
+        self.tuning.enabled
             && self.tuning.hearing_enabled
-            && noise.faction.as_ref().is_none_or(|maker| is_hostile(&self.tuning.faction, maker))
+            && !self.place.replica
+            && self.place.stage == Some(noise.stage)
             && !self.place.owns(noise.body)
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::ids::{Body, BrainId, EvidenceId, Name, SensorId, SpaceId, TargetId};
-use crate::light::LightReading;
+use crate::light::{Lamp, LightReading};
 use crate::route::{Marker, Route};
 use crate::space::{Pose, Ray};
 
@@ -81,6 +81,77 @@ pub trait Surroundings {
     fn marked_cover(&mut self, _stage: SpaceId) -> Vec<Vec3> {
         Vec::new()
     }
+
+    /// What else is known of the body that [`figure`](Self::figure) has just given.
+    fn build(&mut self, _target: TargetId) -> Build {
+        Build::default()
+    }
+
+    /// The seconds that the frames drawn since the last tick stood for, in a game that draws at its own pace.
+    fn seconds_drawn(&mut self) -> Option<f32> {
+        None
+    }
+
+    /// The point in its guard's body from which an eye at `eye` sticks out, if it does.
+    fn neck(&mut self, _sensor: SensorId, _eye: Vec3) -> Option<Vec3> {
+        None
+    }
+
+    /// The lamps that are part of `body`, which is at `place`.
+    fn carried_lamps(&mut self, _stage: SpaceId, _body: Body, _place: Vec3) -> Vec<Lamp> {
+        Vec::new()
+    }
+
+    /// The smoke or foliage in which a line of sight ends.
+    fn soft_cover(&mut self, _ray: &Ray) -> Option<Name> {
+        None
+    }
+
+    /// The first face along a ray, other than those of a convex solid in which it starts.
+    fn wall(&mut self, ray: &Ray) -> Option<Wall> {
+        self.obstacle(ray).map(|_| Wall::new(ray.to, None))
+    }
+
+    /// Where a ray first enters a solid from the outside.
+    fn wall_front(&mut self, ray: &Ray) -> Option<Vec3> {
+        self.wall(ray).map(|wall| wall.at)
+    }
+
+    /// What the first thing along a downward ray multiplies the radius of a step by.
+    fn step_scale(&mut self, _ray: &Ray) -> f32 {
+        1.0
+    }
+}
+
+/// Where a ray meets something that muffles sound.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    pub at: Vec3,
+    /// The share of a noise's radius that passes, if it has one of its own.
+    pub muffling: Option<f32>,
+}
+
+impl Wall {
+    pub fn new(at: Vec3, muffling: Option<f32>) -> Self {
+        Self { at, muffling }
+    }
+}
+
+/// How a target's body differs from an upright person's. Its points are measured from the feet.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Build {
+    /// The sole and the crown of a collider that is tilted.
+    pub spine: Option<[Vec3; 2]>,
+    /// From the middle of its collider to the nearest side.
+    pub half_width: Option<f32>,
+    /// The head, chest and feet, where the game has marked them.
+    pub marks: [Option<Vec3>; 3],
+    /// What it rides in, which does not hide it.
+    pub vehicle: Option<Body>,
+    /// Its own controller says that it stands on something.
+    pub is_on_floor: bool,
 }
 
 /// A target's body at one moment.

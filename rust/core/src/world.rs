@@ -10,6 +10,7 @@ use crate::door::Door;
 use crate::drawing::{Detail, Drawing, Echoes, Sample, Summary, live};
 use crate::event::{Event, Notice};
 use crate::evidence::Evidence;
+use crate::faction::Relations;
 use crate::guard::Guard;
 use crate::hearing::Noise;
 use crate::ids::{
@@ -17,7 +18,8 @@ use crate::ids::{
     TargetId,
 };
 use crate::inspect::facts::{self, Fact};
-use crate::inspect::{report, sight};
+use crate::inspect::report;
+use crate::inspect::sight::{self, Impression};
 use crate::log::Note;
 use crate::movement::{Ground, Motion, Mover};
 use crate::profile::Profile;
@@ -243,6 +245,16 @@ impl World {
     /// The range at which a sensor would see a target as it is now.
     pub fn detection_range(&self, sensor: SensorId, target: TargetId) -> Option<Range> {
         sight::detection_range(&self.sim.store, sensor, target)
+    }
+
+    #[doc(hidden)]
+    pub fn impression(&self, sensor: SensorId, target: TargetId) -> Option<Impression> {
+        sight::impression(&self.sim.store, sensor, target)
+    }
+
+    #[doc(hidden)]
+    pub fn relations(&self) -> &Relations {
+        &self.sim.store.relations
     }
 
     /// Why a sensor saw a target at its last look, or did not.

@@ -9,7 +9,7 @@ use wary_core::profile::Profile;
 use wary_core::tuning::{IdleBehavior, MoverTuning, TargetTuning, Tuning};
 use wary_core::{
     Body, BrainId, Command, Event, EvidenceId, Figure, GuardIds, MoverId, Name, Pose, Ray,
-    SensorId, SpaceId, Surroundings, TargetId, World,
+    SensorId, SpaceId, Surroundings, TargetId, Wall, World,
 };
 
 use crate::rooms::Room;
@@ -226,6 +226,10 @@ impl Surroundings for Cast<'_> {
 
     fn obstacle(&mut self, ray: &Ray) -> Option<Name> {
         self.room.is_blocked(ray.from, ray.to).then(Name::new)
+    }
+
+    fn wall(&mut self, ray: &Ray) -> Option<Wall> {
+        Some(Wall::new(self.room.first_face(ray.from, ray.to)?, None))
     }
 
     fn light(&mut self, _: SpaceId, _: Option<Body>, _: &[Vec3]) -> LightReading {

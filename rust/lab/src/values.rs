@@ -41,7 +41,7 @@ pub fn nearest_preset(profile: &Profile) -> (&'static str, bool) {
     fn count<T: Tuning>(a: &T, b: &T) -> usize {
         T::setup_and_character().1.iter().filter(|field| field.get(a) != field.get(b)).count()
     }
-    let distances = Profile::preset_names().into_iter().filter_map(|name| {
+    let distances = Profile::presets().filter_map(|name| {
         let Profile { sensor, awareness, brain, .. } = Profile::preset(name).ok()?;
         let senses = count(sensor, &profile.sensor) + count(awareness, &profile.awareness);
         Some((name, senses + count(brain, &profile.brain)))

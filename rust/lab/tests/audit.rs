@@ -30,7 +30,7 @@ fn assert_fix(audit: &Audit, check: Check, fix: &str) {
 
 #[test]
 fn each_preset_breaks_exactly_the_rules_that_it_says() {
-    for name in Profile::preset_names() {
+    for name in Profile::presets() {
         let profile = Profile::preset(name).unwrap();
         let audit = audit_of(profile, StepRadii::default(), |_| {});
         for (check, finding) in Check::ALL.iter().zip(audit.checks) {

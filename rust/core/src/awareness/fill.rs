@@ -8,6 +8,7 @@ use crate::tuning::{AwarenessTuning, BrainTuning};
 
 /// Anything quicker is no different from at once, and would make the drain instant too.
 const AT_ONCE: f32 = 1e-3;
+const PERIPHERAL_FILL: f32 = 0.5;
 
 impl AwarenessTuning {
     /// Points a second that one sighting adds to the meter. Infinite means at once.
@@ -21,7 +22,8 @@ impl AwarenessTuning {
         } else if sighting.instant || seconds < AT_ONCE {
             f32::INFINITY
         } else {
-            FULL / seconds * sighting.exposure() * gait
+            let directness = if sighting.is_peripheral() { PERIPHERAL_FILL } else { 1.0 };
+            FULL / seconds * sighting.exposure() * gait * directness
         }
     }
 

@@ -28,6 +28,8 @@ pub struct Awareness {
     pub(crate) tracks: SmallVec<[Track; 4]>,
     /// The target of an Alert brain.
     pub(crate) hunted: Option<TargetId>,
+    /// The target for which its brain is stooping and looking up.
+    pub(crate) peers_for: Option<TargetId>,
     /// The highest meter, as the game was last told.
     pub(crate) announced: f32,
     /// What its sensors see may have changed since it last read them.

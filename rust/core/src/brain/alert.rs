@@ -6,6 +6,7 @@ use super::ambush::Ambush;
 use super::choice::better_target;
 use super::context::{Call, Context};
 use super::gaze::{CHEST, Gaze};
+use super::stoop;
 use crate::awareness::Track;
 use crate::event::Event;
 use crate::ids::TargetId;
@@ -90,6 +91,7 @@ impl Hunt {
             self.close_in(is_seen, cx, around);
         }
         cx.check_arrival(around);
+        stoop::step(self.place, cx, around);
         let repeats = cx.tuning.strike_interval > 0.0;
         if self.until_strike.as_mut().is_some_and(|timer| timer.run_while(repeats, &mut cx.clock)) {
             self.strike(cx);

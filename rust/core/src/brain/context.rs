@@ -7,11 +7,12 @@ use glam::Vec3;
 use slotmap::DenseSlotMap;
 
 use super::gaze::{GAZE_DISTANCE, Gaze, Sweep};
-use super::plan::{Legs, Plan};
+use super::plan::{Legs, Plan, STOOP};
 use super::travel::{Progress, Travel};
 use crate::awareness::{Awareness, Track};
 use crate::budget::PathBudget;
 use crate::event::{Event, Notice};
+use crate::faction::Relations;
 use crate::ids::{BrainId, Name, SensorId, SpaceId, TargetId};
 use crate::log::{Kind, Log, Note};
 use crate::rng::Rng;
@@ -73,6 +74,7 @@ pub(crate) struct Context<'a> {
     pub name: &'a Name,
     pub identity: &'a Name,
     pub faction: &'a Name,
+    pub relations: &'a Relations,
     pub space: SpaceId,
     pub state: State,
     pub tuning: &'a BrainTuning,
@@ -160,6 +162,7 @@ impl Context<'_> {
     pub fn aim_at(&mut self, quarry: Option<TargetId>) {
         self.plan.quarry = quarry;
         self.awareness.hunted = if self.state == State::Alert { quarry } else { None };
+        self.awareness.peers_for = quarry.filter(|_| self.plan.activity == STOOP);
         let target = quarry.filter(|target| self.targets.contains_key(*target));
         if target != self.plan.target {
             self.plan.target = target;

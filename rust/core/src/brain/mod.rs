@@ -13,6 +13,7 @@ mod order;
 pub(crate) mod plan;
 pub(crate) mod searching;
 pub(crate) mod stimulus;
+mod stoop;
 pub(crate) mod suspicious;
 pub(crate) mod travel;
 pub(crate) mod unaware;

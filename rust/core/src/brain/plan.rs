@@ -10,6 +10,9 @@ use crate::rng::Rng;
 use crate::space::{EYE_HEIGHT, Pose, level};
 use crate::time::Timer;
 
+/// The activity of a guard that is looking under and over things for its quarry.
+pub(super) const STOOP: Name = arcstr::literal!("stoop");
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Plan {
     /// Whom it is after. A guard does not know when that one has been removed from the game.
@@ -22,7 +25,7 @@ pub(crate) struct Plan {
     /// This takes the place of `travel` while it lasts.
     pub order: Option<Box<Order>>,
     pub gaze: Gaze,
-    /// What it is doing at a waypoint. Empty is nothing.
+    /// What it is doing at a waypoint, or [`STOOP`]. Empty is nothing.
     pub activity: Name,
     /// The level direction in which it last walked or faced.
     pub heading: Vec3,

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::context::Context;
 use super::gaze::{CHEST, Sweep};
+use super::stoop;
 use crate::log::Note;
 use crate::search::{CROUCHED_HEAD, Finding, Purpose, SpotFinder, Wanted};
 use crate::state::{MoveReason, Reason};
@@ -44,6 +45,7 @@ impl Search {
         if self.until_next_spot.run_while(is_ready, &mut cx.clock) {
             self.go_to_next_spot(cx, around);
         }
+        stoop::step(self.centre, cx, around);
         cx.look_about(around);
         None
     }

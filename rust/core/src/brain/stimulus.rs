@@ -8,7 +8,6 @@ use super::machine::{Active, Machine};
 use super::order;
 use super::plan::Plan;
 use super::suspicious::Urge;
-use crate::faction::is_allied;
 use crate::hearing::HeardNoise;
 use crate::ids::{Name, TargetId};
 use crate::log::{NoiseNote, Note};
@@ -29,7 +28,8 @@ pub struct Mirror {
 }
 
 pub(crate) enum Stimulus<'a> {
-    Noise(&'a HeardNoise),
+    /// A noise that is late goes with the place at which its maker has been sensed since.
+    Noise(&'a HeardNoise, Option<Vec3>),
     /// A call that is within reach and [is news](is_news).
     Call(&'a Call),
     Evidence {
@@ -77,7 +77,7 @@ pub(crate) fn react(stimulus: Stimulus, machine: &mut Machine, cx: &mut Context)
         note,
     };
     match stimulus {
-        Stimulus::Noise(heard) => hear(heard, machine, cx),
+        Stimulus::Noise(heard, newer) => hear(heard, newer, machine, cx),
         Stimulus::Call(call) => {
             let note = Note::CalledBy(call.name.clone(), call.place);
             take_hint(strong(call.target, call.place, Reason::Call, note), machine, cx);
@@ -131,11 +131,11 @@ pub(crate) fn react(stimulus: Stimulus, machine: &mut Machine, cx: &mut Context)
 pub(crate) fn is_news(call: &Call, cx: &Context) -> bool {
     let is_about_mine = call.target.is_some() && call.target == cx.plan.quarry;
     call.caller != cx.id
-        && is_allied(cx.faction, &call.faction)
+        && cx.relations.is_allied(cx.faction, &call.faction)
         && (cx.state != State::Alert || is_about_mine)
 }
 
-fn hear(heard: &HeardNoise, machine: &mut Machine, cx: &mut Context) {
+fn hear(heard: &HeardNoise, newer: Option<Vec3>, machine: &mut Machine, cx: &mut Context) {
     let HeardNoise { noise, arrives_from } = heard;
     if let Some((spot, _)) = cx.plan.dismissed
         && spot.distance(noise.origin) <= SAME_SPOT
@@ -148,8 +148,8 @@ fn hear(heard: &HeardNoise, machine: &mut Machine, cx: &mut Context) {
         radius: noise.radius,
         at: noise.origin,
     }));
+    let (mut place, look_at) = newer.map_or((noise.origin, *arrives_from), |it| (it, it + CHEST));
     if cx.tuning.startles && cx.state != State::Alert {
-        let mut place = noise.origin;
         if cx.tuning.target_reaction == TargetReaction::Ambush {
             place = noise.target.and_then(|maker| cx.targets.get(maker)?.feet()).unwrap_or(place);
         }
@@ -157,7 +157,7 @@ fn hear(heard: &HeardNoise, machine: &mut Machine, cx: &mut Context) {
         return machine.alarm(noise.target, place, Reason::Startled, trigger, cx);
     }
     let urge = if noise.radius >= cx.tuning.loud_radius { Urge::Strong } else { Urge::QuietNoise };
-    let (target, place, look_at) = (noise.target, noise.origin, *arrives_from);
+    let target = noise.target;
     take_hint(Hint { target, place, look_at, urge, reason: Reason::Noise, note }, machine, cx);
 }
 

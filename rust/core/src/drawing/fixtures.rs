@@ -1,4 +1,4 @@
-//! Doors and waypoints.
+//! Doors, waypoints, soft cover and surfaces.
 
 use glam::Vec3;
 
@@ -7,6 +7,7 @@ use super::ink::Ink;
 use super::places::opacity;
 use crate::door::Doorway;
 use crate::ids::Name;
+use crate::sight::SoftCover;
 use crate::tuning::DoorTuning;
 use crate::wording::Plain;
 
@@ -17,6 +18,8 @@ const DOOR_HEIGHT: f32 = 2.1;
 pub enum Fixture {
     Door(Doorway, DoorTuning),
     Waypoint { at: Vec3, pause: (f32, f32), activity: Name },
+    SoftCover { cover: SoftCover, enabled: bool },
+    Surface { at: Vec3, step_scale: f32, muffling: Option<f32> },
 }
 
 impl Fixture {
@@ -26,6 +29,30 @@ impl Fixture {
             Self::Door(doorway, tuning) => drawing.door(doorway, tuning, selected),
             Self::Waypoint { at, pause, activity } => {
                 drawing.waypoint(*at, *pause, activity, selected)
+            }
+            Self::SoftCover { cover, enabled } => {
+                let text = if *enabled {
+                    format!("sight reaches {} m in", Plain(cover.depth))
+                } else {
+                    "soft cover (off)".into()
+                };
+                drawing.sized_box(
+                    (cover.to_local, cover.size),
+                    text,
+                    Ink::Cover.unless_off(*enabled),
+                    selected,
+                )
+            }
+            Self::Surface { at, step_scale, muffling } => {
+                let passes = muffling.map(|share| format!(", lets {} through", Plain(share)));
+                drawing.diamond(*at, 0.15, Ink::Hearing.pen(opacity(selected)));
+                if selected {
+                    drawing.label(
+                        *at,
+                        format!("steps × {}{}", Plain(*step_scale), passes.unwrap_or_default()),
+                        Ink::Hearing,
+                    );
+                }
             }
         }
         drawing

@@ -86,7 +86,8 @@ fn draw_sight(
     let range = nearest.map_or_else(|| usual_range(tuning), |(_, look)| look.range.metres());
     let pen = ink.pen(if full { 1.0 } else { 0.5 });
     drawing.cone_slice(tuning, eye, range, pen);
-    drawing.ring(eye.position, tuning.close_range, pen.faded(0.6));
+    drawing.periphery(tuning, eye, range, pen.faded(0.6));
+    drawing.close_range(tuning, eye, pen.faded(0.6));
     if tuning.instant_range > 0.0 {
         drawing.ring(eye.position, tuning.instant_range, Ink::Instant.pen(pen.opacity));
     }
@@ -95,8 +96,14 @@ fn draw_sight(
     }
     for (target, look) in looks {
         let Some(now) = store.targets.get(*target).and_then(|it| it.appearance()) else { continue };
-        let mut named = None;
-        for (ray, point) in look.rays.iter().zip(Appearance { feet: look.feet, ..now }.points()) {
+        let (then, mut named) = (Appearance { feet: look.feet, ..now }, None);
+        if full && let Some(pass) = &look.circumstances.pass {
+            drawing.label(then.chest(), pass.to_string(), Ink::Off);
+        } else if look.circumstances.shows_shoulder {
+            drawing.path(&then.shoulders(eye.position), Ink::Sight.pen(1.0));
+            drawing.label(then.chest(), "shoulder clear", Ink::Sight);
+        }
+        for (ray, point) in look.rays.iter().zip(then.points()) {
             match ray {
                 RayResult::NotCast => {}
                 RayResult::Clear => drawing.line(eye.position, point, Ink::Sight.pen(1.0)),

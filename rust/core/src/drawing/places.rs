@@ -1,6 +1,6 @@
 //! Targets, routes, cover, evidence, light zones and probes.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::canvas::{Drawing, LIFT, circle, noise_text};
 use super::handle::{Handle, Rail, Setting};
@@ -130,8 +130,24 @@ impl Drawing {
     }
 
     pub(super) fn zone(&mut self, zone: &Zone, enabled: bool, selected: bool) {
-        let (to_level, ink) = (zone.to_local.inverse(), Ink::Light.unless_off(enabled));
-        let point = |corner: Vec3| to_level.transform_point3(corner * zone.size / 2.0);
+        let text = match zone.effect {
+            _ if !enabled => "light zone (off)".into(),
+            ZoneEffect::Set(level) => format!("light = {}", Plain(level)),
+            ZoneEffect::Scale(factor) => format!("light × {}", Plain(factor)),
+        };
+        self.sized_box((zone.to_local, zone.size), text, Ink::Light.unless_off(enabled), selected);
+    }
+
+    /// A box with a handle for each length, and a label on top.
+    pub(super) fn sized_box(
+        &mut self,
+        (to_local, size): (Affine3A, Vec3),
+        text: String,
+        ink: Ink,
+        selected: bool,
+    ) {
+        let to_level = to_local.inverse();
+        let point = |corner: Vec3| to_level.transform_point3(corner * size / 2.0);
         for axis in 0..3 {
             let [along, a, b] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3]);
             for edge in [a + b, a - b, b - a, -a - b] {
@@ -145,11 +161,6 @@ impl Drawing {
             }
         }
         if selected {
-            let text = match zone.effect {
-                _ if !enabled => "light zone (off)".into(),
-                ZoneEffect::Set(level) => format!("light = {}", Plain(level)),
-                ZoneEffect::Scale(factor) => format!("light × {}", Plain(factor)),
-            };
             self.label(point(Vec3::Y), text, ink);
         }
     }

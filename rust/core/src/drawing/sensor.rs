@@ -103,9 +103,21 @@ impl SensorPlan {
                 self.mark_ranges(drawing);
                 self.mark_angles(drawing);
             }
-            let (close, instant) = (tuning.close_range, tuning.instant_range);
-            self.radius(drawing, ("close", "close_range", close), Ink::Sight, 120.0, selected);
-            let instant = ("instant", "instant_range", instant);
+            self.mark_periphery(drawing, selected);
+            if tuning.close_range_behind < 1.0 && tuning.close_range > 0.0 {
+                self.mark_uneven_close_range(drawing, selected);
+            } else {
+                self.radius(
+                    drawing,
+                    ("close", "close_range", tuning.close_range),
+                    Ink::Sight,
+                    120.0,
+                    selected,
+                );
+            }
+            let disguise = ("disguise", "disguise_range", tuning.disguise_range);
+            self.radius(drawing, disguise, Ink::Memory, -150.0, selected);
+            let instant = ("instant", "instant_range", tuning.instant_range);
             self.radius(drawing, instant, Ink::Instant, -120.0, selected);
         }
         if tuning.hearing_enabled {
@@ -164,6 +176,50 @@ impl SensorPlan {
         }
     }
 
+    fn mark_periphery(&self, drawing: &mut Drawing, selected: bool) {
+        let (tuning, ink, range) = (&self.tuning, self.ink(Ink::Sight), usual_range(&self.tuning));
+        drawing.periphery(tuning, &self.eye, range, ink.pen(if selected { 0.9 } else { 0.35 }));
+        if selected && tuning.has_peripheral_vision() {
+            let unit =
+                bearing(&self.eye, -(tuning.sight_angle + tuning.peripheral_angle) / 4.0, 0.0)
+                    * range;
+            let (zero, share) = (self.eye.position, tuning.peripheral_range);
+            let mark = (format!("movement {} m", Plain(range * share)), ink);
+            drawing.grip(
+                Setting::Sensor("peripheral_range"),
+                zero,
+                unit,
+                zero + unit * share,
+                mark,
+            );
+        }
+    }
+
+    fn mark_uneven_close_range(&self, drawing: &mut Drawing, selected: bool) {
+        let (tuning, zero, ink) = (&self.tuning, self.eye.position, self.ink(Ink::Sight));
+        drawing.close_range(tuning, &self.eye, ink.pen(if selected { 1.0 } else { 0.3 }));
+        if selected {
+            let (close, share) = (tuning.close_range, tuning.close_range_behind);
+            let (front, back) =
+                (bearing(&self.eye, 85.0, 0.0), bearing(&self.eye, 180.0, 0.0) * close);
+            let mark = |word, metres| (format!("{word} {} m", Plain(metres)), ink);
+            drawing.grip(
+                Setting::Sensor("close_range"),
+                zero,
+                front,
+                zero + front * close,
+                mark("close", close),
+            );
+            drawing.grip(
+                Setting::Sensor("close_range_behind"),
+                zero,
+                back,
+                zero + back * share,
+                mark("behind", close * share),
+            );
+        }
+    }
+
     /// Most guards have no hearing radius of their own, so this is what shows their hearing.
     fn mark_steps(&self, drawing: &mut Drawing) {
         let (centre, ink) = (self.eye.position, self.ink(Ink::Hearing));
@@ -205,6 +261,34 @@ impl Drawing {
         if tuning.sight_angle < 360.0 {
             self.path(&[rim[0], eye.position, rim[rim.len() - 1]], pen);
         }
+    }
+
+    /// The corners of the eye, to either side of a cone of this `range`.
+    pub(super) fn periphery(&mut self, tuning: &SensorTuning, eye: &Pose, range: f32, pen: Pen) {
+        let (inner, outer) = (tuning.sight_angle / 2.0, tuning.peripheral_angle / 2.0);
+        for side in [-1.0, 1.0].into_iter().filter(|_| tuning.has_peripheral_vision()) {
+            let way = |aside| bearing(eye, side * ((inner + outer) / 2.0 + aside), 0.0);
+            let mut rim = sweep(outer - inner, |aside| {
+                eye.position + way(aside) * range * tuning.peripheral_range
+            });
+            self.fan(eye.position, &rim, pen.faded(0.05));
+            rim.push(eye.position);
+            self.dashed_path(&rim, pen);
+        }
+    }
+
+    /// A ring, whose rear half may be smaller.
+    pub(super) fn close_range(&mut self, tuning: &SensorTuning, eye: &Pose, pen: Pen) {
+        if tuning.close_range_behind >= 1.0 {
+            return self.ring(eye.position, tuning.close_range, pen);
+        }
+        let half = |middle: f32, share: f32| {
+            sweep(180.0, |aside| {
+                eye.position + bearing(eye, middle + aside, 0.0) * tuning.close_range * share
+            })
+        };
+        let front = half(0.0, 1.0);
+        self.path(&[&front, &half(180.0, tuning.close_range_behind), &front[..1]].concat(), pen);
     }
 
     /// Its whole outline: a piece of a sphere between two meridians and two parallels.

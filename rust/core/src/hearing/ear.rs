@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::noise::Noise;
+use super::walls::Muffling;
 use crate::ids::Body;
 use crate::space::Ray;
 use crate::surroundings::Surroundings;
@@ -34,15 +35,40 @@ impl Ear<'_> {
     }
 
     pub fn listen(&self, noise: &Noise, around: &mut impl Surroundings) -> Audibility {
+        self.listen_through(noise, around).0
+    }
+
+    /// As [`listen`](Self::listen), with the walls that were found in the way.
+    pub(crate) fn listen_through(
+        &self,
+        noise: &Noise,
+        around: &mut impl Surroundings,
+    ) -> (Audibility, Muffling) {
         let distance = self.position.distance(noise.origin);
-        let muffled_reach = noise.radius * self.tuning.wall_muffling + self.tuning.hearing_radius;
-        if distance > self.reach(noise) {
-            Audibility::Unheard
-        } else if distance <= muffled_reach || self.reaches_origin(self.position, noise, around) {
-            Audibility::Heard
-        } else {
-            Audibility::OnlyByDetour
+        let is_too_little =
+            |share: f32| distance > noise.radius * share + self.tuning.hearing_radius;
+        if is_too_little(1.0) {
+            return (Audibility::Unheard, Muffling::NONE);
+        } else if !is_too_little(0.0) {
+            return (Audibility::Heard, Muffling::NONE);
         }
+        let mut walls_to = |lift: f32| {
+            let ray = self.ray(self.position, noise.origin + Vec3::Y * lift, noise);
+            Muffling::along(&ray, self.tuning.wall_muffling, is_too_little, around)
+        };
+        let mut muffling = walls_to(FLOOR_CLEARANCE);
+        let may_be_ceiling = |face: Vec3| (face.y - noise.origin.y).abs() <= 2.0 * FLOOR_CLEARANCE;
+        if is_too_little(muffling.share) && muffling.last_face.is_some_and(may_be_ceiling) {
+            muffling = walls_to(0.0);
+        }
+        (
+            if is_too_little(muffling.share) {
+                Audibility::OnlyByDetour
+            } else {
+                Audibility::Heard
+            },
+            muffling,
+        )
     }
 
     pub(super) fn reaches_origin(
@@ -64,11 +90,12 @@ impl Ear<'_> {
         noise: &Noise,
         around: &mut impl Surroundings,
     ) -> bool {
-        let ray = Ray {
-            ends: [self.body, noise.body],
-            ..Ray::new(noise.stage, from, to, self.tuning.hearing_mask)
-        };
-        around.obstacle(&ray.short_of_surface()).is_none()
+        around.obstacle(&self.ray(from, to, noise)).is_none()
+    }
+
+    fn ray(&self, from: Vec3, to: Vec3, noise: &Noise) -> Ray {
+        let ray = Ray::new(noise.stage, from, to, self.tuning.hearing_mask);
+        Ray { ends: [self.body, noise.body], ..ray }.short_of_surface()
     }
 }
 

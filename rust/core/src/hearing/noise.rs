@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::kinds::Step;
 use crate::ids::{Body, Name, SpaceId, TargetId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,12 @@ pub struct Noise {
     pub body: Option<Body>,
     /// The game's own name for its source, passed on untouched.
     pub source: Option<u64>,
+}
+
+impl Noise {
+    pub(crate) fn is_step(&self) -> bool {
+        Step::ALL.iter().any(|step| step.kind() == self.kind)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,32 +2,57 @@
 
 use glam::Vec3;
 
-use crate::faction::is_hostile;
 use crate::ids::{SensorId, TargetId};
-use crate::sight::{Attention, Explanation, Eye, Range, Sighting};
+use crate::sight::{Attention, Explanation, Eye, Pass, Range, Sighting};
 use crate::simulation::Store;
+use crate::target::Appearance;
 
-fn is_hunted(store: &Store, sensor: SensorId, target: TargetId) -> bool {
-    store.awareness_fed_by(sensor).is_some_and(|awareness| awareness.hunted == Some(target))
+fn hunted(store: &Store, sensor: SensorId) -> Option<TargetId> {
+    store.awareness_fed_by(sensor)?.hunted
+}
+
+/// A target as one sensor has it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Impression {
+    /// This is fully lit if its torch is in the sensor's eyes.
+    pub appearance: Appearance,
+    pub is_hunted: bool,
+    /// A disguise fools the sensor beyond this distance.
+    pub limit: f32,
+}
+
+pub(crate) fn impression(store: &Store, id: SensorId, target_id: TargetId) -> Option<Impression> {
+    let (sensor, target) = (store.sensors.get(id)?, store.targets.get(target_id)?);
+    let mut appearance = target.appearance_at(target.feet().unwrap_or(Vec3::ZERO));
+    if sensor.sighting(target_id).is_some_and(|it| it.circumstances.torch.is_some()) {
+        appearance.light = 1.0;
+    }
+    let judge = sensor.judge(&store.relations, hunted(store, id));
+    let fools =
+        matches!(judge.pass(&target.guise(target_id), f32::INFINITY), Some(Pass::Disguised(_)));
+    let limit = if fools { sensor.tuning.disguise_range } else { f32::INFINITY };
+    Some(Impression { appearance, is_hunted: judge.hunted == Some(target_id), limit })
 }
 
 pub(crate) fn detection_range(store: &Store, sensor: SensorId, target: TargetId) -> Option<Range> {
-    let appearance = store.targets.get(target)?.appearance_at(Vec3::ZERO);
-    Some(Range::of(
-        &store.sensors.get(sensor)?.tuning,
-        &appearance,
-        is_hunted(store, sensor, target),
-    ))
+    let Impression { appearance, is_hunted, limit } = impression(store, sensor, target)?;
+    Some(Range::of(&store.sensors[sensor].tuning, &appearance, is_hunted).at_most(limit))
 }
 
-/// A sensor's last look at a target. One that was too far to be looked at is worked out now.
-fn last_look(store: &Store, id: SensorId, target: TargetId) -> Option<Sighting> {
-    let sensor = store.sensors.get(id)?;
-    sensor.sighting(target).cloned().or_else(|| {
-        let eye = Eye { tuning: &sensor.tuning, pose: sensor.eye()? };
-        let attention = Attention { hunted: is_hunted(store, id, target), ..Attention::default() };
-        let sighting = eye.look(&store.targets.get(target)?.appearance()?, attention, |_| None);
-        (!sighting.is_in_range()).then_some(sighting)
+/// A sensor's last look at a target. One that it had no need to look at is worked out now.
+fn last_look(store: &Store, id: SensorId, target_id: TargetId) -> Option<Sighting> {
+    let (sensor, target) = (store.sensors.get(id)?, store.targets.get(target_id)?);
+    sensor.sighting(target_id).cloned().or_else(|| {
+        let (eye, appearance) =
+            (Eye { tuning: &sensor.tuning, pose: sensor.eye()? }, target.appearance()?);
+        let judge = sensor.judge(&store.relations, hunted(store, id));
+        let distance = appearance.chest().distance(eye.pose.position);
+        if let Some(pass) = judge.pass(&target.guise(target_id), distance) {
+            return Some(eye.overlook(&appearance, pass));
+        }
+        let attention =
+            Attention { hunted: judge.hunted == Some(target_id), ..Attention::default() };
+        Some(eye.look(&appearance, attention, |_| None)).filter(|it| !it.is_in_range())
     })
 }
 
@@ -45,7 +70,10 @@ pub(crate) fn explain(store: &Store, id: SensorId, target_id: TargetId) -> Expla
         (is_sensor_nowhere, Explanation::SensorNowhere),
         (is_target_nowhere, Explanation::TargetNowhere),
         (target.place.stage != sensor.place.stage, Explanation::OtherStage),
-        (!is_hostile(&sensor.tuning.faction, faction), Explanation::Ally(faction.clone())),
+        (
+            *faction == sensor.tuning.faction && target.tuning.disguise.is_empty(),
+            Explanation::Ally(faction.clone()),
+        ),
         (sensor.place.owns(target.place.body), Explanation::OwnBody),
     ];
     if let Some((_, explanation)) = obstacles.into_iter().find(|(applies, _)| *applies) {

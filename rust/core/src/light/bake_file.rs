@@ -115,13 +115,15 @@ fn assemble(parts: &[(&[u8], Stored)]) -> Parsed<BakedProbes> {
         Ok(words(key, tag::INTEGERS)?.into_iter().map(|it| it as i32).collect())
     };
     let bounds = vectors("bounds", tag::BOUNDS, 3)?;
-    BakedProbes::new(
+    let mut probes = BakedProbes::new(
         (bounds[0], bounds[1]),
         vectors("points", tag::VECTORS, 3)?,
         &vectors("sh", tag::COLOURS, 4)?,
         &integers("tetrahedra")?,
         &integers("bsp")?,
-    )
+    )?;
+    probes.is_interior = words("interior", tag::BOOL).is_ok_and(|flag| flag != [0]);
+    Ok(probes)
 }
 
 /// Godot's numbers for the types that a bake holds.

@@ -4,10 +4,13 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
+use super::reading::luminance;
 use crate::ids::Name;
 
 /// How far away a shadow from the sun can be cast.
 const SUN_DISTANCE: f32 = 500.0;
+/// A lamp shines on whatever it gives more luminance than this, which is the usual dark.
+const FAINTEST: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Beam {
@@ -41,6 +44,11 @@ pub struct Lamp {
 }
 
 impl Lamp {
+    /// Whether its beam reaches `point`, shadows aside.
+    pub(crate) fn shines_on(&self, point: Vec3) -> bool {
+        luminance(self.colour) * self.falloff(point) > FAINTEST
+    }
+
     pub(super) fn light_at(
         &self,
         point: Vec3,

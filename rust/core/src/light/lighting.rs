@@ -27,14 +27,24 @@ impl Lighting<'_> {
         points: &[Vec3],
         mut is_blocked: impl FnMut(Vec3, Vec3) -> bool,
     ) -> LightReading {
+        self.read_by_lamp(points, |_, from, to| is_blocked(from, to))
+    }
+
+    /// As [`read`](Self::read), and `is_blocked` is also given the lamp's place in the list.
+    pub fn read_by_lamp(
+        &self,
+        points: &[Vec3],
+        mut is_blocked: impl FnMut(usize, Vec3, Vec3) -> bool,
+    ) -> LightReading {
         let mut from_lamp: smallvec::SmallVec<[f32; 16]> =
             smallvec::smallvec![0.0; self.lamps.len()];
         let (mut total, mut from_indirect) = (0.0, 0.0);
         for point in points {
             let mut light = self.indirect(*point);
             from_indirect += luminance(light);
-            for (lamp, tally) in self.lamps.iter().zip(&mut from_lamp) {
-                let direct = lamp.light_at(*point, &mut is_blocked) * SHARE_FACING_A_LAMP;
+            for (at, (lamp, tally)) in self.lamps.iter().zip(&mut from_lamp).enumerate() {
+                let direct = lamp.light_at(*point, &mut |from, to| is_blocked(at, from, to))
+                    * SHARE_FACING_A_LAMP;
                 *tally += luminance(direct);
                 light += direct;
             }
@@ -52,11 +62,20 @@ impl Lighting<'_> {
         reading
     }
 
+    /// Where bakes overlap they blend, and an interior one shuts out all but its like.
     fn indirect(&self, point: Vec3) -> Vec3 {
-        let baked = self
-            .bakes
-            .iter()
-            .find_map(|(to_local, bake)| bake.light_at(to_local.transform_point3(point)));
-        baked.unwrap_or(self.ambient)
+        let around = || {
+            let local =
+                self.bakes.iter().map(|(to_local, bake)| (bake, to_local.transform_point3(point)));
+            local.filter(|(bake, point)| bake.contains(*point))
+        };
+        let is_inside = around().any(|(bake, _)| bake.is_interior);
+        let (mut sum, mut weights) = (Vec3::ZERO, 0.0);
+        for (bake, point) in around().filter(|(bake, _)| bake.is_interior == is_inside) {
+            let weight = bake.weight_at(point);
+            sum += bake.light_at(point).unwrap_or_default() * weight;
+            weights += weight;
+        }
+        if weights > 0.0 { sum / weights } else { self.ambient }
     }
 }

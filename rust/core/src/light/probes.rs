@@ -1,6 +1,6 @@
 //! The bounced light that a `LightmapGI` has baked into probes.
 
-use glam::{Mat3, Vec3};
+use glam::{FloatExt, Mat3, Vec3};
 
 /// Turns the first spherical harmonic into the mean over a ball.
 const BALL_MEAN: f32 = 0.886_227;
@@ -29,6 +29,7 @@ pub enum BakeError {
 /// Probes joined into tetrahedra, and a tree of planes that finds the one around a point.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BakedProbes {
+    pub(super) is_interior: bool,
     corner: Vec3,
     size: Vec3,
     points: Vec<Vec3>,
@@ -62,6 +63,7 @@ impl BakedProbes {
         let (tetrahedra, spare_corners) = tetrahedra.as_chunks::<4>();
         let (tree, spare_words) = tree.as_chunks::<WORDS_PER_SPLIT>();
         let probes = Self {
+            is_interior: false,
             corner,
             size,
             points,
@@ -106,8 +108,20 @@ impl BakedProbes {
 
     /// Linear RGB at a point in the bake's own space, or `None` outside its bounds.
     pub fn light_at(&self, point: Vec3) -> Option<Vec3> {
-        let inside = point.cmpge(self.corner).all() && point.cmple(self.corner + self.size).all();
-        inside.then(|| self.cell_around(point).map_or(Vec3::ZERO, |cell| self.blend(cell, point)))
+        self.contains(point)
+            .then(|| self.cell_around(point).map_or(Vec3::ZERO, |cell| self.blend(cell, point)))
+    }
+
+    pub(super) fn contains(&self, point: Vec3) -> bool {
+        point.cmpge(self.corner).all() && point.cmple(self.corner + self.size).all()
+    }
+
+    /// Its say among bakes that overlap: 1 at its middle, and next to nothing at its bounds.
+    pub(super) fn weight_at(&self, point: Vec3) -> f32 {
+        let from_middle = (point - self.corner) / self.size * 2.0 - 1.0;
+        let boxed = from_middle.abs().max_element();
+        let rounded = from_middle.length().lerp(boxed, boxed);
+        (1.0 - rounded * rounded).max(1e-6)
     }
 
     fn cell_around(&self, point: Vec3) -> Option<[usize; 4]> {

@@ -35,6 +35,16 @@ impl Default for LightScale {
 }
 
 impl LightScale {
+    /// The scale that best tells apart the shade and the light among the `luminances` of a level's floor.
+    /// `None` if it is all lit much alike.
+    pub fn calibrated(mut luminances: Vec<f32>) -> Option<Self> {
+        luminances.sort_by(f32::total_cmp);
+        // The extremes are left out, since they are cracks and the bulbs themselves.
+        let dark = *luminances.get(luminances.len() / 50)?;
+        let lit = &luminances[luminances.partition_point(|it| *it <= 1.5 * dark + 0.002)..];
+        Some(Self { dark, bright: *lit.get(lit.len() * 3 / 4)? })
+    }
+
     /// Cube roots, because that is how eyes judge brightness.
     pub fn level(&self, luminance: f32) -> f32 {
         let level = (luminance.cbrt() - self.dark.cbrt()) / (self.bright.cbrt() - self.dark.cbrt());
@@ -45,4 +55,18 @@ impl LightScale {
 /// Rec. 709.
 pub fn luminance(linear_rgb: Vec3) -> f32 {
     linear_rgb.dot(Vec3::new(0.2126, 0.7152, 0.0722))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn calibration_finds_shade_and_light_however_little_there_is_of_either() {
+        for lit in [20, 500, 950] {
+            let floor = (0..1000).map(|at| if at < lit { 0.8 } else { 0.3 }).collect();
+            assert_eq!(LightScale::calibrated(floor), Some(LightScale { dark: 0.3, bright: 0.8 }));
+        }
+        assert_eq!([vec![0.3, 0.31], vec![]].map(LightScale::calibrated), [None, None]);
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::ids::Name;
-use crate::sight::{Explanation, OffCone, RayResult, Sighting, Verdict};
+use crate::sight::{Circumstances, Explanation, OffCone, RayResult, Sighting, Verdict};
 use crate::state::{MoveReason, Transition};
 use crate::target::SIGHT_POINT_NAMES;
 use crate::wording::{Plain, Point};
@@ -84,6 +84,8 @@ pub struct LookNote {
     distance: f32,
     range: f32,
     grounds: Grounds,
+    /// This is boxed, since most looks have none.
+    circumstances: Option<Box<Circumstances>>,
 }
 
 /// Only what decided a look, since a log holds many.
@@ -112,7 +114,8 @@ impl From<&Sighting> for LookNote {
                 cast: it.rays.iter().filter(|ray| **ray != RayResult::NotCast).count() as u8,
             },
         };
-        Self { distance: it.distance, range: it.range.metres(), grounds }
+        let circumstances = (!it.circumstances.is_plain()).then(|| it.circumstances.clone().into());
+        Self { distance: it.distance, range: it.range.metres(), grounds, circumstances }
     }
 }
 
@@ -202,6 +205,22 @@ impl fmt::Display for Note {
 
 fn write_look(f: &mut fmt::Formatter, sighting: &LookNote) -> fmt::Result {
     write!(f, "distance={:.1} range={:.1}", sighting.distance, sighting.range)?;
+    if let Some(it) = &sighting.circumstances {
+        if let Some(pass) = &it.pass {
+            return write!(f, " {pass}");
+        }
+        it.torch.iter().try_for_each(|torch| write!(f, " torch={torch}"))?;
+        it.peripheral_range
+            .iter()
+            .try_for_each(|metres| write!(f, " peripheral_range={metres:.1}"))?;
+        let flags = [
+            (it.is_behind, " behind"),
+            (it.is_craning, " craning"),
+            (it.is_stooping, " stooping"),
+            (it.shows_shoulder, " shoulder=clear"),
+        ];
+        flags.iter().filter(|(is_set, _)| *is_set).try_for_each(|(_, word)| f.write_str(word))?;
+    }
     match &sighting.grounds {
         Grounds::Rays { blockers, cast } => {
             blockers.iter().zip(SIGHT_POINT_NAMES).take((*cast).into()).try_for_each(

@@ -12,13 +12,14 @@ use crate::tuning::{
     AwarenessTuning, BrainTuning, Field, Limits, SensorTuning, Tuning, TuningError, Value,
 };
 
-const PRESETS: [(&str, &str); 6] = [
+const PRESETS: [(&str, &str); 7] = [
     ("guard", include_str!("../../presets/guard.ron")),
     ("horde", include_str!("../../presets/horde.ron")),
     ("ambusher", include_str!("../../presets/ambusher.ron")),
     ("screamer", include_str!("../../presets/screamer.ron")),
     ("stalker", include_str!("../../presets/stalker.ron")),
     ("camera", include_str!("../../presets/camera.ron")),
+    ("veteran", include_str!("../../presets/veteran.ron")),
 ];
 
 const KEYS: [&str; 7] = ["version", "base", "notes", "exempt", "sensor", "awareness", "brain"];
@@ -26,8 +27,14 @@ const KEYS: [&str; 7] = ["version", "base", "notes", "exempt", "sensor", "awaren
 const LONGEST_QUOTE: usize = 60;
 
 impl Profile {
+    /// The name of every preset.
+    pub fn presets() -> impl ExactSizeIterator<Item = &'static str> {
+        PRESETS.into_iter().map(|(name, _)| name)
+    }
+
+    /// The first six of [`presets`](Self::presets), since their number is part of this type.
     pub fn preset_names() -> [&'static str; 6] {
-        PRESETS.map(|(name, _)| name)
+        std::array::from_fn(|at| PRESETS[at].0)
     }
 
     /// The name may be in any letter case.
@@ -35,7 +42,7 @@ impl Profile {
         static PARSED: [OnceCell<Profile>; PRESETS.len()] =
             [const { OnceCell::new() }; PRESETS.len()];
         let at = PRESETS.iter().position(|(preset, _)| preset.eq_ignore_ascii_case(name.trim()));
-        let at = at.ok_or_else(|| TuningError::unknown(name, Self::preset_names()))?;
+        let at = at.ok_or_else(|| TuningError::unknown(name, Self::presets()))?;
         Ok(PARSED[at]
             .get_or_init(|| Self::from_ron(PRESETS[at].1).expect("the presets are tested")))
     }

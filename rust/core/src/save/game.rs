@@ -12,6 +12,7 @@ use super::roster::{Loaded, Matched, Part, Renaming, Roster, parts};
 use super::senses::{SavedEvidence, SavedMeters, SavedSensor, SavedTarget};
 use crate::brain::plan::Plan;
 use crate::event::{Event, Notice};
+use crate::faction::Relations;
 use crate::guard::Allegiance;
 use crate::hearing::Noise;
 use crate::ids::{AwarenessId, BrainId, EvidenceId, SensorId, TargetId};
@@ -40,6 +41,9 @@ struct Saved<Extra> {
     strolls_wait: f64,
     #[serde(default)]
     has_backlog: bool,
+    /// A save from before there were relations leaves them as they are.
+    #[serde(default)]
+    relations: Option<Relations>,
     extra: Extra,
 }
 
@@ -93,6 +97,7 @@ pub(crate) fn save(
         reserved_paths: shared.paths.wanted_by_movers,
         strolls_wait: shared.paths.strolls_wait,
         has_backlog: sim.looking.has_backlog,
+        relations: Some(store.relations.clone()),
         extra,
     })
 }
@@ -145,6 +150,9 @@ pub(crate) fn load<Extra: DeserializeOwned + PartialEq>(
     shared.paths.wanted_by_movers = saved.reserved_paths;
     shared.paths.strolls_wait = saved.strolls_wait;
     looking.has_backlog = saved.has_backlog;
+    if let Some(relations) = saved.relations {
+        store.relations = relations;
+    }
     listening.noises = saved.noises.into_iter().filter_map(|noise| names.noise(noise)).collect();
     let rename = |(id, noise)| Some((*sensors.renamed.get(&id)?, names.noise(noise)?));
     listening.arrivals = saved.arrivals.waiting.into_iter().filter_map(rename).collect();
@@ -173,7 +181,8 @@ pub(crate) fn load<Extra: DeserializeOwned + PartialEq>(
         restore_brain(sim, id, mind, spots, &mut names);
     }
     for (id, (state, attackers)) in targets.take() {
-        sim.store.targets[id].state = state.restore();
+        let now = &mut sim.store.targets[id].state;
+        *now = state.restore(std::mem::take(now));
         let attackers = attackers.iter().filter_map(|id| brains.renamed.get(id).copied());
         sim.shared.claims.attackers.insert(id, attackers.collect());
     }

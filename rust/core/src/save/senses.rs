@@ -11,10 +11,11 @@ use crate::evidence::EvidenceState;
 use crate::hearing::Noise;
 use crate::ids::{Name, SensorId, SpaceId, TargetId};
 use crate::light::{LightMeter, MEASURE_INTERVAL};
-use crate::sensor::Sensor;
+use crate::recognition::Recognition;
+use crate::sensor::{Detour, Sensor};
 use crate::sight::Sighting;
 use crate::space::Pose;
-use crate::target::{Gait, GaitMeter, TargetState};
+use crate::target::{Flight, Gait, GaitMeter, TargetState};
 use crate::time::Time;
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -33,6 +34,13 @@ struct Senses {
     seen: Vec<TargetId>,
     sightings: Vec<(TargetId, Sighting)>,
     detours: Vec<Noise>,
+    /// The seconds for which each of `detours` has waited.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    detour_ages: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    attackers: Vec<TargetId>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unmasked: Vec<TargetId>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -49,7 +57,10 @@ impl SavedSensor {
             eye: state.eye,
             seen: state.seen.to_vec(),
             sightings: state.sightings.to_vec(),
-            detours: state.detours.clone(),
+            detours: state.detours.iter().map(|it| it.noise.clone()).collect(),
+            detour_ages: state.detours.iter().map(|it| now.seconds_since(it.made_at)).collect(),
+            attackers: sensor.known.attackers.clone(),
+            unmasked: sensor.known.unmasked.clone(),
         };
         Self { senses, looked_at_tick: sensor.looked_at_tick, stage: sensor.place.stage }
     }
@@ -65,7 +76,14 @@ impl SavedSensor {
         let (saved, state) = (self.senses, &mut sensor.state);
         state.next_look = saved.looks.map(|looks| now.plus(looks.until_beat));
         state.eye = saved.eye;
-        state.detours = saved.detours.into_iter().filter_map(|it| names.noise(it)).collect();
+        let ages = saved.detour_ages.into_iter().chain(std::iter::repeat(0.0));
+        let detour = |(noise, age): (Noise, f64)| {
+            Some(Detour { noise: names.noise(noise)?, made_at: now.plus(-age) })
+        };
+        state.detours = saved.detours.into_iter().zip(ages).filter_map(detour).collect();
+        let [attackers, unmasked] = [saved.attackers, saved.unmasked]
+            .map(|ids| ids.into_iter().filter_map(|id| names.present(id)).collect());
+        sensor.known = Recognition { attackers, unmasked };
         let sightings = saved.sightings.into_iter();
         state.sightings =
             sightings.filter_map(|(target, it)| Some((names.present(target)?, it))).collect();
@@ -140,7 +158,8 @@ impl SavedLight {
     }
 }
 
-record!(SavedGait of GaitMeter { gait: Gait, latest: Gait, until_drop: f32, gap: f32 });
+record!(SavedGait of GaitMeter { gait: Gait, latest: Gait, until_drop: f32, gap: f32, #[serde(default)] moves_in_ticks: bool });
+record!(SavedFlight of Flight { is_airborne: bool, has_fallen: bool, level_for: f32 });
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedTarget {
@@ -149,17 +168,35 @@ pub(super) struct SavedTarget {
     gait: SavedGait,
     light: SavedLight,
     since_step: f32,
+    #[serde(default)]
+    flight: Option<SavedFlight>,
+    #[serde(default)]
+    worn: Option<Name>,
 }
 
 impl SavedTarget {
     pub fn of(state: &TargetState) -> Self {
-        let TargetState { feet, collider_height, gait, ref light, since_step } = *state;
-        Self { feet, collider_height, gait: gait.into(), light: SavedLight::of(light), since_step }
+        let TargetState {
+            feet,
+            collider_height,
+            gait,
+            ref light,
+            since_step,
+            flight,
+            ref worn,
+            build: _,
+            torches: _,
+        } = *state;
+        let (gait, light, flight) = (gait.into(), SavedLight::of(light), Some(flight.into()));
+        Self { feet, collider_height, gait, light, since_step, flight, worn: worn.clone() }
     }
 
-    pub fn restore(self) -> TargetState {
-        let Self { feet, collider_height, gait, light, since_step } = self;
-        TargetState { feet, collider_height, gait: gait.into(), light: light.restore(), since_step }
+    /// The build and the torches are read from the game, so it keeps those that it has `now`.
+    pub fn restore(self, now: TargetState) -> TargetState {
+        let Self { feet, collider_height, gait, light, since_step, flight, worn } = self;
+        let (gait, light, flight) =
+            (gait.into(), light.restore(), flight.map(Into::into).unwrap_or_default());
+        TargetState { feet, collider_height, gait, light, since_step, flight, worn, ..now }
     }
 }
 

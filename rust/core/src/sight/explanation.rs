@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::cone::OffCone;
-use super::sighting::{RayResult, Sighting, Verdict};
+use super::sighting::{Circumstances, Pass, RayResult, Sighting, Verdict};
 use crate::ids::Name;
 use crate::target::SIGHT_POINT_NAMES;
 use crate::wording::Plain;
@@ -60,6 +60,10 @@ fn write_look(
     seconds_to_alert: Option<f32>,
 ) -> fmt::Result {
     f.write_str(if sighting.is_seen() { "Seen: " } else { "Not seen: " })?;
+    let circumstances = &sighting.circumstances;
+    if let Some(pass) = &circumstances.pass {
+        return write!(f, "{pass}.");
+    }
     match sighting.verdict {
         Verdict::Concealed => f.write_str("concealed; ")?,
         Verdict::OutsideCone(miss) => write_miss(f, miss)?,
@@ -83,7 +87,9 @@ fn write_look(
             write!(f, "; {}", rays(&sighting.rays))?;
         }
     }
+    write_circumstances(f, sighting)?;
     match light_source {
+        _ if circumstances.torch.is_some() => {}
         Some(source) => write!(f, "; light level {}, mostly from {source}", Plain(sighting.light))?,
         None if sighting.light < 1.0 || sighting.is_seen() => {
             write!(f, "; light level {}", Plain(sighting.light))?
@@ -95,6 +101,49 @@ fn write_look(
         Some(seconds) => write!(f, "; Alert in {seconds:.1} s."),
         None => f.write_str("."),
     }
+}
+
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Neutral(faction) => write!(f, "its faction, {faction}, is neutral"),
+            Self::Ally(faction) => write!(f, "its faction, {faction}, is an ally"),
+            Self::Disguised(faction) => write!(f, "it is disguised as one of {faction}"),
+        }
+    }
+}
+
+fn write_circumstances(f: &mut fmt::Formatter, sighting: &Sighting) -> fmt::Result {
+    let Circumstances {
+        pass: _,
+        torch,
+        peripheral_range,
+        is_behind,
+        is_craning,
+        is_stooping,
+        shows_shoulder,
+    } = &sighting.circumstances;
+    if *shows_shoulder {
+        f.write_str(", but a shoulder is clear")?;
+    }
+    if *is_behind {
+        write!(f, "; behind or overhead, the close range is {} m", Plain(sighting.range.close))?;
+    }
+    match peripheral_range {
+        Some(_) if sighting.is_seen() => {
+            f.write_str("; moving in the corner of the eye, for half the rate")?
+        }
+        Some(metres) => write!(f, "; the corner of the eye catches movement within {metres:.1} m")?,
+        None => {}
+    }
+    if *is_stooping {
+        f.write_str("; stooping to look for it")?;
+    } else if *is_craning {
+        f.write_str("; looking up and down for it")?;
+    }
+    torch
+        .iter()
+        .try_for_each(|torch| write!(f, "; fully lit, since its {torch} shines in the eyes"))
 }
 
 fn write_miss(f: &mut fmt::Formatter, miss: OffCone) -> fmt::Result {

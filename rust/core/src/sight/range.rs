@@ -71,6 +71,13 @@ impl Range {
         self.factors(1.0, Gait::Walk).fold(self.base, |metres, (_, factor)| metres * factor)
     }
 
+    /// The same, scaled down if it is longer than `limit`.
+    #[doc(hidden)]
+    pub fn at_most(self, limit: f32) -> Self {
+        let share = (limit / self.product()).min(1.0);
+        Self { scale: self.scale * share, close: self.close.min(limit), ..self }
+    }
+
     pub fn metres(&self) -> f32 {
         self.product().max(self.close)
     }

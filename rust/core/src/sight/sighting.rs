@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::cone::OffCone;
 use super::range::Range;
 use crate::ids::Name;
-use crate::target::Gait;
+use crate::target::{Appearance, Gait};
 
 /// The first test that a target failed, or that it passed them all.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,9 +43,66 @@ pub struct Sighting {
     pub instant: bool,
     /// To the head, chest and feet.
     pub rays: [RayResult; 3],
+    #[serde(default, skip_serializing_if = "Circumstances::is_plain")]
+    pub circumstances: Circumstances,
+}
+
+/// What else had a part in a look.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Circumstances {
+    /// With this, the verdict is [`Verdict::Concealed`].
+    pub pass: Option<Pass>,
+    /// The target's own lamp, which shone in the eye.
+    pub torch: Option<Name>,
+    /// The target was in the corner of the eye, which catches movement this far away.
+    pub peripheral_range: Option<f32>,
+    /// The target was where the close range is shortened.
+    pub is_behind: bool,
+    /// The target was above or below the cone, where the guard was looking for it.
+    pub is_craning: bool,
+    pub is_stooping: bool,
+    /// All three rays were blocked, but one to the body's side was clear.
+    pub shows_shoulder: bool,
+}
+
+impl Circumstances {
+    pub(crate) fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// Why a sensor takes no notice of someone. Each has the faction that it takes them for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Pass {
+    Neutral(Name),
+    Ally(Name),
+    Disguised(Name),
 }
 
 impl Sighting {
+    /// A look that has passed every test so far.
+    pub(super) fn begin(target: &Appearance, distance: f32, range: Range) -> Self {
+        Self {
+            verdict: Verdict::Seen,
+            feet: target.feet,
+            distance,
+            range,
+            light: target.light,
+            gait: target.gait,
+            instant: false,
+            rays: Default::default(),
+            circumstances: Circumstances::default(),
+        }
+    }
+
+    /// Whether it was seen out of the corner of the eye.
+    pub fn is_peripheral(&self) -> bool {
+        self.is_seen() && self.circumstances.peripheral_range.is_some()
+    }
+
     pub fn is_seen(&self) -> bool {
         self.verdict == Verdict::Seen
     }
@@ -61,7 +118,8 @@ impl Sighting {
 
     /// The share of its rays that are clear.
     pub fn exposure(&self) -> f32 {
-        self.rays.iter().filter(|ray| **ray == RayResult::Clear).count() as f32 / 3.0
+        let clear = self.rays.iter().filter(|ray| **ray == RayResult::Clear).count();
+        (clear + usize::from(self.circumstances.shows_shoulder)) as f32 / 3.0
     }
 
     /// 0 at the close range, 1 at the range that applies now.

@@ -27,7 +27,7 @@ pub(super) fn shift_origin(sim: &mut Simulation, echoes: &mut Echoes, offset: Ve
         let state = &mut sensor.state;
         state.eye.iter_mut().for_each(|eye| eye.position += offset);
         state.sightings.iter_mut().for_each(|(_, sighting)| sighting.feet += offset);
-        state.detours.iter_mut().for_each(|noise| noise.origin += offset);
+        state.detours.iter_mut().for_each(|detour| detour.noise.origin += offset);
     }
     let arriving = listening.arrivals.iter_mut().map(|(_, noise)| noise);
     listening

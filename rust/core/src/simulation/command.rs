@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::carrying::shift_origin;
+use super::recognising;
 use super::store::Store;
 use super::thinking::stimulate;
 use super::tick::{Settings, Simulation};
@@ -10,6 +11,7 @@ use crate::awareness::FULL;
 use crate::brain::stimulus::Stimulus;
 use crate::brain::{Mirror, Reason, State};
 use crate::event::Notice;
+use crate::faction::Relation;
 use crate::hearing::{Echoes, Noise};
 use crate::ids::{
     AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, Place, SensorId, TargetId,
@@ -31,6 +33,7 @@ pub enum Command {
     WatchNoises(bool),
     /// Only tests turn the short cuts off, since they change no outcome.
     TakeShortCuts(bool),
+    Relate(Name, Name, Relation),
 
     TuneSensor(SensorId, SensorTuning),
     TuneAwareness(AwarenessId, AwarenessTuning),
@@ -120,6 +123,11 @@ impl Command {
             Self::WatchNoises(true) => echoes.watch(),
             Self::WatchNoises(false) => echoes.stop_watching(),
             Self::TakeShortCuts(takes) => sim.takes_no_short_cuts = !takes,
+            Self::Relate(a, b, relation) => {
+                store.relations.set(&a, &b, relation);
+                store.factions.mention(&a);
+                store.factions.mention(&b);
+            }
 
             Self::TuneSensor(id, mut tuning) => {
                 store.factions.share(&mut tuning.faction);
@@ -133,6 +141,7 @@ impl Command {
             }
             Self::TuneTarget(id, mut tuning) => {
                 store.factions.share(&mut tuning.faction);
+                store.factions.mention(&tuning.disguise);
                 store.targets.get_mut(id)?.tuning = tuning;
             }
             Self::TuneEvidence { id, active, alerts, light_override } => {
@@ -160,7 +169,9 @@ impl Command {
 
             Self::MakeNoise(noise) => listening.add(noise),
             Self::Damage { guard, attacker, name, from } if from.is_finite() => {
-                order(sim, guard, Stimulus::Damage { attacker, name, from });
+                if order(sim, guard, Stimulus::Damage { attacker, name, from }) {
+                    recognising::remember_attacker(&mut sim.store, guard, attacker?);
+                }
             }
             Self::Investigate(id, place) if place.is_finite() => {
                 order(sim, id, Stimulus::Order(place));
@@ -216,6 +227,9 @@ fn set_place(sim: &mut Simulation, part: PartId, place: Place) -> Option<()> {
     match part {
         PartId::Sensor(id) => {
             let sensor = store.sensors.get_mut(id).filter(|sensor| sensor.place != place)?;
+            if place.paused && sensor.working_on().is_some() {
+                sim.listening.just_paused.push(id);
+            }
             sensor.place = place;
             let awareness = sensor.awareness;
             store.mark_dirty(awareness);
@@ -254,6 +268,7 @@ fn reset(sim: &mut Simulation, id: BrainId) -> Option<()> {
     let Simulation { store, shared, listening, .. } = sim;
     let awareness = store.brain(id).filter(|brain| !brain.place.replica)?.awareness;
     stimulate(store, shared, id, Stimulus::Reset);
+    recognising::forget(store, id);
     // Whoever is still in sight or earshot must be noticed afresh.
     let awareness = store.awarenesses.get_mut(awareness?)?;
     awareness.has_news = false;

@@ -2,13 +2,16 @@
 
 use std::collections::VecDeque;
 
-use super::store::{Sensors, Targets};
+use super::store::{Sensors, Store};
 use crate::brain::context::Shared;
 use crate::grid::Grid;
-use crate::hearing::{Audibility, Echoes, HeardNoise, Noise};
+use crate::hearing::{Audibility, Echoes, HeardNoise, Muffling, Noise};
 use crate::ids::SensorId;
+use crate::sensor::Detour;
+use crate::sight::Pass;
 use crate::space::TOP_SPEED;
 use crate::surroundings::Surroundings;
+use crate::target::Guise;
 
 /// The most noises that wait while time stands still. The quietest give way.
 const MOST_WAITING: usize = 4096;
@@ -16,6 +19,8 @@ const MOST_WAITING: usize = 4096;
 const DETOURS_PER_SENSOR: usize = 4;
 /// Whatever the budget of hearers, a noise reaches them all within this many seconds.
 const LONGEST_DELAY: f32 = 0.06;
+/// A noise that has not found its way round in this many seconds is not heard.
+const LONGEST_DETOUR: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Listening {
@@ -29,14 +34,33 @@ pub(crate) struct Listening {
     pub detours: VecDeque<SensorId>,
     /// How many sensors react to noises in one tick. `None` is all.
     pub(super) hearers_per_tick: Option<usize>,
-    /// What has been heard in this tick.
-    pub(super) heard: Vec<(SensorId, HeardNoise)>,
+    /// What has been heard in this tick, and how many seconds after it was made.
+    pub(super) heard: Vec<(SensorId, HeardNoise, f32)>,
+    /// Who has heard something through walls in this tick, for the log.
+    pub(super) heard_through: Vec<(SensorId, Muffling)>,
+    /// The sensors that have been paused since the last tick, and still get the noises made meanwhile.
+    pub(super) just_paused: Vec<SensorId>,
     is_time_stopped: bool,
-    /// The rest is working space. Sensors go with their places in the order of turns, or their distances.
+    /// The rest is working space. Sensors go with their places in the order of turns.
     ears: Grid<(usize, SensorId)>,
     near: Vec<(usize, SensorId)>,
-    hearers: Vec<(SensorId, f32)>,
-    muffled: Vec<(SensorId, f32)>,
+    hearers: Vec<Hearer>,
+    muffled: Vec<Hearer>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Hearer {
+    id: SensorId,
+    distance: f32,
+    /// A disguise keeps it from knowing who made the noise.
+    is_fooled: bool,
+}
+
+impl Hearer {
+    fn version_of(self, noise: &Noise) -> Noise {
+        let noise = noise.clone();
+        if self.is_fooled { Noise { target: None, faction: None, ..noise } } else { noise }
+    }
 }
 
 impl Listening {
@@ -76,11 +100,14 @@ impl Listening {
         around: &mut impl Surroundings,
     ) {
         if self.noises.is_empty() {
-            return;
+            return self.just_paused.clear();
         }
         self.ears.clear();
         self.near.clear();
-        self.near.extend(sensors.running().enumerate());
+        self.just_paused.retain(|id| sensors.get(*id).is_some_and(|it| it.place.paused));
+        self.just_paused.sort_unstable();
+        self.just_paused.dedup();
+        self.near.extend(sensors.running().chain(self.just_paused.drain(..)).enumerate());
         for &(rank, id) in &self.near {
             let Some(sensor) = sensors.get_without_waking(id) else { continue };
             if game_made_noise || sensor.eye().is_none() {
@@ -96,36 +123,42 @@ impl Listening {
 
     pub(super) fn spread_noises(
         &mut self,
-        sensors: &mut Sensors,
-        targets: &Targets,
+        store: &mut Store,
         echoes: &mut Echoes,
         tick: u64,
         around: &mut impl Surroundings,
     ) {
         let mut noises = std::mem::take(&mut self.noises);
         for mut noise in noises.drain(..) {
-            if let Some(maker) = noise.target.and_then(|target| targets.get(target)) {
+            let mut guise = None;
+            if let Some((id, maker)) =
+                noise.target.and_then(|id| Some((id, store.targets.get(id)?)))
+            {
                 if !maker.tuning.enabled {
                     continue;
                 }
                 noise.faction = Some(maker.tuning.faction.clone());
-                noise.body = maker.place.body;
+                noise.body = maker.hull();
+                guise = Some(maker.guise(id));
             }
             if noise.radius > 0.0 && noise.radius.is_finite() && noise.origin.is_finite() {
                 echoes.note(&noise);
-                self.spread(&noise, sensors, tick, around);
+                self.find_hearers(&noise, guise.as_ref(), store, tick, around);
+                self.send_to_hearers(&noise, &mut store.sensors);
             }
         }
         self.noises = noises;
     }
 
-    fn spread(
+    fn find_hearers(
         &mut self,
         noise: &Noise,
-        sensors: &mut Sensors,
+        maker: Option<&Guise>,
+        store: &mut Store,
         tick: u64,
         around: &mut impl Surroundings,
     ) {
+        let Store { sensors, awarenesses, relations, .. } = store;
         self.near.clear();
         self.ears.near(noise.stage, noise.origin, noise.radius, |ear| self.near.push(ear));
         self.near.sort_unstable();
@@ -134,35 +167,58 @@ impl Listening {
             else {
                 continue;
             };
+            let is_friends = |side| !relations.is_hostile(&sensor.tuning.faction, side);
+            if maker.is_none() && noise.faction.as_deref().is_some_and(is_friends) {
+                continue;
+            }
             sensor.locate(id, tick, around);
             let Some(ear) = sensor.ear() else { continue };
             let distance = ear.position.distance(noise.origin);
-            match ear.listen(noise, around) {
-                Audibility::Heard => self.hearers.push((id, distance)),
-                Audibility::OnlyByDetour
+            let pass = maker.and_then(|maker| {
+                let awareness = sensor.awareness.filter(|_| !maker.disguise.is_empty());
+                let hunted = awareness.and_then(|it| awarenesses.get(it)?.hunted);
+                sensor.judge(relations, hunted).pass(maker, distance)
+            });
+            let is_fooled = match pass {
+                None => false,
+                Some(Pass::Disguised(_)) if !noise.is_step() => true,
+                Some(_) => continue,
+            };
+            let hearer = Hearer { id, distance, is_fooled };
+            match ear.listen_through(noise, around) {
+                (Audibility::Heard, muffling) => {
+                    self.hearers.push(hearer);
+                    self.heard_through.extend((muffling.walls > 0).then_some((id, muffling)));
+                }
+                (Audibility::OnlyByDetour, _)
                     if around.has_paths(noise.stage) || around.awaits_paths(noise.stage) =>
                 {
-                    self.muffled.push((id, distance))
+                    self.muffled.push(hearer)
                 }
-                Audibility::OnlyByDetour | Audibility::Unheard => {}
+                (Audibility::OnlyByDetour | Audibility::Unheard, _) => {}
             }
         }
+    }
+
+    fn send_to_hearers(&mut self, noise: &Noise, sensors: &mut Sensors) {
+        let nearest_first = |a: &Hearer, b: &Hearer| a.distance.total_cmp(&b.distance);
         if self.hearers_per_tick.is_some() {
-            self.hearers.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+            self.hearers.sort_unstable_by(nearest_first);
         }
-        self.arrivals.extend(self.hearers.drain(..).map(|(id, _)| (id, noise.clone())));
-        self.muffled.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
-        for (id, _) in self.muffled.drain(..) {
-            let Some(sensor) = sensors.get_without_waking(id) else { continue };
+        self.arrivals.extend(self.hearers.drain(..).map(|it| (it.id, it.version_of(noise))));
+        self.muffled.sort_unstable_by(nearest_first);
+        for hearer in self.muffled.drain(..) {
+            let (noise, made_at) = (hearer.version_of(noise), sensors.now(hearer.id));
+            let Some(sensor) = sensors.get_without_waking(hearer.id) else { continue };
             let waiting = &mut sensor.state.detours;
             if waiting.is_empty() {
-                self.detours.push_back(id);
+                self.detours.push_back(hearer.id);
             }
-            waiting.retain(|older| {
+            waiting.retain(|Detour { noise: older, .. }| {
                 noise.target.is_none() || (older.target, &older.kind) != (noise.target, &noise.kind)
             });
-            waiting.push(noise.clone());
-            waiting.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+            waiting.push(Detour { noise, made_at });
+            waiting.sort_by(|a, b| b.noise.radius.total_cmp(&a.noise.radius));
             waiting.truncate(DETOURS_PER_SENSOR);
         }
     }
@@ -178,7 +234,7 @@ impl Listening {
             match sensors.get(id) {
                 Some(sensor) if sensor.place.paused => self.arrivals.push_back((id, noise)),
                 Some(sensor) if sensor.listens_to(&noise) => {
-                    self.heard.push((id, HeardNoise { arrives_from: noise.origin, noise }))
+                    self.heard.push((id, HeardNoise { arrives_from: noise.origin, noise }, 0.0))
                 }
                 _ => {}
             }
@@ -193,18 +249,24 @@ impl Listening {
     ) {
         // One query is left for the brains, so that a din cannot stop every search.
         let kept_back = u32::from(shared.paths.left > 1 || shared.ticks.is_multiple_of(2));
+        let mut paused_in_a_row = 0;
         while shared.paths.left > kept_back
+            && paused_in_a_row < self.detours.len()
             && let Some(id) = self.detours.pop_front()
         {
-            let Some(sensor) =
-                sensors.get_without_waking(id).filter(|it| !it.state.detours.is_empty())
-            else {
+            let now = sensors.now(id);
+            let Some(sensor) = sensors.get_without_waking(id) else { continue };
+            sensor.state.detours.retain(|it| now.seconds_since(it.made_at) <= LONGEST_DETOUR);
+            let Some(first) = sensor.state.detours.first() else { continue };
+            if sensor.place.paused {
+                paused_in_a_row += 1;
+                self.detours.push_back(id);
                 continue;
-            };
-            if around.awaits_paths(sensor.state.detours[0].stage) {
+            } else if around.awaits_paths(first.noise.stage) {
                 return self.detours.push_front(id);
             }
-            let noise = sensor.state.detours.remove(0);
+            paused_in_a_row = 0;
+            let Detour { noise, made_at } = sensor.state.detours.remove(0);
             if !sensor.state.detours.is_empty() {
                 self.detours.push_back(id);
             }
@@ -213,7 +275,8 @@ impl Listening {
                 && shared.paths.take()
                 && let Some(arrives_from) = ear.listen_round(&noise, around)
             {
-                self.heard.push((id, HeardNoise { noise, arrives_from }));
+                let age = now.seconds_since(made_at) as f32;
+                self.heard.push((id, HeardNoise { noise, arrives_from }, age));
             }
         }
     }
@@ -244,7 +307,7 @@ mod tests {
         scene.level.wall = Some((4.0, 1.0));
         scene.level.is_building_mesh = true;
         scene.noise(Vec3::Z * 8.0, 12.0);
-        assert_eq!(scene.wait(0.5), []);
+        assert_eq!(scene.wait(0.3), []);
         scene.level.is_building_mesh = false;
         scene.level.corners = Some(vec![Vec3::new(2.0, 0.0, 4.0)]);
         assert!(scene.wait(TICK).iter().any(|it| matches!(it, Event::NoiseHeard(..))));

@@ -3,13 +3,15 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use super::recognising;
 use super::store::Store;
-use super::visible::Visible;
+use super::visible::{Visible, VisibleTarget};
 use crate::awareness::{Awareness, FULL};
 use crate::brain::context::Shared;
 use crate::event::Event;
-use crate::ids::{AwarenessId, EvidenceId, SensorId, SpaceId};
-use crate::sight::{Attention, Eye};
+use crate::evidence::CLEAR_OF_FLOOR;
+use crate::ids::{AwarenessId, EvidenceId, SensorId, SpaceId, TargetId};
+use crate::sight::{Attention, Eye, Focus, Sighting, Verdict};
 use crate::surroundings::Surroundings;
 use crate::time::Time;
 
@@ -35,6 +37,7 @@ pub(crate) struct Looking {
     due: Vec<SensorId>,
     by_urgency: Vec<(SensorId, f32)>,
     moving_meters: Vec<AwarenessId>,
+    sightings: Vec<(TargetId, Sighting)>,
     rays: u32,
 }
 
@@ -91,43 +94,83 @@ impl Looking {
         shared: &mut Shared,
         around: &mut impl Surroundings,
     ) {
-        let hunted = store.awareness_fed_by(id).and_then(|awareness| awareness.hunted);
         let Some(sensor) = store.sensors.get_without_waking(id) else { return };
         sensor.looked_at_tick = shared.ticks;
         sensor.locate(id, shared.ticks, around);
-        let mut sightings = std::mem::take(&mut sensor.state.sightings);
-        sightings.clear();
-        let view =
-            if sensor.tuning.sight_enabled { sensor.place.stage.zip(sensor.eye()) } else { None };
-        if let Some((space, pose)) = view {
-            let eye = Eye { tuning: &sensor.tuning, pose };
-            for (target, is_watched) in self.visible.targets_for(sensor, space, pose.position) {
-                let ends = [sensor.place.body, target.appearance.body];
-                if sensor.place.owns(target.appearance.body) {
-                    continue;
-                }
-                let was_seen = sensor.can_see(target.id);
-                let attention = Attention {
-                    was_seen,
-                    hunted: hunted == Some(target.id),
-                    ..Attention::default()
-                };
-                let sighting = eye.look(&target.appearance, attention, |point| {
-                    self.rays += 1;
-                    around.obstacle(&eye.ray(space, point, ends))
-                });
-                if is_watched || was_seen || sighting.is_in_range() {
-                    sightings.push((target.id, sighting));
-                }
-            }
-        }
-        sensor.state.sightings = sightings;
+        let space = sensor.place.stage.filter(|_| sensor.tuning.sight_enabled);
+        let unmasked = space.and_then(|space| self.look_for_targets(id, space, store, around));
+
+        let Some(sensor) = store.sensors.get_without_waking(id) else { return };
+        sensor.state.sightings.clear();
+        sensor.state.sightings.extend(self.sightings.drain(..));
         sensor.state.note_who_is_seen(id, &mut shared.events);
         let awareness = sensor.awareness;
         store.mark_dirty(awareness);
-        if let Some((space, _)) = view {
+        if let Some(target) = unmasked {
+            recognising::unmask(store, id, target);
+        }
+        if let Some(space) = space {
             self.look_for_evidence(id, space, store, around);
         }
+    }
+
+    /// Returns its guard's quarry if it has seen that one in disguise.
+    fn look_for_targets(
+        &mut self,
+        id: SensorId,
+        space: SpaceId,
+        store: &Store,
+        around: &mut impl Surroundings,
+    ) -> Option<TargetId> {
+        let (sensor, awareness) = (&store.sensors[id], store.awareness_fed_by(id));
+        let (hunted, peers_for) = awareness.map_or((None, None), |it| (it.hunted, it.peers_for));
+        let (pose, judge, mut unmasked) =
+            (sensor.eye()?, sensor.judge(&store.relations, hunted), None);
+        let mut viewer =
+            Eye { tuning: &sensor.tuning, pose }.in_level(id, space, sensor.place.body);
+        for (target, is_watched) in
+            self.visible.targets_for(sensor, space, pose.position, &store.relations)
+        {
+            let VisibleTarget { guise, appearance, has_torch, .. } = target;
+            if sensor.place.owns(appearance.body) {
+                continue;
+            }
+            let was_seen = sensor.can_see(guise.id);
+            let last = if was_seen { sensor.sighting(guise.id) } else { None };
+            let attention =
+                Attention { was_seen, hunted: hunted == Some(guise.id), ..Attention::default() };
+            let focus = Focus {
+                peers: peers_for == Some(guise.id)
+                    || attention.hunted && last.is_some_and(|it| it.circumstances.is_stooping),
+                was_peripheral: last.is_some_and(Sighting::is_peripheral),
+            };
+            let torches = if *has_torch { &store.targets[guise.id].state.torches[..] } else { &[] };
+            let mut sighting = match judge.pass(guise, appearance.chest().distance(pose.position)) {
+                Some(pass) => viewer.eye.overlook(appearance, pass),
+                None => viewer.look(appearance, torches, attention, focus, around),
+            };
+            if focus.peers
+                && sighting.verdict == Verdict::Blocked
+                && let Some(feet) = awareness.and_then(|it| around.feet(it.brain?))
+            {
+                let mut stooped = viewer.stooped(feet.position);
+                sighting = stooped.look(appearance, torches, attention, focus, around);
+                sighting.circumstances.is_stooping = true;
+                self.rays += stooped.rays;
+            }
+            if attention.hunted
+                && sighting.is_seen()
+                && !guise.disguise.is_empty()
+                && store.relations.is_hostile(&sensor.tuning.faction, &guise.faction)
+            {
+                unmasked = hunted;
+            }
+            if is_watched || was_seen || sighting.is_in_range() {
+                self.sightings.push((guise.id, sighting));
+            }
+        }
+        self.rays += viewer.rays;
+        unmasked
     }
 
     fn look_for_evidence(
@@ -139,17 +182,19 @@ impl Looking {
     ) {
         let sensor = &store.sensors[id];
         let Some(pose) = sensor.eye() else { return };
-        let (eye, faction) = (Eye { tuning: &sensor.tuning, pose }, &sensor.tuning.faction);
+        let mut viewer =
+            Eye { tuning: &sensor.tuning, pose }.in_level(id, space, sensor.place.body);
+        let faction = &sensor.tuning.faction;
         for evidence_id in self.visible.evidence_for(sensor, space, pose.position) {
             let is_guard = store.guard_behind(id).is_some();
             let evidence = &mut store.evidence[evidence_id];
             let Some(point) = evidence.state.point else { continue };
             let is_own = !sensor.is_on_scenery && sensor.place.owns(evidence.place.body);
-            let ray = eye.ray(space, point, [sensor.place.body, evidence.place.body]);
             if !is_own
                 && evidence.is_news(faction, is_guard)
-                && eye.has_in_view(point, evidence.light_level())
-                && around.obstacle(&ray.short_of_surface()).is_none()
+                && viewer.eye.has_in_view(point, evidence.light_level())
+                // The second try is for evidence on a ceiling, which lifting would bury.
+                && [point + CLEAR_OF_FLOOR, point].into_iter().any(|it| viewer.has_sight_of(it, evidence.place.body, around))
             {
                 let is_first_of_faction = evidence.mark_seen(faction, is_guard);
                 self.finds.push(Find {

@@ -7,6 +7,7 @@ mod links;
 mod listening;
 mod looking;
 mod meters;
+mod recognising;
 mod scheduler;
 mod store;
 mod thinking;

@@ -9,7 +9,7 @@ use crate::brain::context::Shared;
 use crate::door::Door;
 use crate::event::Event;
 use crate::evidence::Evidence;
-use crate::faction::FactionNames;
+use crate::faction::{FactionNames, Relations};
 use crate::guard::{Allegiance, Guard};
 use crate::ids::{
     AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, SensorId, TargetId,
@@ -33,6 +33,7 @@ pub(crate) struct Store {
     pub evidence: DenseSlotMap<EvidenceId, Evidence>,
     pub doors: DenseSlotMap<DoorId, Door>,
     pub factions: FactionNames,
+    pub relations: Relations,
 }
 
 impl Store {
@@ -106,6 +107,7 @@ impl Store {
         if let Some(old) = old.and_then(|old| self.awarenesses.get_mut(old)) {
             old.brain = None;
             old.hunted = None;
+            old.peers_for = None;
         }
         let Some(Guard { brain, .. }) = self.guards.get_mut(id) else { return };
         brain.awareness = None;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use slotmap::SecondaryMap;
 
+use super::recognising;
 use super::store::Store;
 use crate::awareness::Awareness;
 use crate::brain::context::{Context, Shared};
@@ -109,6 +110,7 @@ impl Thinking {
             });
             if let Some(at) = heeded.flatten() {
                 stimulate(store, shared, id, Stimulus::Call(&calls[at]));
+                recognising::heed_call(store, id, calls[at].target);
             }
         }
         calls.clear();
@@ -142,7 +144,7 @@ pub(crate) fn take_turn<R>(
     dt: f32,
     act: impl FnOnce(&mut Machine, &mut Context) -> R,
 ) -> Option<R> {
-    let Store { guards, awarenesses, sensors, targets, .. } = store;
+    let Store { guards, awarenesses, sensors, targets, relations, .. } = store;
     let clock = Clock::new(guards.now(id), dt);
     let Guard { brain, faction, .. } = guards.get_without_waking(id)?;
     let Brain { name, identity, tuning, legs, place, log, machine, plan, cause, awareness, .. } =
@@ -158,6 +160,7 @@ pub(crate) fn take_turn<R>(
         name,
         identity,
         faction: faction.given(Some(awareness), sensors),
+        relations,
         space: place.stage.unwrap_or_default(),
         state: machine.state(),
         tuning,

@@ -2,15 +2,16 @@
 
 use super::listening::Listening;
 use super::looking::Looking;
-use super::meters;
 use super::store::Store;
 use super::thinking::{Thinking, stimulate};
 use super::walking::Walking;
+use super::{meters, recognising};
 use crate::brain::context::Shared;
 use crate::brain::stimulus::Stimulus;
-use crate::event::Event;
-use crate::hearing::{Echoes, Noise, Step, StepRadii};
+use crate::event::{Event, Notice};
+use crate::hearing::{Echoes, HeardNoise, Noise, Step, StepRadii};
 use crate::ids::{AwarenessId, SensorId, TargetId};
+use crate::log::{Kind, Note};
 use crate::surroundings::Surroundings;
 
 /// What holds for every guard.
@@ -72,19 +73,16 @@ impl Simulation {
 
         free_attack_slots(store, shared);
         update_targets(store, &settings.steps, &mut listening.noises, dt, around);
+        check_disguises(store, shared, dt, around);
         looking.run(store, shared, settings.rays_per_tick.max(1), dt, around);
         meters::fill(store, shared, &mut self.moving_meters, dt);
         report_evidence(store, shared, looking);
 
         listening.find_ears(&mut store.sensors, game_made_noise, shared.ticks, dt, around);
-        listening.spread_noises(&mut store.sensors, &store.targets, echoes, shared.ticks, around);
+        listening.spread_noises(store, echoes, shared.ticks, around);
         listening.deliver_arrivals(&store.sensors, dt);
         listening.find_ways_round(&mut store.sensors, shared, around);
-        for (sensor, heard) in listening.heard.drain(..) {
-            shared.events.push(Event::NoiseHeard(sensor, heard.clone()));
-            let Noise { target, origin, .. } = heard.noise;
-            tell_guard(store, shared, sensor, (target, origin), Stimulus::Noise(&heard));
-        }
+        report_noises(store, shared, listening);
 
         thinking.think(store, shared, dt, around);
         thinking.deliver_calls(store, shared, dt, around);
@@ -116,10 +114,12 @@ fn update_targets(
 ) {
     for (id, target) in &mut store.targets {
         if let Some(gait) = target.update(id, dt, around)
-            && let Some(step) = Step::of(gait, target.tuning.crouching)
             && let (Some(origin), Some(stage)) = (target.feet(), target.place.stage)
+            && let Some(step) = Step::of(gait, target.appearance_at(origin).crouching)
         {
-            let (radius, kind) = (radii.of(step), step.kind());
+            let underfoot = around.step_scale(&target.floor_ray(stage, origin));
+            let (radius, kind) =
+                (radii.of(step) * target.tuning.noise_scale * underfoot, step.kind());
             noises.push(Noise {
                 stage,
                 origin,
@@ -133,6 +133,49 @@ fn update_targets(
     for (id, evidence) in &mut store.evidence {
         evidence.update(id, dt, around);
     }
+}
+
+fn check_disguises(
+    store: &mut Store,
+    shared: &mut Shared,
+    dt: f32,
+    around: &mut impl Surroundings,
+) {
+    let changed = store.targets.iter_mut().filter_map(|(id, it)| it.note_disguise().then_some(id));
+    for id in changed.collect::<Vec<_>>() {
+        recognising::witness_change(store, id, shared.ticks, around);
+    }
+    store
+        .factions
+        .check(dt, |name, nearest| shared.notices.push(Notice::UnknownFaction(name, nearest)));
+}
+
+fn report_noises(store: &mut Store, shared: &mut Shared, listening: &mut Listening) {
+    for (sensor, muffling) in listening.heard_through.drain(..) {
+        if let Some(guard) =
+            store.guard_behind(sensor).and_then(|id| store.guards.get_without_waking(id))
+        {
+            guard.brain.log.write(shared.time, Note::text(Kind::Filter, &muffling.to_string()));
+        }
+    }
+    for (sensor, heard, age) in listening.heard.drain(..) {
+        shared.events.push(Event::NoiseHeard(sensor, heard.clone()));
+        let newer = newer_place(store, sensor, &heard, age);
+        let about = (heard.noise.target, newer.unwrap_or(heard.noise.origin));
+        tell_guard(store, shared, sensor, about, Stimulus::Noise(&heard, newer));
+    }
+}
+
+/// Where a guard has sensed the maker of a noise since it was made, `age` seconds ago.
+fn newer_place(
+    store: &Store,
+    sensor: SensorId,
+    heard: &HeardNoise,
+    age: f32,
+) -> Option<glam::Vec3> {
+    let memory = store.awareness_fed_by(sensor)?.track(heard.noise.target)?.memory?;
+    // The two ages are summed differently, so rounding must not tell them apart.
+    (memory.age < age - 1e-3).then_some(memory.position)
 }
 
 fn report_evidence(store: &mut Store, shared: &mut Shared, looking: &mut Looking) {

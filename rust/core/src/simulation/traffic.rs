@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 use super::store::Store;
 use crate::brain::Brain;
 use crate::door::Door;
-use crate::faction::is_allied;
 use crate::grid::Grid;
 use crate::ids::{MoverId, SpaceId};
 use crate::movement::aside::{Aside, LONGEST_RETREAT, is_in_the_way, way_aside};
@@ -284,7 +283,9 @@ impl Traffic {
             && (!mover.is_giving_way() || mover.course.remaining().is_empty())
             && mover.tuning.walk_speed > 0.0
             && !mover.flies()
-            && is_allied(store.faction_of(mover.guard?)?, store.faction_of(passer.guard?)?);
+            && store
+                .relations
+                .is_allied(store.faction_of(mover.guard?)?, store.faction_of(passer.guard?)?);
         if !is_able || !is_in_the_way(stance.feet, &way, room) {
             return None;
         }

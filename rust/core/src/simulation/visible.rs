@@ -7,12 +7,12 @@ use smallvec::SmallVec;
 
 use super::store::Targets;
 use crate::evidence::Evidence;
-use crate::faction::is_hostile;
+use crate::faction::Relations;
 use crate::grid::Grid;
 use crate::ids::{EvidenceId, Name, SpaceId, TargetId};
 use crate::sensor::Sensor;
 use crate::sight::Range;
-use crate::target::Appearance;
+use crate::target::{Appearance, Guise};
 
 /// A sensor with no more hostile targets than this looks at them wherever they are, so that the log
 /// of an ordinary game says why a distant player is not seen.
@@ -22,9 +22,9 @@ const MARGIN: f32 = 1.01;
 
 #[derive(Clone, Debug)]
 pub(super) struct VisibleTarget {
-    pub id: TargetId,
+    pub guise: Guise,
+    pub has_torch: bool,
     space: SpaceId,
-    faction: Name,
     pub appearance: Appearance,
 }
 
@@ -57,8 +57,8 @@ impl Visible {
                 self.largest_scale = self.largest_scale.max(appearance.range_scale);
                 self.targets_by_place.insert(space, appearance.chest(), 0.0, self.targets.len());
                 self.target_places.insert(id, self.targets.len());
-                let faction = target.tuning.faction.clone();
-                self.targets.push(VisibleTarget { id, space, faction, appearance });
+                let (guise, has_torch) = (target.guise(id), !target.state.torches.is_empty());
+                self.targets.push(VisibleTarget { guise, has_torch, space, appearance });
             }
         }
         for (at, (id, evidence)) in evidence.iter().enumerate() {
@@ -68,18 +68,22 @@ impl Visible {
         }
     }
 
-    /// The hostile targets that a sensor at `eye` must look at, each with whether it is watched at any distance.
+    /// The targets that may be hostile, and that a sensor at `eye` must look at, each with whether it is watched at any distance.
     pub fn targets_for(
         &mut self,
         sensor: &Sensor,
         space: SpaceId,
         eye: Vec3,
+        relations: &Relations,
     ) -> impl Iterator<Item = (&VisibleTarget, bool)> {
         let reach = self.reach(sensor, self.largest_scale);
         let (targets, near) = (&self.targets, &mut self.near_targets);
         let faction = &sensor.tuning.faction;
         let is_wanted = move |at: &usize| {
-            targets[*at].space == space && is_hostile(faction, &targets[*at].faction)
+            let Guise { faction: real, disguise, .. } = &targets[*at].guise;
+            targets[*at].space == space
+                && (relations.is_hostile(faction, real)
+                    || !disguise.is_empty() && relations.is_hostile(faction, disguise))
         };
         let first_few = || (0..targets.len()).filter(is_wanted).take(MOST_WATCHED + 1).collect();
         let hostiles = &*self.hostiles.entry((space, faction.clone())).or_insert_with(first_few);
@@ -93,6 +97,11 @@ impl Visible {
             near.retain(is_wanted);
             near.sort_unstable();
             near.dedup();
+        }
+        for attacker in sensor.known.attackers.iter().filter_map(|id| self.target_places.get(*id)) {
+            if targets[*attacker].space == space && !near.contains(attacker) {
+                near.push(*attacker);
+            }
         }
         near.iter().map(move |at| (&targets[*at], are_watched))
     }

@@ -1,25 +1,26 @@
 //! Something that guards can notice.
 
+mod appearance;
 mod gait;
+mod stride;
 
 use glam::Vec3;
 
+pub use appearance::{
+    Appearance, CROUCHED_HEIGHT, SIGHT_POINT_NAMES, SIGHT_POINTS, STANDING_HEIGHT,
+};
 pub use gait::Gait;
 pub(crate) use gait::GaitMeter;
+pub(crate) use stride::Flight;
 
 use crate::ids::{Body, Name, Place, SpaceId, TargetId};
-use crate::light::LightMeter;
-use crate::surroundings::Surroundings;
-use crate::time::run_down;
+use crate::light::{Lamp, LightMeter};
+use crate::space::Ray;
+use crate::surroundings::{Build, Surroundings};
 use crate::tuning::{GaitSetting, TargetTuning};
 
-/// The height of a target that has no collider.
-pub const STANDING_HEIGHT: f32 = 1.8;
-pub const CROUCHED_HEIGHT: f32 = 1.0;
-/// The head, chest and feet, as shares of the height.
-pub const SIGHT_POINTS: [f32; 3] = [0.9, 0.65, 0.1];
-pub const SIGHT_POINT_NAMES: [&str; 3] = ["head", "chest", "feet"];
-const STEP_INTERVAL: f32 = 0.5;
+/// The floor is felt for from this far above the feet to this far below, which is more than a stair.
+const FLOOR_REACH: [f32; 2] = [0.1, 0.35];
 
 #[derive(Clone, Debug, Default)]
 pub struct Target {
@@ -34,60 +35,24 @@ pub(crate) struct TargetState {
     /// `None` while it is nowhere.
     pub feet: Option<Vec3>,
     pub collider_height: Option<f32>,
+    pub build: Build,
     pub gait: GaitMeter,
     pub light: LightMeter,
+    /// The lamps that it carries.
+    pub torches: Vec<Lamp>,
     /// Kept across stops, so that moving in short taps is not silent.
     pub since_step: f32,
+    pub flight: Flight,
+    /// Its disguise at the last tick. One that it arrives in is no change.
+    pub worn: Option<Name>,
 }
 
-/// All that sight knows of a target at one moment.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Appearance {
-    pub feet: Vec3,
-    /// Its height now, crouched or not.
-    pub height: f32,
-    pub gait: Gait,
-    pub crouching: bool,
-    /// The light level on it, from 0 to 1.
-    pub light: f32,
-    pub range_scale: f32,
-    pub concealed: bool,
-    pub body: Option<Body>,
-}
-
-impl Appearance {
-    /// Someone of ordinary height, in plain sight.
-    pub fn person(feet: Vec3, crouching: bool, gait: Gait, light: f32) -> Self {
-        let height = if crouching { CROUCHED_HEIGHT } else { STANDING_HEIGHT };
-        Self {
-            feet,
-            height,
-            gait,
-            crouching,
-            light,
-            range_scale: 1.0,
-            concealed: false,
-            body: None,
-        }
-    }
-
-    /// The head, chest and feet.
-    pub fn points(&self) -> [Vec3; 3] {
-        SIGHT_POINTS.map(|share| self.feet + Vec3::Y * self.height * share)
-    }
-
-    pub fn chest(&self) -> Vec3 {
-        self.points()[1]
-    }
-}
-
-impl TargetTuning {
-    /// The height of a target whose collider is this tall.
-    pub fn height_with(&self, collider: Option<f32>) -> f32 {
-        let standing =
-            if self.height > 0.0 { self.height } else { collider.unwrap_or(STANDING_HEIGHT) };
-        if self.crouching { standing.min(CROUCHED_HEIGHT) } else { standing }
-    }
+/// Who a target is, and who it seems to be.
+#[derive(Clone, Debug)]
+pub(crate) struct Guise {
+    pub id: TargetId,
+    pub faction: Name,
+    pub disguise: Name,
 }
 
 impl Target {
@@ -130,15 +95,32 @@ impl Target {
 
     pub(crate) fn appearance_at(&self, feet: Vec3) -> Appearance {
         Appearance {
-            feet,
-            height: self.tuning.height_with(self.state.collider_height),
             gait: self.gait(),
-            crouching: self.tuning.crouching,
             light: self.light_level(),
-            range_scale: self.tuning.range_scale,
-            concealed: self.tuning.concealed,
-            body: self.place.body,
+            body: self.hull(),
+            ..self.tuning.appearance(feet, self.state.collider_height, &self.state.build)
         }
+    }
+
+    pub(crate) fn guise(&self, id: TargetId) -> Guise {
+        Guise { id, faction: self.tuning.faction.clone(), disguise: self.tuning.disguise.clone() }
+    }
+
+    /// What neither hides, shades nor muffles it.
+    pub(crate) fn hull(&self) -> Option<Body> {
+        self.state.build.vehicle.or(self.place.body)
+    }
+
+    /// Returns whether its disguise has changed since this was last called.
+    pub(crate) fn note_disguise(&mut self) -> bool {
+        let is_new = self.state.worn.as_ref() != Some(&self.tuning.disguise);
+        is_new && self.state.worn.replace(self.tuning.disguise.clone()).is_some()
+    }
+
+    /// The ray that finds what it stands on.
+    pub(crate) fn floor_ray(&self, stage: SpaceId, feet: Vec3) -> Ray {
+        let [above, below] = FLOOR_REACH.map(|metres| Vec3::Y * metres);
+        Ray { ends: [self.hull(), None], ..Ray::new(stage, feet + above, feet - below, u32::MAX) }
     }
 
     /// Reads its body for one tick. If a foot comes down, returns the gait of that step.
@@ -157,12 +139,20 @@ impl Target {
         };
         self.state.collider_height =
             figure.height.filter(|height| height.is_finite() && *height > 0.0);
+        self.state.build = around.build(id);
         self.measure_light(stage, figure.feet, dt, around);
         if self.place.paused {
             return None;
         }
-        self.state.gait.update(figure.moved, dt, self.tuning.running_speed);
-        self.step(dt)
+        let drawn = around.seconds_drawn();
+        self.state.gait.update(figure.moved, dt, drawn, self.tuning.running_speed);
+
+        let Build { vehicle, is_on_floor, .. } = self.state.build;
+        let needs_no_ray = is_on_floor || vehicle.is_some() || !self.tuning.footsteps_enabled;
+        let floor = self.floor_ray(stage, figure.feet);
+        let has_floor = || needs_no_ray || around.obstacle(&floor).is_some();
+        let has_landed = self.state.flight.update(figure.moved.y / dt, dt, has_floor);
+        self.step(dt, has_landed).filter(|_| self.tuning.footsteps_enabled)
     }
 
     fn measure_light(
@@ -172,24 +162,31 @@ impl Target {
         dt: f32,
         around: &mut impl Surroundings,
     ) {
-        if self.measures_light() {
-            let (points, body) = (self.appearance_at(feet).points(), self.place.body);
-            self.state.light.update(dt, || around.light(stage, body, &points));
-        } else {
+        if !self.measures_light() {
             self.state.light = LightMeter::default();
+            return self.state.torches.clear();
+        }
+        let (points, body) = (self.appearance_at(feet).points(), self.hull());
+        // A torch swings faster than light is measured, so one that is on is read in every tick.
+        let mut reads_torches = !self.state.torches.is_empty();
+        self.state.light.update(dt, || {
+            reads_torches = true;
+            around.light(stage, body, &points)
+        });
+        if reads_torches {
+            self.state.torches =
+                body.map_or(Vec::new(), |body| around.carried_lamps(stage, body, feet));
         }
     }
 
-    fn step(&mut self, dt: f32) -> Option<Gait> {
+    fn step(&mut self, dt: f32, has_landed: bool) -> Option<Gait> {
         // This is the undelayed gait, so that no step is heard from someone who has already stopped.
         let gait = self.forced_gait().unwrap_or(self.state.gait.latest);
-        if gait == Gait::Still {
-            return None;
+        if has_landed {
+            self.state.since_step = 0.0;
+            return Some(self.forced_gait().unwrap_or(gait.max(Gait::Walk)));
         }
-        let mut until_step = STEP_INTERVAL - self.state.since_step;
-        let due = run_down(&mut until_step, dt);
-        self.state.since_step =
-            if due { (-until_step).clamp(0.0, STEP_INTERVAL) } else { STEP_INTERVAL - until_step };
-        (due && self.tuning.footsteps_enabled).then_some(gait)
+        let walks = gait != Gait::Still && !self.state.flight.is_airborne;
+        (walks && stride::is_step_due(&mut self.state.since_step, dt)).then_some(gait)
     }
 }

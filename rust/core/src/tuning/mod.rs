@@ -10,6 +10,7 @@ mod door;
 mod field;
 mod limits;
 mod mover;
+mod relevance;
 mod sensor;
 mod target;
 mod value;
@@ -25,4 +26,5 @@ pub use value::{Flag, Layers, Mask, Number, Span, Text, Tunable, Value, Whole, w
 pub use {
     door::DoorTuning,
     mover::{MoveMode, MoverTuning},
+    relevance::Relevance,
 };

@@ -33,16 +33,20 @@ macro_rules! target_tunables {
             height: Number = 0.0, Limits::Number(Scale::metres(4.0));
 
             ["Visibility"]
-            /// Multiplies every guard's range for it. Lower it for a disguise or tall grass.
+            /// Multiplies every guard's range for it. Lower it for camouflage.
             range_scale: Number = 1.0, Limits::Number(Scale::factor(2.0));
             /// In a locker: not seen, except by an Alert guard who watched it hide and has not lost sight of it since.
             concealed: Flag = false, Limits::Flag;
             /// Its light level, from 0 (dark) to 1. Negative measures it from the scene's lights.
             light_override: Number = -1.0, Limits::NumberOrNegative(Scale::SHARE);
+            /// The faction for which its looks and footsteps pass. Empty is no disguise.
+            disguise: Text = Text::new(), Limits::Text;
 
             ["Noise"]
             /// Makes a step noise every 0.5 s while it moves, as loud as its gait and posture.
             footsteps_enabled: Flag = true, Limits::Flag;
+            /// Multiplies the radius of its footsteps. Lower it for soft shoes.
+            noise_scale: Number = 1.0, Limits::Number(Scale::factor(2.0));
 
             ["Combat"]
             /// How many chasers may close in at once, while the rest wait at a distance. 0 is any number.

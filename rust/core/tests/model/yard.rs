@@ -140,7 +140,11 @@ fn usual_acts() -> impl Strategy<Value = Act> {
 }
 
 fn plays_of(act: impl Strategy<Value = Act>) -> impl Strategy<Value = Play> {
-    (1..i64::MAX / 2, [0..6_usize, 0..6_usize, 0..6_usize], proptest::collection::vec(act, 0..40))
+    (
+        1..i64::MAX / 2,
+        [(); 3].map(|()| 0..Profile::presets().len()),
+        proptest::collection::vec(act, 0..40),
+    )
         .prop_map(|(seed, presets, acts)| Play { seed, presets, acts })
 }
 
@@ -173,7 +177,8 @@ impl Yard {
         let (mut world, mut ground) =
             (World::default(), Ground { evidence: Vec3::X * 1000.0, ..Ground::default() });
         for (index, preset) in play.presets.into_iter().enumerate() {
-            let mut profile = Profile::preset(Profile::preset_names()[preset]).unwrap().clone();
+            let mut profile =
+                Profile::preset(Profile::presets().nth(preset).unwrap()).unwrap().clone();
             profile.brain.random_seed = play.seed + index as i64;
             let pose = Pose::new(Vec3::X * 6.0 * index as f32, Vec3::NEG_Z, Vec3::Y).unwrap();
             ground.guards.push((world.add_guard(&profile), pose));

@@ -2,15 +2,19 @@
 
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CharacterBody3D, CollisionObject3D, CollisionShape3D,
-    CylinderShape3D, GeometryInstance3D, RigidBody3D, Shape3D, SphereShape3D, StaticBody3D,
+    CylinderShape3D, GeometryInstance3D, RigidBody3D, Shape3D, Skeleton3D, SphereShape3D,
+    StaticBody3D,
 };
 use godot::prelude::*;
+use wary_core::Build;
 use wary_core::hull::Hull;
 
-use crate::util::{below, from_transform, from_vector, is, self_and_ancestors};
+use crate::util::{ancestors, below, from_transform, from_vector, is, self_and_ancestors};
 
 /// The root of `enemy_kit.tscn` has this metadata.
 const KIT: &str = "_wary_kit";
+/// A collider is upright while the upward part of its axis is at least this, which is about 5°.
+const UPRIGHT: f32 = 0.996;
 
 /// The top of everything that belongs with `parent`: itself, or the character of which it is a part.
 pub fn body_of(parent: &Gd<Node>) -> Gd<Node> {
@@ -18,6 +22,19 @@ pub fn body_of(parent: &Gd<Node>) -> Gd<Node> {
     let nearest_3d = || self_and_ancestors(parent).find(is::<Node3D>);
     let is_its_own = |body: &Gd<Node>| is::<CharacterBody3D>(body) || is_kit(parent);
     nearest.filter(is_its_own).or_else(nearest_3d).unwrap_or_else(|| parent.clone())
+}
+
+/// The whole of the thing on which evidence is put: a loose body, or a skeleton with its ragdoll.
+pub fn prop_of(parent: &Gd<Node>) -> Gd<Node> {
+    let loose =
+        self_and_ancestors(parent).find(|it| is::<CharacterBody3D>(it) || is::<RigidBody3D>(it));
+    let skeleton = || self_and_ancestors(parent).find(is::<Skeleton3D>);
+    loose.or_else(skeleton).unwrap_or_else(|| body_of(parent))
+}
+
+/// The nearest `RigidBody3D` above `body`.
+pub(super) fn vehicle_of(body: &Node) -> Option<Gd<Node3D>> {
+    ancestors(body).find(is::<RigidBody3D>)?.try_cast().ok()
 }
 
 /// Whether it is a kit that serves the body above it. One with a model below it is a whole guard, who may be riding that body.
@@ -57,7 +74,7 @@ pub fn bounds_of(body: &Gd<Node3D>) -> Option<Aabb> {
     colliders_of(body).filter_map(|it| collider_bounds(&it)).reduce(Aabb::merge)
 }
 
-pub(super) fn colliders_of(body: &Node) -> impl Iterator<Item = Gd<CollisionShape3D>> {
+pub fn colliders_of(body: &Node) -> impl Iterator<Item = Gd<CollisionShape3D>> {
     (0..body.get_child_count())
         .filter_map(|at| body.get_child(at)?.try_cast::<CollisionShape3D>().ok())
         .filter(|collider| collider.is_inside_tree())
@@ -78,6 +95,34 @@ pub fn feet_of(body: &Gd<Node3D>) -> Vector3 {
 
 pub(super) fn bottom_of(bounds: Aabb) -> Vector3 {
     Vector3 { y: bounds.position.y, ..bounds.center() }
+}
+
+/// How wide and how tilted these `colliders` are, which fill `bounds`.
+pub fn build_of(colliders: &[Gd<CollisionShape3D>], bounds: Option<Aabb>) -> Build {
+    let mut build = Build::default();
+    let Some(bounds) = bounds else { return build };
+    build.half_width = Some(from_vector(bounds.size).min_element() / 2.0);
+    let is_tilted = |axis: Vector3| axis.y.abs() < UPRIGHT * axis.length();
+    if colliders.iter().any(|it| is_tilted(it.get_global_basis().col_b())) {
+        let spines = colliders.iter().filter_map(|it| spine_of(it));
+        let longest = spines.max_by(|a, b| a.1.length().total_cmp(&b.1.length()));
+        let ends = |(middle, axis): (Vector3, Vector3)| {
+            [-0.5, 0.5].map(|share| from_vector(middle + axis * share - bottom_of(bounds)))
+        };
+        build.spine = longest
+            .filter(|(_, axis)| is_tilted(*axis) && axis.length() >= 0.75 * bounds.size.y)
+            .map(ends);
+    }
+    build
+}
+
+/// The middle of a shape that is longest along its Y axis, and that whole length as a vector.
+fn spine_of(collider: &CollisionShape3D) -> Option<(Vector3, Vector3)> {
+    let (inner, radius) = rounded_box(collider.get_shape().filter(|_| !collider.is_disabled())?)?;
+    let (Transform3D { basis, .. }, size) = (collider.get_global_transform(), inner.size.abs());
+    let (middle, axis) =
+        (collider.to_global(inner.center()), basis.col_b() * (size.y + 2.0 * radius));
+    (size.y > size.x.max(size.z) && (middle + axis).is_finite()).then_some((middle, axis))
 }
 
 /// The shapes of its enabled colliders.

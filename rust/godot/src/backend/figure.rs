@@ -1,18 +1,22 @@
 //! Following a target's body from tick to tick.
 
+use glam::Vec3;
 use godot::classes::{CharacterBody3D, CollisionShape3D, PathFollow3D, PhysicsBody3D};
 use godot::prelude::*;
 use smallvec::SmallVec;
-use wary_core::{Figure, TargetId};
+use wary_core::target::SIGHT_POINT_NAMES;
+use wary_core::{Build, Figure, TargetId};
 
-use super::body::{bottom_of, collider_bounds, colliders_of};
+use super::body::{bottom_of, build_of, collider_bounds, colliders_of, vehicle_of};
 use crate::registry::inbox::{self, Change};
-use crate::util::{Watch, from_vector, is, self_and_ancestors};
+use crate::util::{Watch, alive, describe, from_vector, is, self_and_ancestors, to_body};
 
 #[derive(Default)]
 pub(super) struct Tracker {
     /// This is dropped when the body's children change.
     pub rig: Option<Rig>,
+    /// This goes with the last figure.
+    pub build: Build,
     /// Where it was at the last tick, as seen from whatever carried it.
     last: Option<(Option<InstanceId>, Vector3)>,
 }
@@ -23,6 +27,8 @@ pub(super) struct Rig {
     colliders: SmallVec<[Gd<CollisionShape3D>; 2]>,
     character: Option<Gd<CharacterBody3D>>,
     carrier: Option<Gd<Node3D>>,
+    /// What it may be riding in, and what carries that.
+    vehicle: Option<(InstanceId, Option<Gd<Node3D>>)>,
 }
 
 impl Rig {
@@ -33,25 +39,35 @@ impl Rig {
             colliders: colliders_of(body).collect(),
             character: body.clone().try_cast().ok(),
             carrier: carrier_of(body),
+            vehicle: vehicle_of(body).map(|it| (it.instance_id(), carrier_of(&it))),
         }
     }
 }
 
 impl Tracker {
     /// `marker` is the `StealthTarget`, which stands for the feet of a body that has no collider.
+    /// A vehicle that `is_deck` counts as ground.
     pub fn figure(
         &mut self,
         id: TargetId,
         body: &Gd<Node3D>,
         marker: &Gd<Node3D>,
+        is_deck: impl Fn(InstanceId) -> bool,
         dt: f32,
     ) -> Figure {
-        let Rig { colliders, character, carrier, .. } =
+        let Rig { colliders, character, carrier, vehicle, .. } =
             self.rig.get_or_insert_with(|| Rig::of(id, body));
         let bounds = colliders.iter().filter_map(|it| collider_bounds(it)).reduce(Aabb::merge);
         let feet = bounds.map_or_else(|| marker.get_global_position(), bottom_of);
-        let carrier =
-            if carrier.is_some() && body.is_set_as_top_level() { &None } else { &*carrier };
+        let vehicle =
+            vehicle.as_ref().filter(|(id, _)| !is_deck(*id) && !body.is_set_as_top_level());
+        let character = character.as_ref().filter(|_| vehicle.is_none());
+        self.build = build_of(colliders, bounds);
+        self.build.vehicle = vehicle.map(|(id, _)| to_body(*id));
+        self.build.is_on_floor = character.is_some_and(|it| it.is_on_floor());
+
+        let carrier = vehicle.map_or(&*carrier, |(_, carrier)| carrier);
+        let carrier = if carrier.is_some() && body.is_set_as_top_level() { &None } else { carrier };
         let frame = carrier.as_ref().map(|it| it.get_global_transform());
         let frame = frame.filter(|it| it.basis.determinant().abs() > 1e-9);
         let as_carried = |point| frame.map_or(point, |frame| frame.affine_inverse() * point);
@@ -92,4 +108,30 @@ fn carrier_of(body: &Gd<Node3D>) -> Option<Gd<Node3D>> {
         self_and_ancestors(&parent).find(is::<PhysicsBody3D>)
     };
     carrier?.try_cast().ok()
+}
+
+/// The nodes that a game has put in place of a target's head, chest and feet.
+#[derive(Clone, Copy, Default)]
+pub struct Marks(pub [Option<InstanceId>; 3]);
+
+impl Marks {
+    /// Where they are, as seen from `feet`.
+    pub fn offsets(&self, feet: Vec3) -> [Option<Vec3>; 3] {
+        self.0.map(|id| {
+            let node = alive::<Node3D>(id?).filter(|it| it.is_inside_tree())?;
+            Some(from_vector(node.get_global_position()) - feet).filter(|it| it.is_finite())
+        })
+    }
+
+    /// Gives one warning from `target` for each that has been freed.
+    pub(super) fn drop_freed(&mut self, target: &Node) {
+        for (id, name) in self.0.iter_mut().zip(SIGHT_POINT_NAMES) {
+            if id.take_if(|id| !id.lookup_validity()).is_some() {
+                godot_warn!(
+                    "{}: the node set as its {name} has been freed, so that point follows the collider. Set {name} to null before freeing it.",
+                    describe(target)
+                );
+            }
+        }
+    }
 }

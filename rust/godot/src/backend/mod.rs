@@ -3,7 +3,9 @@
 mod anchor;
 mod avoidance;
 pub mod body;
+mod calibration;
 mod figure;
+mod floors;
 mod ground;
 mod light;
 mod motion;
@@ -18,7 +20,11 @@ mod solids;
 mod space;
 mod surroundings;
 
-pub use light::{LightQuery, RenderLayers, meshes_in};
+pub use figure::Marks;
+pub use floors::{FloorFinder, characters_below};
+pub use light::{
+    LightQuery, RenderLayers, casts_shadow, is_shade_bright, meshes_in, meshes_of_collider,
+};
 pub use motion::Move;
 pub use navigation::is_on_mesh;
 pub use scene::Backend;

@@ -6,11 +6,18 @@ use godot::classes::PhysicsRayQueryParameters3D;
 use godot::prelude::*;
 use wary_core::Ray;
 
-use super::solids::{Passage, Solids};
+use super::solids::Solids;
 use crate::util::{from_vector, to_vector};
 
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub point: Vec3,
+    /// A collider that was made with no node has no id.
+    pub collider: Option<InstanceId>,
+}
+
 pub(super) struct ExcludingRayQuery {
-    query: Gd<PhysicsRayQueryParameters3D>,
+    pub query: Gd<PhysicsRayQueryParameters3D>,
     /// The solids' revision and count of character bodies when the query's exceptions were set.
     excepted: (u64, usize),
     /// The keys of a hit's collider and position.
@@ -28,13 +35,8 @@ impl ExcludingRayQuery {
         }
     }
 
-    /// Casts `ray` past every character's body. Returns what it meets and where.
-    pub fn cast(
-        &mut self,
-        within: &Node3D,
-        ray: &Ray,
-        solids: &mut Solids,
-    ) -> Option<(Passage, Vec3)> {
+    /// Casts `ray` past every character's body. Returns what it meets.
+    pub fn cast(&mut self, within: &Node3D, ray: &Ray, solids: &Solids) -> Option<Hit> {
         let query: &mut PhysicsRayQueryParameters3D = &mut self.query;
         let now = (solids.revision, solids.character_bodies().len());
         if std::mem::replace(&mut self.excepted, now) != now {
@@ -47,6 +49,6 @@ impl ExcludingRayQuery {
         let [collider, position] = &self.keys;
         let point = from_vector(hit.get(position)?.try_to().ok()?);
         let collider = InstanceId::try_from_i64(hit.get_or_nil(collider).try_to().ok()?);
-        Some((solids.judge(collider, ray), point))
+        Some(Hit { point, collider })
     }
 }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use smallvec::SmallVec;
 use wary_core::{Name, Ray};
 
-use super::ray_query::ExcludingRayQuery;
+use super::ray_query::{ExcludingRayQuery, Hit};
 use super::solids::{Passage, Solids};
 use crate::util::{from_vector, to_vector};
 
@@ -28,7 +28,7 @@ pub(super) struct Caster {
     revision: u64,
     query: ExcludingRayQuery,
     /// Where the query stopped the last ray, if it was the one to.
-    query_hit: Option<Vec3>,
+    query_hit: Option<Hit>,
 }
 
 impl Caster {
@@ -52,24 +52,57 @@ impl Caster {
         }
     }
 
-    /// Where the last ray was stopped. Ask only after one that was.
-    pub fn last_hit(&self) -> Option<Vec3> {
-        let own = || self.node.is_colliding().then(|| from_vector(self.node.get_collision_point()));
-        self.query_hit.or_else(own)
+    pub fn without_back_faces(mut self) -> Self {
+        self.node.set_hit_back_faces(false);
+        self.query.query.set_hit_back_faces(false);
+        self
+    }
+
+    /// What stops `ray`, and where.
+    pub fn hit(&mut self, ray: &Ray, solids: &mut Solids) -> Option<Hit> {
+        self.obstacle(ray, solids)?;
+        let own = || Hit {
+            point: from_vector(self.node.get_collision_point()),
+            collider: self.node.get_collider().map(|it| it.instance_id_unchecked()),
+        };
+        self.query_hit.or_else(|| self.node.is_colliding().then(own))
     }
 
     pub fn obstacle(&mut self, ray: &Ray, solids: &mut Solids) -> Option<Name> {
+        self.cast(ray, solids, Solids::judge)
+    }
+
+    /// Whether something on the render layers `casters` casts a shadow along `ray`.
+    pub fn is_shaded(&mut self, ray: &Ray, casters: u32, solids: &mut Solids) -> bool {
+        let judge = |solids: &mut Solids, collider: Option<InstanceId>, ray: &Ray| match solids
+            .judge(collider, ray)
+        {
+            Passage::Blocked(_) if collider.is_some_and(|id| !solids.casts_shadow(id, casters)) => {
+                Passage::Own
+            }
+            passage => passage,
+        };
+        self.cast(ray, solids, judge).is_some()
+    }
+
+    fn cast(
+        &mut self,
+        ray: &Ray,
+        solids: &mut Solids,
+        judge: impl Fn(&mut Solids, Option<InstanceId>, &Ray) -> Passage,
+    ) -> Option<Name> {
+        self.query_hit = None;
         let reach = ray.to - ray.from;
         // Godot would miss everything, which would read as clear sight.
         if !reach.length_squared().is_finite() {
             return Some("an impossible distance".into());
         }
         let node: &mut RayCast3D = &mut self.node;
-        self.query_hit = None;
         if !ray.blocked_by_characters && solids.character_bodies().len() > MOST_EXCEPTIONS {
             // Whatever else the ray passes is left to the node below, which can pass one thing after another.
-            if let (Passage::Blocked(name), point) = self.query.cast(node, ray, solids)? {
-                self.query_hit = Some(point);
+            let hit = self.query.cast(node, ray, solids)?;
+            if let Passage::Blocked(name) = judge(solids, hit.collider, ray) {
+                self.query_hit = Some(hit);
                 return Some(name);
             }
         }
@@ -94,14 +127,17 @@ impl Caster {
                 obstacle = None;
                 break;
             }
-            let passed =
-                match solids.judge(node.get_collider().map(|it| it.instance_id_unchecked()), ray) {
-                    Passage::Blocked(name) => {
-                        obstacle = Some(name);
-                        break;
-                    }
-                    passage => passage,
-                };
+            let passed = match judge(
+                solids,
+                node.get_collider().map(|it| it.instance_id_unchecked()),
+                ray,
+            ) {
+                Passage::Blocked(name) => {
+                    obstacle = Some(name);
+                    break;
+                }
+                passage => passage,
+            };
             let rid = node.get_collider_rid();
             node.add_exception_rid(rid);
             if matches!(passed, Passage::Own) {

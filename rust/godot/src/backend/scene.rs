@@ -9,8 +9,8 @@ use wary_core::door::{Door, Doorway};
 use wary_core::{BrainId, DoorId, MoverId, PartId, SensorId, SpaceId, TargetId};
 
 use super::anchor::Anchor;
-use super::body::{bounds_of, feet_of};
-use super::figure::Tracker;
+use super::body::{bounds_of, feet_of, is_mobile, vehicle_of};
+use super::figure::{Marks, Tracker};
 use super::motion::Driven;
 use super::scenery::Scenery;
 use super::solids::{Role, Solids};
@@ -27,6 +27,9 @@ pub struct Backend {
     /// The sensors that look along +Z.
     pub model_fronts: SecondaryMap<SensorId, bool>,
     pub routes: SecondaryMap<BrainId, Option<InstanceId>>,
+    pub marks: SecondaryMap<TargetId, Marks>,
+    /// The `RigidBody3D`s that carry sensors. They are decks, whose walls hide targets as any others do.
+    pub(super) decks: FxHashMap<PartId, InstanceId>,
     /// The markers of each guard's route when it last set out, and whether each is a `StealthWaypoint`.
     pub(super) markers: SecondaryMap<BrainId, Vec<(InstanceId, bool)>>,
     pub(super) anchors: ByPart<Anchor>,
@@ -39,6 +42,7 @@ pub struct Backend {
     /// Seconds of physics ticks, paused or not.
     pub(super) clock: f64,
     pub(super) dt: f32,
+    pub(super) drawn: f32,
 }
 
 impl Backend {
@@ -46,6 +50,12 @@ impl Backend {
     pub fn attach(&mut self, part: PartId, node: &Gd<Node>, body: &Gd<Node>, role: Role) {
         self.solids.assign(part, Some(body), role);
         self.expect_space(node);
+        let is_sensor = matches!(part, PartId::Sensor(_));
+        self.decks.remove(&part);
+        self.decks.extend(
+            is_sensor.then(|| vehicle_of(body)).flatten().map(|it| (part, it.instance_id())),
+        );
+        let has_neck = is_sensor && is_mobile(body);
         let body = body.clone().try_cast::<Node3D>().ok();
         let mut feet_below_origin = 0.0;
         if let (PartId::Brain(_) | PartId::Mover(_), Some(body)) = (part, &body) {
@@ -58,9 +68,10 @@ impl Backend {
             driven.probe = None;
         }
         let has_reach = matches!(part, PartId::Brain(_) | PartId::Target(_));
-        let bounds = body.as_ref().filter(|_| has_reach).and_then(bounds_of);
+        let bounds = body.as_ref().filter(|_| has_reach || has_neck).and_then(bounds_of);
         let anchor = Anchor {
             girth: bounds.map_or(0.0, |it| from_vector(it.size).with_y(0.0).length() / 2.0),
+            clearance: bounds.filter(|_| has_neck).map(|it| it.size.x.min(it.size.z) / 2.0),
             node: node.clone(),
             spatial: node.clone().try_cast().ok(),
             body,
@@ -86,6 +97,7 @@ impl Backend {
     /// A part that has left the tree has not come back.
     pub fn detach(&mut self, part: PartId) {
         self.drop_anchor(part);
+        self.decks.remove(&part);
         self.solids.assign(part, None, Role::Prop);
     }
 
@@ -123,6 +135,9 @@ impl Backend {
             self.scenery.probes.all().filter(|(id, _)| !self.spaces.contains_key(id));
         let mut nodes: Vec<Gd<Node>> =
             lonely_probes.map(|(_, probe)| probe.clone().upcast()).collect();
+        let lonely_exposures =
+            self.scenery.exposures.all().filter(|(id, _)| !self.spaces.contains_key(id));
+        nodes.extend(lonely_exposures.map(|(_, exposure)| exposure.clone().upcast()));
         if self.spaces.len() < before {
             // Another viewport may share the world of one that has gone.
             let anchors = self.anchors.keys().filter_map(|part| self.anchors.get(part));
@@ -137,7 +152,8 @@ impl Backend {
         self.spaces.insert(id, space);
     }
 
-    pub fn begin_tick(&mut self, dt: f32) {
+    pub fn begin_tick(&mut self, dt: f32, drawn: f32) {
+        self.drawn = drawn;
         self.rays = 0;
         self.dt = dt;
         self.clock += f64::from(dt);

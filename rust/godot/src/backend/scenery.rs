@@ -1,19 +1,27 @@
 //! The lamps, bakes, zones and markers in the tree, found without any help from the game.
 
+use std::collections::hash_map::Entry;
+
 use glam::Vec3;
 use godot::classes::{Light3D, LightmapGi, World3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wary_core::light::{LightReading, Lighting};
+use wary_core::light::{Lamp, LightReading, Lighting};
+use wary_core::sight::SoftCovers;
 use wary_core::{Name, SpaceId};
 
 use super::light::{Bakes, Lamps, LightQuery, ambient};
 use crate::registry::inbox;
-use crate::scenery::{StealthCover, StealthLightProbe, StealthLightZone, StealthSkyLight};
-use crate::util::{Watch, alive, below, from_key, from_vector, name_of, space_of};
+use crate::scenery::{
+    StealthCover, StealthExposure, StealthLightProbe, StealthLightZone, StealthSkyLight,
+    StealthSoftCover, StealthSurface,
+};
+use crate::util::{Watch, alive, below, from_key, from_vector, name_of, space_of, to_key};
 
-const CLASSES: [&str; 6] = [
+const CLASSES: [&str; 8] = [
+    "StealthExposure",
+    "StealthSoftCover",
     "Light3D",
     "LightmapGI",
     "StealthLightZone",
@@ -61,6 +69,11 @@ pub struct Scenery {
     sky_lights: Listed<StealthSkyLight>,
     pub(super) probes: Listed<StealthLightProbe>,
     covers: Listed<StealthCover>,
+    pub(super) exposures: Listed<StealthExposure>,
+    pub(super) soft_covers: SoftCovers,
+    /// The surfaces that apply to each node's colliders, and the node that each surface applies to.
+    surfaces: FxHashMap<InstanceId, SmallVec<[Gd<StealthSurface>; 1]>>,
+    surface_holders: FxHashMap<InstanceId, InstanceId>,
     /// Skies that have been complained of.
     unknown_skies: Vec<InstanceId>,
 }
@@ -93,6 +106,9 @@ impl Scenery {
             _ @ StealthSkyLight => true,
             _ @ StealthLightProbe => true,
             _ @ StealthCover => true,
+            _ @ StealthExposure => true,
+            _ @ StealthSoftCover => true,
+            _ @ StealthSurface => true,
             _ => false,
         };
         if !is_wanted || self.known.contains_key(&node.instance_id()) {
@@ -107,12 +123,38 @@ impl Scenery {
             sky @ StealthSkyLight => self.sky_lights.add(space, sky),
             cover @ StealthCover => self.covers.add(space, cover),
             probe @ StealthLightProbe => self.probes.add(space, probe),
+            exposure @ StealthExposure => self.exposures.add(space, exposure),
+            cover @ StealthSoftCover => self.read_soft_cover(cover.instance_id()),
+            surface @ StealthSurface => self.add_surface(surface),
         }
+    }
+
+    fn add_surface(&mut self, surface: Gd<StealthSurface>) {
+        let Some(holder) = surface.bind().holder().map(|it| it.instance_id()) else { return };
+        self.surface_holders.insert(surface.instance_id(), holder);
+        self.surfaces.entry(holder).or_default().push(surface);
+    }
+
+    pub(super) fn has_surfaces(&self) -> bool {
+        !self.surfaces.is_empty()
+    }
+
+    /// That of the first in a collider's `lineage` to have one.
+    pub(super) fn surface_of(&self, lineage: &[InstanceId]) -> Option<&Gd<StealthSurface>> {
+        lineage.iter().find_map(|node| self.surfaces.get(node)?.first())
+    }
+
+    pub fn read_soft_cover(&mut self, id: InstanceId) {
+        let node = alive::<StealthSoftCover>(id)
+            .filter(|it| self.known.contains_key(&id) && it.is_inside_tree());
+        let cover = node.and_then(|it| it.bind().as_placed().filter(|_| it.bind().enabled));
+        self.soft_covers.set(to_key(id), cover);
     }
 
     pub fn rename(&mut self, id: InstanceId) {
         if let (Some((name, _)), Some(node)) = (self.known.get_mut(&id), alive::<Node>(id)) {
             *name = name_of(&node);
+            self.read_soft_cover(id);
         }
     }
 
@@ -125,29 +167,58 @@ impl Scenery {
             self.sky_lights.remove(id);
             self.probes.remove(id);
             self.covers.remove(id);
+            self.exposures.remove(id);
+            self.soft_covers.set(to_key(id), None);
+        }
+        if let Some(holder) = self.surface_holders.remove(&id)
+            && let Entry::Occupied(mut listed) = self.surfaces.entry(holder)
+        {
+            listed.get_mut().retain(|it| it.instance_id_unchecked() != id);
+            if listed.get().is_empty() {
+                listed.remove();
+            }
         }
     }
 
-    /// `is_blocked` answers a shadow ray from a lamp to a point.
+    /// `is_blocked` answers a shadow ray from a lamp to a point, given the render layers that cast its shadows.
     pub fn read_light(
         &mut self,
         query: &LightQuery,
-        is_blocked: impl FnMut(Vec3, Vec3) -> bool,
+        mut is_blocked: impl FnMut(Vec3, Vec3, u32) -> bool,
     ) -> LightReading {
         let Some(world) = from_key(query.space.0).and_then(alive::<World3D>) else {
             return LightReading::default();
         };
         let name = |id| self.known.get(&id).map(|(name, _)| name.clone()).unwrap_or_default();
         let exposure = ambient::physical_exposure(&world);
-        let lamps = self.lamps.near(query, exposure, name);
+        let (lamps, casters) = self.lamps.near(query, exposure, name);
         let stored_sky = self.sky_lights.on(query.space).next().and_then(|sky| sky.bind().light());
-        let ambient = ambient::light_of(&world, exposure, stored_sky, &mut self.unknown_skies);
+        let ambient =
+            ambient::light_of(&world, exposure, stored_sky, Some(&mut self.unknown_skies));
         let bakes: SmallVec<[_; 4]> =
             self.lightmaps.on(query.space).filter_map(|lightmap| self.bakes.of(lightmap)).collect();
         let read_zone = |zone: &Gd<StealthLightZone>| zone.bind().to_zone(name(zone.instance_id()));
         let zones: SmallVec<[_; 16]> = self.zones.on(query.space).filter_map(read_zone).collect();
-        Lighting { lamps: &lamps, ambient, bakes: &bakes, zones: &zones, scale: query.scale }
-            .read(query.points, is_blocked)
+        let scale = self.exposures.on(query.space).next().and_then(|it| it.bind().scale_in_use());
+        Lighting {
+            lamps: &lamps,
+            ambient,
+            bakes: &bakes,
+            zones: &zones,
+            scale: scale.unwrap_or(query.scale),
+        }
+        .read_by_lamp(query.points, |lamp, from, to| is_blocked(from, to, casters[lamp]))
+    }
+
+    pub(super) fn carried_lamps(
+        &self,
+        space: SpaceId,
+        body: &Node,
+        place: Vec3,
+    ) -> Option<Vec<Lamp>> {
+        let exposure = ambient::physical_exposure(&alive(from_key(space.0)?)?);
+        let name = |id| self.known.get(&id).map(|(name, _)| name.clone()).unwrap_or_default();
+        Some(self.lamps.carried_by(body, place, exposure, name))
     }
 
     pub fn cover(&self, space: SpaceId) -> Vec<Vec3> {

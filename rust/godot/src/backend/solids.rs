@@ -4,10 +4,12 @@ use godot::classes::{
     AnimatableBody3D, CollisionObject3D, MeshInstance3D, PhysicsBody3D, StaticBody3D,
 };
 use godot::prelude::*;
+use once_cell::unsync::OnceCell;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wary_core::{Name, PartId, Ray};
 
+use super::light::{casts_shadow, meshes_of_collider};
 use crate::registry::inbox;
 use crate::util::{Watch, alive, from_key, is, name_of, self_and_ancestors};
 
@@ -21,7 +23,7 @@ pub enum Role {
 
 pub(super) enum Passage {
     Blocked(Name),
-    /// It is at one end of this ray.
+    /// It is at one end of this ray, or is passed by this ray alone for another reason.
     Own,
     Character,
 }
@@ -35,6 +37,8 @@ struct Known {
     is_fixed: bool,
     /// Its name is its parent's, since it is that mesh's body.
     stands_for_parent: bool,
+    /// These are found when a shadow ray first meets it.
+    meshes: OnceCell<Vec<InstanceId>>,
     _exit: Option<Watch>,
 }
 
@@ -122,6 +126,19 @@ impl Solids {
         passage
     }
 
+    /// Whether a collider that has been judged casts the shadow of a lamp whose caster mask is `casters`.
+    pub(super) fn casts_shadow(&self, collider: InstanceId, casters: u32) -> bool {
+        let find = || alive(collider).map_or(Vec::new(), |it| meshes_of_collider(&it));
+        self.known
+            .get(&collider)
+            .is_none_or(|it| casts_shadow(it.meshes.get_or_init(find), casters))
+    }
+
+    /// A collider that has been judged, and then its ancestors.
+    pub(super) fn lineage(&self, collider: Option<InstanceId>) -> &[InstanceId] {
+        collider.and_then(|id| self.known.get(&id)).map_or(&[], |it| &it.lineage)
+    }
+
     pub(super) fn name(&mut self, collider: InstanceId) -> Option<Name> {
         self.learn(collider);
         Some(self.known.get(&collider)?.name.clone())
@@ -145,6 +162,7 @@ impl Known {
         let is_static = is::<StaticBody3D>(&node) && !is::<AnimatableBody3D>(&node);
         Self {
             stands_for_parent: mesh.is_some(),
+            meshes: OnceCell::new(),
             name: if let (Some(mesh), true) = (mesh, is_nameless) {
                 name_of(&mesh)
             } else {

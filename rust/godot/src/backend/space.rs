@@ -14,7 +14,10 @@ pub struct Space {
     /// This one is for sensors whose sight other characters block.
     pub(super) strict_sight: Caster,
     /// It starts at the lamp, and passes out of any housing around the bulb as the lamp's light does.
+    /// Sound uses it too, to go on from one face to the next.
     pub(super) shadows: Caster,
+    /// It meets only the outsides of solids.
+    pub(super) fronts: Caster,
     /// A body that is in no world, which only Godot Physics needs.
     dummy: Option<Rid>,
 }
@@ -30,6 +33,7 @@ impl Space {
             sight: Caster::new(&mut parent, "WarySight", true),
             strict_sight: Caster::new(&mut parent, "WaryStrictSight", true),
             shadows: Caster::new(&mut parent, "WaryShadows", false),
+            fronts: Caster::new(&mut parent, "WaryFronts", false).without_back_faces(),
             dummy: is_godot_physics.then(|| PhysicsServer3D::singleton().body_create()),
         })
     }
@@ -47,7 +51,9 @@ impl Space {
 
     /// Whether its rays are still cast in `space`. If not, what is left of it is freed.
     pub(super) fn still_shows(&mut self, space: SpaceId) -> bool {
-        let casters = [&mut self.sight.node, &mut self.strict_sight.node, &mut self.shadows.node];
+        let casters =
+            [&mut self.sight, &mut self.strict_sight, &mut self.shadows, &mut self.fronts]
+                .map(|it| &mut it.node);
         let intact = casters.iter().all(|node| node.is_instance_valid());
         let shows = intact && casters[0].is_inside_tree() && space_of(casters[0]) == Some(space);
         if !shows {

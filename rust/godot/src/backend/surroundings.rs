@@ -5,10 +5,10 @@ use godot::classes::{CharacterBody3D, PhysicsBody3D};
 use godot::prelude::*;
 use smallvec::SmallVec;
 use wary_core::brain::Route;
-use wary_core::light::LightReading;
+use wary_core::light::{Lamp, LightReading};
 use wary_core::{
-    Body, BrainId, EvidenceId, Figure, Marker, Name, PartId, Pose, Ray, SensorId, SpaceId,
-    Surroundings, TargetId,
+    Body, BrainId, Build, EvidenceId, Figure, Marker, Name, PartId, Pose, Ray, SensorId, SpaceId,
+    Surroundings, TargetId, Wall,
 };
 
 use super::body::{body_of, hulls_of};
@@ -35,7 +35,57 @@ impl Surroundings for Backend {
         let anchor = self.anchors.get(PartId::Target(target))?;
         let marker = anchor.spatial.as_ref()?;
         let body = anchor.body.as_ref().unwrap_or(marker);
-        Some(self.trackers.entry(target)?.or_default().figure(target, body, marker, self.dt))
+        let tracker = self.trackers.entry(target)?.or_default();
+        let is_deck = |vehicle| self.decks.values().any(|deck| *deck == vehicle);
+        let figure = tracker.figure(target, body, marker, is_deck, self.dt);
+        if let Some(marks) = self.marks.get_mut(target) {
+            marks.drop_freed(marker);
+            tracker.build.marks = marks.offsets(figure.feet);
+        }
+        Some(figure)
+    }
+
+    fn build(&mut self, target: TargetId) -> Build {
+        self.trackers.get(target).map(|it| it.build).unwrap_or_default()
+    }
+
+    fn seconds_drawn(&mut self) -> Option<f32> {
+        Some(self.drawn)
+    }
+
+    fn neck(&mut self, sensor: SensorId, eye: Vec3) -> Option<Vec3> {
+        self.anchors.get(PartId::Sensor(sensor))?.neck(eye)
+    }
+
+    fn carried_lamps(&mut self, space: SpaceId, body: Body, place: Vec3) -> Vec<Lamp> {
+        let body = from_key(body.0).and_then(alive::<Node>);
+        body.and_then(|body| self.scenery.carried_lamps(space, &body, place)).unwrap_or_default()
+    }
+
+    fn soft_cover(&mut self, ray: &Ray) -> Option<Name> {
+        self.scenery.soft_covers.stop(ray).map(|(name, _)| name.clone())
+    }
+
+    fn wall(&mut self, ray: &Ray) -> Option<Wall> {
+        self.rays += 1;
+        let hit = self.spaces.get_mut(&ray.stage)?.shadows.hit(ray, &mut self.solids)?;
+        let surface = self.scenery.surface_of(self.solids.lineage(hit.collider));
+        Some(Wall::new(hit.point, surface.and_then(|it| it.bind().share_passed())))
+    }
+
+    fn wall_front(&mut self, ray: &Ray) -> Option<Vec3> {
+        self.rays += 1;
+        Some(self.spaces.get_mut(&ray.stage)?.fronts.hit(ray, &mut self.solids)?.point)
+    }
+
+    fn step_scale(&mut self, ray: &Ray) -> f32 {
+        let Some(space) = self.spaces.get_mut(&ray.stage).filter(|_| self.scenery.has_surfaces())
+        else {
+            return 1.0;
+        };
+        self.rays += 1;
+        let floor = space.shadows.hit(ray, &mut self.solids).and_then(|hit| hit.collider);
+        self.scenery.surface_of(self.solids.lineage(floor)).map_or(1.0, |it| it.bind().underfoot())
     }
 
     fn evidence(&mut self, evidence: EvidenceId) -> Option<Vec3> {
@@ -136,10 +186,16 @@ impl Backend {
         self.spaces.contains_key(&space)
     }
 
-    /// Where a ray that passes through characters is stopped.
+    /// Where a ray that passes through characters meets a solid.
     pub fn hit(&mut self, ray: &Ray) -> Option<Vec3> {
-        self.obstacle(ray)?;
-        self.spaces.get(&ray.stage)?.sight.last_hit()
+        self.rays += 1;
+        Some(self.spaces.get_mut(&ray.stage)?.sight.hit(ray, &mut self.solids)?.point)
+    }
+
+    /// Where a line of sight ends, at a solid or in soft cover.
+    pub fn end_of_sight(&mut self, ray: &Ray) -> Option<Vec3> {
+        let haze = self.scenery.soft_covers.stop(ray).map(|(_, at)| at);
+        self.hit(&Ray { to: haze.unwrap_or(ray.to), ..*ray }).or(haze)
     }
 
     pub fn measure_probes(&mut self) {
@@ -167,11 +223,11 @@ impl Backend {
         };
         let query =
             LightQuery { space, points, layers, scale: self.settings.light, clock: self.clock };
-        self.scenery.read_light(&query, |from, to| {
+        self.scenery.read_light(&query, |from, to, casters| {
             let ray =
                 Ray { ends: [None, body], ..Ray::new(space, from, to, self.settings.shadow_mask) };
             self.rays += 1;
-            shadows.obstacle(&ray.short_of_surface(), &mut self.solids).is_some()
+            shadows.is_shaded(&ray.short_of_surface(), casters, &mut self.solids)
         })
     }
 }

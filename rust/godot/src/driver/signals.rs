@@ -106,6 +106,13 @@ impl Signals {
         use PartId::{Brain, Door, Mover};
         let node = |body: Option<Body>| from_key(body?.0);
         let (part, signal, payload) = match notice {
+            Notice::UnknownFaction(name, nearest) => {
+                return godot_warn!(
+                    "Wary: a relation or a disguise names the faction {:?}, which no sensor or target has had. The nearest is {:?}: check the spelling, unless they are yet to be spawned.",
+                    name.as_str(),
+                    nearest.as_str()
+                );
+            }
             Notice::WaypointReached(id, key) => {
                 (Brain(id), "waypoint_reached", Payload::Node(from_key(key)))
             }

@@ -1,6 +1,6 @@
 //! The one tick that moves every guard on, after the game's own nodes have moved.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use godot::prelude::*;
 
@@ -23,6 +23,8 @@ struct Ticker {
 
 thread_local! {
     static TICKER: RefCell<Option<Ticker>> = const { RefCell::new(None) };
+    /// The seconds that the frames since the last tick stood for.
+    static DRAWN: Cell<f32> = const { Cell::new(0.0) };
 }
 
 pub fn drive(mut tree: Gd<SceneTree>) {
@@ -43,6 +45,12 @@ pub fn drive(mut tree: Gd<SceneTree>) {
         "physics_frame",
         &Callable::from_fn("wary_schedule_tick", move |_| deferred.call_deferred(&[])),
     );
+    let root = tree.get_root().map(|it| it.instance_id());
+    let count_frame = move |_: &[&Variant]| {
+        let seconds = root.and_then(alive::<Node>).map_or(0.0, |it| it.get_process_delta_time());
+        DRAWN.set(DRAWN.get() + seconds as f32);
+    };
+    tree.connect("process_frame", &Callable::from_fn("wary_count_frame", count_frame));
     let (tree, moves, signals) = (tree.instance_id(), Vec::new(), Signals::default());
     TICKER.set(Some(Ticker { tree, added, has_scanned: false, run, moves, signals }));
 }
@@ -73,7 +81,7 @@ impl Ticker {
         }
         let dt = root.get_physics_process_delta_time() as f32;
         with(|runtime| {
-            runtime.tick(&tree, dt, &mut self.moves);
+            runtime.tick(&tree, dt, DRAWN.take(), &mut self.moves);
             runtime.drain_notices(|notice, registry, backend| {
                 self.signals.add_notice(notice, registry, backend)
             });

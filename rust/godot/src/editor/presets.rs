@@ -29,7 +29,7 @@ pub struct StealthPresets {
 impl StealthPresets {
     #[func]
     fn choose(&self, index: i64, part: InstanceId) {
-        if let Some(name) = Profile::preset_names().get(index as usize) {
+        if let Some(name) = Profile::presets().nth(index as usize) {
             let preset = Profile::preset(name).map_err(|problem| problem.to_string());
             return report(preset.and_then(|preset| apply(part, preset, name)));
         }
@@ -72,7 +72,7 @@ impl StealthPresets {
         apply.set_text("Apply Preset");
         apply.set_tooltip_text("Set the tuning of this guard's sensors, awareness and brain.");
         if let Some(mut menu) = apply.get_popup() {
-            for (index, name) in (0..).zip(Profile::preset_names()) {
+            for (index, name) in (0..).zip(Profile::presets()) {
                 menu.add_item(&GString::from(name).capitalize());
                 menu.set_item_tooltip(index, Profile::preset(name).map_or("", |it| &it.notes));
             }

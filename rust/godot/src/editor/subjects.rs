@@ -10,20 +10,22 @@ use rustc_hash::FxHashMap;
 use wary_core::drawing::{Drawing, Fixture, Label, SensorPlan, Subject};
 use wary_core::hearing::Step;
 use wary_core::light::LightReading;
-use wary_core::target::{Appearance, Gait};
 use wary_core::{Name, Ray};
 
-use crate::backend::body::{body_of, bounds_of, feet_of};
-use crate::backend::{LightQuery, RenderLayers, Scenery};
+use crate::backend::body::{body_of, bounds_of, build_of, colliders_of, feet_of};
+use crate::backend::{LightQuery, RenderLayers, Scenery, casts_shadow, meshes_of_collider};
 use crate::nodes::{PerceptionSensor, StealthBrain, StealthDoor, StealthTarget, Tuned};
 use crate::scenery::{
-    StealthCover, StealthLightProbe, StealthLightZone, StealthRoute, StealthWaypoint,
+    StealthCover, StealthLightProbe, StealthLightZone, StealthRoute, StealthSoftCover,
+    StealthSurface, StealthWaypoint,
 };
 use crate::util::{
-    Settings, child_of, from_vector, guard_above, noise_radius, pose_of, space_of, to_vector,
+    Settings, child_of, from_vector, guard_above, is, noise_radius, pose_of, space_of, to_vector,
 };
 
-pub const DRAWN_CLASSES: [&str; 9] = [
+pub const DRAWN_CLASSES: [&str; 11] = [
+    "StealthSoftCover",
+    "StealthSurface",
     "StealthDoor",
     "StealthWaypoint",
     "PerceptionSensor",
@@ -74,6 +76,12 @@ impl SceneReader {
                 let marker = waypoint.bind().to_marker();
                 Drawn::Fixture(Fixture::Waypoint { at, pause: marker.pause?, activity: marker.activity })
             },
+            cover @ StealthSoftCover => {
+                Drawn::Fixture(Fixture::SoftCover { cover: cover.bind().as_placed()?, enabled: cover.bind().enabled })
+            },
+            surface @ StealthSurface => {
+                Drawn::Fixture(Fixture::Surface { at, step_scale: surface.bind().underfoot(), muffling: surface.bind().share_passed() })
+            },
             _ => Drawn::Subject(self.subject_of(node, at)?),
         })
     }
@@ -110,7 +118,7 @@ impl SceneReader {
 
         let mut physics = probe.get_world_3d()?.get_direct_space_state()?;
         let mask = self.settings.shadow_mask;
-        let is_blocked = |from, to| {
+        let is_blocked = |from, to, casters| {
             let ray = Ray::new(space, from, to, mask).short_of_surface();
             let mut query = PhysicsRayQueryParameters3D::new_gd();
             query.set_from(to_vector(ray.from));
@@ -118,11 +126,17 @@ impl SceneReader {
             query.set_collision_mask(mask);
             // As in a game, characters cast no shadow.
             let mut passed = Array::new();
-            while let Some(body) = physics.intersect_ray(&query).get("collider") {
-                let Ok(character) = body.try_to::<Gd<CharacterBody3D>>() else {
-                    return true;
+            while let hit = physics.intersect_ray(&query)
+                && let Some((body, rid)) = hit.get("collider").zip(hit.get("rid"))
+            {
+                let shades = |body: Gd<Node>| {
+                    !is::<CharacterBody3D>(&body)
+                        && casts_shadow(&meshes_of_collider(&body), casters)
                 };
-                passed.push(character.get_rid());
+                if body.try_to().map_or(true, shades) {
+                    return true;
+                }
+                passed.push(rid.try_to::<Rid>().unwrap_or(Rid::Invalid));
                 query.set_exclude(&passed);
                 if passed.len() == MOST_PASSES {
                     break;
@@ -140,12 +154,22 @@ impl SceneReader {
 fn figure(target: &Gd<StealthTarget>) -> Option<Subject> {
     let body = body_of(&target.get_parent()?).try_cast::<Node3D>().ok();
     let bounds = body.as_ref().and_then(bounds_of);
-    let feet = body.zip(bounds).map_or(target.get_global_position(), |(it, _)| feet_of(&it));
-    let height = target.bind().tuning().height_with(bounds.map(|bounds| bounds.size.y));
-    let figure =
-        Appearance { height, ..Appearance::person(from_vector(feet), false, Gait::Walk, 1.0) };
-    let noises =
-        TARGET_NOISES.iter().filter_map(|it| Some((Name::from(*it), noise_radius(it).ok()?)));
+    let colliders: Vec<_> = body.iter().flat_map(|it| colliders_of(it)).collect();
+    let feet =
+        from_vector(body.zip(bounds).map_or(target.get_global_position(), |(it, _)| feet_of(&it)));
+    let (target, mut build) = (target.bind(), build_of(&colliders, bounds));
+    build.marks = target.marks().offsets(feet);
+    let figure = target.tuning().appearance(feet, bounds.map(|it| it.size.y), &build);
+    let scale = |kind| {
+        if Step::ALL.iter().any(|step| step.kind() == kind) {
+            target.tuning().noise_scale
+        } else {
+            1.0
+        }
+    };
+    let noises = TARGET_NOISES
+        .iter()
+        .filter_map(|it| Some((Name::from(*it), noise_radius(it).ok()? * scale(*it))));
     Some(Subject::Target(figure, noises.collect()))
 }
 

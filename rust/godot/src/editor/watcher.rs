@@ -12,6 +12,7 @@ use godot::prelude::*;
 
 use super::common::scaled;
 use super::gizmo::StealthGizmo;
+use super::lab::exposure::calibrate_if_asked;
 use super::subjects::{DRAWN_CLASSES, SharedReader};
 use crate::debugging::labels::StealthLabels;
 use crate::debugging::pace::Pace;
@@ -124,6 +125,10 @@ impl StealthSceneWatcher {
                 if has_warnings(&node) { node.call(WARNINGS, &[]) } else { Variant::nil() };
             if warnings != warned {
                 node.call_deferred("update_configuration_warnings", &[]);
+            }
+            if let Ok(exposure) = node.clone().try_cast() {
+                let mut owner = self.base_mut();
+                calibrate_if_asked(exposure, &mut owner);
             }
             if let Ok(mut node) = node.try_cast::<Node3D>() {
                 let gizmos = node.get_gizmos();

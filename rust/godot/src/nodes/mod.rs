@@ -7,6 +7,7 @@ mod door;
 mod evidence;
 mod mover;
 mod noise;
+mod relation;
 mod replica;
 mod sensor;
 mod server;
@@ -19,6 +20,8 @@ pub use brain::StealthBrain;
 pub use door::StealthDoor;
 pub use mover::StealthMover;
 pub use noise::StealthNoise;
+#[cfg(feature = "editor")]
+pub use relation::StealthRelation;
 pub use sensor::{PerceptionSensor, sensors_of};
 pub use server::StealthServer;
 #[cfg(feature = "editor")]

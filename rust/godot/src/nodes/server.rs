@@ -2,11 +2,14 @@ use godot::classes::Engine;
 use godot::global::Error;
 use godot::prelude::*;
 use wary_core::Command;
+use wary_core::faction::Relation;
 use wary_core::hearing::{LOUDEST, Noise};
 use wary_core::save::SaveError;
 use wary_core::tuning::{Limits, Value};
 
 use super::door::StealthDoor;
+use super::relation::{checked_kind, checked_pair};
+use crate::registry::inbox::{self, Change};
 use crate::runtime::{self, Runtime};
 use crate::util::{
     Property, alive, arguments, describe, noise_radius, on_main_thread, require_main_thread,
@@ -16,7 +19,7 @@ use crate::util::{
 /// The warning about a load names at most this many of those that it skipped.
 const SKIPPED_NAMED: usize = 10;
 
-/// What belongs to no node: making noises, saving and loading. It is a singleton: call `StealthServer.make_noise(self, 8.0)` from anywhere.
+/// What belongs to no node: making noises, relations between factions, saving and loading. It is a singleton: call `StealthServer.make_noise(self, 8.0)` from anywhere.
 ///
 /// A noise made by a [StealthTarget]'s parent, or by a node below it, counts against that target. One made by a guard is not heard
 /// by its own faction. Any other is nobody's, and draws guards without giving anyone away.
@@ -29,6 +32,42 @@ pub struct StealthServer {
 
 #[godot_api]
 impl StealthServer {
+    /// They see and hear each other. Different factions start so.
+    #[constant]
+    const RELATION_HOSTILE: i64 = Relation::Hostile as i64;
+    /// They take no notice of each other.
+    #[constant]
+    const RELATION_NEUTRAL: i64 = Relation::Neutral as i64;
+    /// They take no notice of each other, and answer each other's calls.
+    #[constant]
+    const RELATION_ALLY: i64 = Relation::Ally as i64;
+
+    /// Sets how two factions treat each other, both ways, until it is set again. It outlasts the scene, and is saved.
+    /// Whoever hurts a guard is its target all the same. A [StealthRelation] does this with no code.
+    #[func]
+    fn set_relation(&self, a: StringName, b: StringName, relation: i64) {
+        let pair = checked_pair(&a, &b).ok_or_else(|| {
+            format!("set_relation() was given \"{a}\" and \"{b}\": pass two different factions")
+        });
+        if let Some(([a, b], relation)) =
+            report(pair.and_then(|pair| Ok((pair, checked_kind(relation)?))))
+        {
+            inbox::post(Change::Relate(a, b, relation));
+        }
+    }
+
+    /// How two factions treat each other. A faction is its own ally.
+    #[func]
+    fn get_relation(&self, a: StringName, b: StringName) -> i64 {
+        if let Some(root) = godot::init::is_main_thread().then(root).flatten() {
+            inbox::open(&root);
+        }
+        let relation = runtime::with(|runtime| {
+            runtime.world().relations().between(&a.to_string(), &b.to_string())
+        });
+        relation.unwrap_or_default() as i64
+    }
+
     /// Makes a noise where `source` is, which carries `radius` metres in the open. Guards hear it in the next physics tick.
     #[func]
     fn make_noise(&self, source: Variant, radius: f64, #[opt(default = "")] kind: StringName) {
@@ -173,10 +212,13 @@ fn place_noise(
     let point = point.or_else(own_position);
     let point = point.ok_or_else(|| format!("{method}(){} has no position: pass a Node3D that is in the scene, or use make_noise_at()", by()))?;
     let origin = arguments::point(point, method)?;
-    let tree = || Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok();
-    let within = present.or_else(|| Some(tree()?.get_root()?.upcast()));
+    let within = present.or_else(root);
     let space = within.and_then(|node| space_of(&node));
     Ok(space.map(|stage| Noise { stage, origin, radius, ..Noise::default() }))
+}
+
+fn root() -> Option<Gd<Node>> {
+    Some(Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?.upcast())
 }
 
 fn attribute(noise: &mut Noise, source: &Gd<Node>, runtime: &Runtime) {

@@ -5,8 +5,8 @@ use wary_core::tuning::GaitSetting;
 use wary_core::{Command, PartId};
 
 use super::tuned::tuned_node;
-use crate::backend::meshes_in;
-use crate::util::warnings;
+use crate::backend::{Marks, is_shade_bright, meshes_in};
+use crate::util::{alive, warnings};
 
 wary_core::target_tunables!(tuned_node! {
     /// Marks its parent as something that guards notice.
@@ -18,6 +18,23 @@ wary_core::target_tunables!(tuned_node! {
         #[export]
         #[var(set = set_save_id)]
         save_id: GString,
+        marks: Marks,
+    }
+
+    last {
+        #[export_group(name = "Sight Points")]
+        /// A bone or a leaning camera to be seen in place of the head's usual point.
+        #[export]
+        #[var(get = get_head, set = set_head)]
+        head: PhantomVar<Option<Gd<Node3D>>>,
+        /// The same for the chest, which also decides whether the target is in range and in the cone.
+        #[export]
+        #[var(get = get_chest, set = set_chest)]
+        chest: PhantomVar<Option<Gd<Node3D>>>,
+        /// The same for the feet. Footsteps and the last known position stay at the bottom of the collider.
+        #[export]
+        #[var(get = get_feet, set = set_feet)]
+        feet: PhantomVar<Option<Gd<Node3D>>>,
     }
 
     impl {
@@ -38,6 +55,36 @@ wary_core::target_tunables!(tuned_node! {
         fn set_save_id(&mut self, save_id: GString) {
             self.save_id = save_id;
             self.configure();
+        }
+
+        #[func]
+        fn get_head(&self) -> Option<Gd<Node3D>> {
+            self.marks.0[0].and_then(alive)
+        }
+
+        #[func]
+        fn set_head(&mut self, node: Option<Gd<Node3D>>) {
+            self.set_mark(0, node);
+        }
+
+        #[func]
+        fn get_chest(&self) -> Option<Gd<Node3D>> {
+            self.marks.0[1].and_then(alive)
+        }
+
+        #[func]
+        fn set_chest(&mut self, node: Option<Gd<Node3D>>) {
+            self.set_mark(1, node);
+        }
+
+        #[func]
+        fn get_feet(&self) -> Option<Gd<Node3D>> {
+            self.marks.0[2].and_then(alive)
+        }
+
+        #[func]
+        fn set_feet(&mut self, node: Option<Gd<Node3D>>) {
+            self.set_mark(2, node);
         }
     }
 });
@@ -75,15 +122,33 @@ impl StealthTarget {
                     self.misses_baked_light().unwrap_or(false),
                     "Guards count the baked light probes, but no mesh here shows them. Set the meshes' GI Mode to Dynamic.",
                 ),
+                (
+                    self.tuning.light_override < 0.0
+                        && self.base().is_inside_tree()
+                        && is_shade_bright(&self.base()).unwrap_or(false),
+                    "Sun and shade both count as fully lit in this level, so shadows hide nobody. Add a StealthExposure and press Calibrate.",
+                ),
             ]
         })
     }
 }
 
 impl StealthTarget {
+    pub fn marks(&self) -> Marks {
+        self.marks
+    }
+
+    fn set_mark(&mut self, point: usize, node: Option<Gd<Node3D>>) {
+        self.marks.0[point] = node.map(|it| it.instance_id());
+        self.configure();
+    }
+
     fn configure(&self) {
+        // One that has been freed has had its warning.
+        let marks = Marks(self.marks.0.map(|id| id.filter(|it| it.lookup_validity())));
         let (tuning, save_id) = (self.tuning.clone(), self.save_id.to_string());
         self.member.send(move |runtime, id| {
+            runtime.backend_mut().marks.insert(id, marks);
             runtime.apply(Command::TuneTarget(id, tuning));
             runtime.set_save_id(PartId::Target(id), save_id.into());
         });

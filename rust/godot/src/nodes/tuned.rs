@@ -1,7 +1,8 @@
 //! Declares a node whose properties are one of the core's lists of tunables.
 
-use godot::obj::{Bounds, GodotClass, bounds};
-use wary_core::tuning::Tuning;
+use godot::classes::{Engine, Node};
+use godot::obj::{Bounds, Gd, GodotClass, Singleton, bounds};
+use wary_core::tuning::{Relevance, Tuning};
 
 /// A node whose properties are one of the core's sets of tunables.
 pub trait Tuned: GodotClass + Bounds<Declarer = bounds::DeclUser> {
@@ -13,6 +14,15 @@ pub trait Tuned: GodotClass + Bounds<Declarer = bounds::DeclUser> {
     fn tuning(&self) -> &Self::Tuning;
     /// Takes effect at once.
     fn retune(&mut self, tuning: Self::Tuning);
+}
+
+/// Has the inspector list a node's properties again if others now apply. Doing so at every change would end a drag.
+pub(super) fn show_relevant<T: Tuning + Relevance>(node: &mut Gd<Node>, old: &T, new: &T) {
+    if Engine::singleton().is_editor_hint()
+        && T::FIELDS.iter().any(|it| old.applies(it.name) != new.applies(it.name))
+    {
+        node.call_deferred("notify_property_list_changed", &[]);
+    }
 }
 
 /// Declares a node class, followed by one of the core's lists of tunables.
@@ -83,6 +93,12 @@ macro_rules! tuned_node {
                 self.member.notified(what.into());
             }
 
+            fn on_validate_property(&self, property: &mut godot::register::info::PropertyInfo) {
+                if !wary_core::tuning::Relevance::applies(&self.tuning, &property.property_name.to_string()) {
+                    property.usage = godot::register::info::PropertyUsageFlags::NO_EDITOR;
+                }
+            }
+
             fn get_configuration_warnings(&self) -> PackedStringArray {
                 self.get_setup_warnings()
             }
@@ -111,7 +127,8 @@ macro_rules! tuned_node {
             }
 
             fn retune(&mut self, tuning: Self::Tuning) {
-                self.tuning = tuning;
+                let old = std::mem::replace(&mut self.tuning, tuning);
+                $crate::nodes::tuned::show_relevant(&mut self.to_gd().upcast(), &old, &self.tuning);
                 self.configure();
                 $crate::util::show_change(&self.to_gd().upcast());
             }

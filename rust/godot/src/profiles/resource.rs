@@ -55,7 +55,7 @@ impl StealthProfile {
     /// The names of the presets.
     #[func]
     fn get_preset_names() -> PackedStringArray {
-        Profile::preset_names().into_iter().map(GString::from).collect()
+        Profile::presets().map(GString::from).collect()
     }
 
     /// Reads a profile. Null and an error that gives the line and the fix if anything in `text` is wrong.

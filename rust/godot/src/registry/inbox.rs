@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::Engine;
 use godot::prelude::*;
 use once_cell::sync::OnceCell;
-use wary_core::{PartId, TargetId};
+use wary_core::faction::Relation;
+use wary_core::{Name, PartId, TargetId};
 
 use crate::util::Watch;
 
@@ -19,6 +20,9 @@ pub enum Change {
     /// A [watched](watch_exit) node has left the tree.
     Left(InstanceId),
     Renamed(InstanceId),
+    /// A box of soft cover has moved or changed.
+    Altered(InstanceId),
+    Relate(Name, Name, Relation),
     /// The children of a target's body have changed, and with them perhaps its colliders.
     Reshaped(TargetId),
     Settings,

@@ -104,10 +104,12 @@ impl Runtime {
     }
 
     /// Has the guards sense and think, and lists the moves that they then want.
-    pub fn tick(&mut self, tree: &Gd<SceneTree>, dt: f32, moves: &mut Vec<Move>) {
+    /// `drawn` is the time that the frames since the last tick stood for.
+    pub fn tick(&mut self, tree: &Gd<SceneTree>, dt: f32, drawn: f32, moves: &mut Vec<Move>) {
         self.authority.check(tree, &self.world, &self.registry, &self.backend);
         self.catch_up();
-        self.backend.begin_tick(dt);
+        self.backend.begin_tick(dt, drawn);
+        self.backend.calibrate_exposures();
         self.backend.join_doorways(self.world.doors().iter());
         self.world.ride_decks(&self.backend);
         self.world.tick(dt, &mut self.backend);
@@ -176,6 +178,8 @@ impl Runtime {
                 Change::Freed(part) => freed.push(part),
                 Change::Left(node) => backend.node_left(node),
                 Change::Renamed(node) => backend.node_renamed(node),
+                Change::Altered(node) => backend.scenery.read_soft_cover(node),
+                Change::Relate(a, b, relation) => world.apply(Command::Relate(a, b, relation)),
                 Change::Reshaped(target) => backend.target_reshaped(target),
                 Change::Settings => {
                     backend.settings.reload();

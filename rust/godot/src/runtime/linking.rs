@@ -5,7 +5,7 @@ use godot::prelude::*;
 use wary_core::{AwarenessId, BrainId, Command, PartId, Place, SensorId, World};
 
 use super::authority::{Authority, is_replica, was_replica};
-use crate::backend::body::{body_of, is_kit, is_mobile, lone_body_of};
+use crate::backend::body::{body_of, is_kit, is_mobile, lone_body_of, prop_of};
 use crate::backend::{Backend, Role};
 use crate::registry::Registry;
 use crate::util::{alive, below, is, name_of, space_of, to_body};
@@ -101,7 +101,8 @@ impl Linker<'_> {
                 let guard = if is_first { self.registry.brain_below(parent_id) } else { None };
                 self.world.apply(Command::ConnectMover(id, guard));
             }
-            PartId::Awareness(_) | PartId::Target(_) | PartId::Evidence(_) | PartId::Door(_) => {}
+            PartId::Evidence(_) => body = prop_of(&parent),
+            PartId::Awareness(_) | PartId::Target(_) | PartId::Door(_) => {}
         }
         self.backend.attach(part, &node, &body, role);
         place.stage = space_of(&node);

@@ -4,8 +4,7 @@ use wary_core::light::{Zone, ZoneEffect};
 use wary_core::tuning::{Limits, Scale, Value};
 
 use crate::util::{
-    accepted, checked_number, complain, from_vector, hint_for, into_space_of, not_negative,
-    show_change,
+    accepted, checked_number, checked_size, from_vector, hint_for, into_space_of, show_change,
 };
 
 const MODE: Limits = Limits::Choice(&["set", "scale"]);
@@ -54,15 +53,8 @@ impl StealthLightZone {
 
     #[func]
     fn set_size(&mut self, size: Vector3) {
-        if let [Some(x), Some(y), Some(z)] = size.to_array().map(not_negative) {
-            self.size = Vector3::new(x, y, z);
-            show_change(&self.to_gd().upcast());
-        } else {
-            complain(
-                &self.base(),
-                format!("size cannot be {size}: use three lengths of 0 m or more"),
-            );
-        }
+        self.size = checked_size(&self.base(), size).unwrap_or(self.size);
+        show_change(&self.to_gd().upcast());
     }
 
     #[func]

@@ -112,6 +112,15 @@ pub fn checked_number(node: &Node, name: &str, limits: Limits, value: f64) -> Op
     Property::from_value(accepted(node, limits.admit(name, Value::Number(value)))?)
 }
 
+/// The `size` of a box, or else one error from `node`.
+pub fn checked_size(node: &Node, size: Vector3) -> Option<Vector3> {
+    let checked = match size.to_array().map(not_negative) {
+        [Some(x), Some(y), Some(z)] => Ok(Vector3::new(x, y, z)),
+        _ => Err(format!("size cannot be {size}: use three lengths of 0 m or more")),
+    };
+    accepted(node, checked)
+}
+
 /// `number` if it is finite and not negative, or 0 if it is negative only by rounding.
 pub fn not_negative(number: f32) -> Option<f32> {
     let limits = Limits::Number(Scale { max: f32::MAX.into(), ..Scale::metres(100.0) });

@@ -18,7 +18,7 @@ const PATHS: &str = "wary/budget/paths_per_tick";
 const HEARERS: &str = "wary/budget/hearers_per_tick";
 
 const RADIUS: Limits = Limits::Number(LOUDEST);
-const LUMINANCE: Limits = Limits::Number(Scale { step: 0.001, unit: "", ..Scale::factor(1.0) });
+pub const LUMINANCE: Limits = Limits::Number(Scale { step: 0.001, unit: "", ..Scale::factor(1.0) });
 const COUNT: Limits = Limits::Whole { max: 1_000_000_000 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,6 +84,17 @@ fn read(name: &str, limits: Limits) -> Option<Result<Value, String>> {
         .or_else(|_| stored.try_to().map(Value::Number))
         .unwrap_or_else(|_| Value::Text(stored.to_string().into()));
     Some(limits.admit(name, value).map_err(|problem| problem.to_string()))
+}
+
+/// The project's own dark and bright, with no complaint about a bad value.
+pub fn light_scale() -> LightScale {
+    let mut scale = LightScale::default();
+    for (name, luminance) in [(DARK, &mut scale.dark), (BRIGHT, &mut scale.bright)] {
+        if let Some(Ok(value)) = read(name, LUMINANCE) {
+            luminance.assign(&value);
+        }
+    }
+    scale
 }
 
 /// The radius of a kind of noise, built in or added by the game.

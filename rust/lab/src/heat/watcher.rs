@@ -78,7 +78,7 @@ impl Watcher {
                 // Rays can only slow the fill, so none is cast for a pose that could not be the best.
                 if rate(eye.look(figure, Attention::default(), |_| None)) > fastest {
                     let obstacle =
-                        |point| level.obstacle(&eye.ray(space, point, [self.body, None]));
+                        |point| Eye::obstacle(&eye.ray(space, point, [self.body, None]), level);
                     fastest = fastest.max(rate(eye.look(figure, Attention::default(), obstacle)));
                 }
             }

@@ -62,12 +62,23 @@ impl Room {
     }
 
     pub fn is_blocked(&self, from: Vec3, to: Vec3) -> bool {
-        let (a, b) = (from.xz(), to.xz());
-        let height_at = |share: f32| from.y + (to.y - from.y) * share;
-        self.blocks.iter().any(|block| {
-            block.crossing(a, b).is_some_and(|(enters, leaves)| {
-                height_at(enters).min(height_at(leaves)) < block.height
-            })
+        self.entries(from, to).next().is_some()
+    }
+
+    /// Where a line first enters a block that it does not start in.
+    pub fn first_face(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        self.entries(from, to)
+            .filter(|share| *share > 0.0)
+            .reduce(f32::min)
+            .map(|share| from.lerp(to, share))
+    }
+
+    /// The shares of the way along a line at which it comes to each block that it goes through.
+    fn entries(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = f32> {
+        let height_at = move |share: f32| from.y + (to.y - from.y) * share;
+        self.blocks.iter().filter_map(move |block| {
+            let (enters, leaves) = block.crossing(from.xz(), to.xz())?;
+            (height_at(enters).min(height_at(leaves)) < block.height).then_some(enters)
         })
     }
 

@@ -4,7 +4,10 @@ pub(super) mod ambient;
 mod bakes;
 mod lamps;
 mod query;
+mod shadows;
 
+pub use ambient::is_shade_bright;
 pub(super) use bakes::Bakes;
 pub(super) use lamps::Lamps;
 pub use query::{LightQuery, RenderLayers, meshes_in};
+pub use shadows::{casts_shadow, meshes_of_collider};

@@ -8,7 +8,7 @@ use crate::profiles::files::CLASS;
 
 /// Lists the presets and the project's profiles, and selects `chosen`.
 pub fn fill(menu: &mut Gd<OptionButton>, chosen: &str) {
-    let mut names: Vec<String> = Profile::preset_names().map(String::from).into();
+    let mut names: Vec<String> = Profile::presets().map(String::from).collect();
     let files = EditorInterface::singleton().get_resource_filesystem();
     if let Some(top) = files.and_then(|it| it.get_filesystem()) {
         find(&top, &mut names);

@@ -1,23 +1,22 @@
 //! The edited scene as a heat map needs it, with rays and light by the rules of a running game.
 
 use glam::Vec3;
+use godot::classes::SubViewport;
 use godot::classes::sub_viewport::UpdateMode;
-use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D, SubViewport, World3D};
 use godot::prelude::*;
-use wary_core::faction::is_hostile;
+use wary_core::faction::Relations;
+use wary_core::light::LightScale;
 use wary_core::tuning::TargetTuning;
 use wary_core::{PartId, SpaceId, World};
-use wary_lab::heat::{Floor, HeatMap, Lookout, Watcher};
+use wary_lab::heat::{HeatMap, Lookout, Watcher};
 
 use crate::backend::body::{body_of, feet_of};
-use crate::backend::{Backend, Role, Space};
-use crate::nodes::Tuned;
+use crate::backend::{Backend, FloorFinder, Role, Space, characters_below};
+use crate::nodes::{StealthRelation, Tuned};
 use crate::profiles::Parts;
-use crate::scenery::StealthRoute;
-use crate::util::{below, from_vector, pose_of, space_of, to_body, to_vector};
+use crate::scenery::{StealthExposure, StealthRoute};
+use crate::util::{below, from_vector, pose_of, space_of, to_body};
 
-/// The upward part of the normal of the steepest floor, about 50°.
-const STEEPEST: f32 = 0.64;
 const ABOVE_FEET: Vec3 = Vec3::new(0.0, 0.5, 0.0);
 
 pub struct HeatLevel {
@@ -29,11 +28,6 @@ pub struct HeatLevel {
     backend: Backend,
 
     has_environment: bool,
-}
-
-pub struct FloorFinder {
-    world: Gd<World3D>,
-    query: Gd<PhysicsRayQueryParameters3D>,
 }
 
 impl HeatLevel {
@@ -50,20 +44,12 @@ impl HeatLevel {
         backend.add_space(space, Space::build(viewport.clone().upcast())?);
         backend.scenery.scan(root);
 
-        let (mut ids, mut colliders) = (World::default(), Array::new());
-        let members = [below(root, "AwarenessComponent"), below(root, "StealthTarget")].concat();
-        let bodies = members.iter().filter_map(|it| Some(body_of(&it.get_parent()?)));
-        for body in bodies.filter(|body| body != root) {
-            backend.attach(PartId::Target(ids.add_target()), &body, &body, Role::Character);
-            let parts = below(&body, "CollisionObject3D").into_iter().chain([body]);
-            colliders.extend(
-                parts.filter_map(|it| Some(it.try_cast::<CollisionObject3D>().ok()?.get_rid())),
-            );
+        let (mut ids, characters) = (World::default(), characters_below(root));
+        for body in &characters {
+            backend.attach(PartId::Target(ids.add_target()), body, body, Role::Character);
         }
-        let mut query = PhysicsRayQueryParameters3D::new_gd();
-        query.set_exclude(&colliders);
         let has_environment = !below(root, "WorldEnvironment").is_empty();
-        let (floors, root) = (FloorFinder { world, query }, root.instance_id());
+        let (floors, root) = (FloorFinder::new(world, &characters), root.instance_id());
         Some(Self { space, viewport, floors, root, backend, has_environment })
     }
 
@@ -73,6 +59,20 @@ impl HeatLevel {
 
     /// Works on `map` for as long as `has_time` says. Returns whether there is more to do.
     pub fn work_on(&mut self, map: &mut HeatMap, mut has_time: impl FnMut() -> bool) -> bool {
+        self.as_in_game(|backend, floors| {
+            let mut has_more = true;
+            while has_more && has_time() {
+                has_more = map.step(backend, floors);
+            }
+            has_more
+        })
+    }
+
+    pub fn calibrate(&mut self, exposure: &Gd<StealthExposure>) -> Option<LightScale> {
+        self.as_in_game(|backend, _| backend.calibrate(exposure))
+    }
+
+    fn as_in_game<R>(&mut self, work: impl FnOnce(&mut Backend, &mut FloorFinder) -> R) -> R {
         // The designer may have deleted a lamp since the last frame.
         self.backend.scenery.remove_missing();
         // The editor's preview sky lights nothing in the game.
@@ -80,14 +80,11 @@ impl HeatLevel {
         if preview.is_some() {
             self.floors.world.set_environment(Gd::null_arg());
         }
-        let mut has_more = true;
-        while has_more && has_time() {
-            has_more = map.step(&mut self.backend, &mut self.floors);
-        }
+        let result = work(&mut self.backend, &mut self.floors);
         if let Some(preview) = preview {
             self.floors.world.set_environment(&preview);
         }
-        has_more
+        result
     }
 }
 
@@ -99,24 +96,6 @@ impl Drop for HeatLevel {
     }
 }
 
-impl FloorFinder {
-    /// Where a ray first meets anything but a character, and the normal there.
-    pub fn hit(&mut self, from: Vector3, to: Vector3) -> Option<(Vec3, Vec3)> {
-        self.query.set_from(from);
-        self.query.set_to(to);
-        let hit = self.world.get_direct_space_state()?.intersect_ray(&self.query);
-        let part = |name: &str| hit.get(name)?.try_to().ok().map(from_vector);
-        part("position").zip(part("normal"))
-    }
-}
-
-impl Floor for FloorFinder {
-    fn below(&mut self, point: Vec3, depth: f32) -> Option<Vec3> {
-        let (floor, normal) = self.hit(to_vector(point), to_vector(point - Vec3::Y * depth))?;
-        (normal.y >= STEEPEST).then_some(floor)
-    }
-}
-
 /// Every guard that would look for the player.
 pub fn watchers(root: &Gd<Node>, with_rounds: bool) -> Vec<Watcher> {
     let player = below(root, "StealthTarget")
@@ -124,14 +103,25 @@ pub fn watchers(root: &Gd<Node>, with_rounds: bool) -> Vec<Watcher> {
         .find(|target| target.get_parent().is_some_and(|it| Parts::below(&it).awareness.is_none()));
     let faction = player
         .map_or(TargetTuning::default().faction.to_string(), |it| it.get("faction").to_string());
+    let mut relations = Relations::default();
+    for node in below(root, "StealthRelation")
+        .into_iter()
+        .filter_map(|it| it.try_cast::<StealthRelation>().ok())
+    {
+        if let Some([a, b]) = node.bind().pair() {
+            relations.set(&a, &b, node.bind().kind());
+        }
+    }
     let watcher = |awareness: Gd<Node>| {
         let guard = awareness.get_parent()?;
         let (parts, body) = (Parts::below(&guard), body_of(&guard).try_cast::<Node3D>().ok()?);
         let lookouts = parts.sensors.iter().filter_map(|sensor| {
             let tuning = sensor.bind().tuning().clone();
             let poses = vec![pose_of(sensor.get_global_transform(), tuning.use_model_front)?];
-            (tuning.enabled && tuning.sight_enabled && is_hostile(&tuning.faction, &faction))
-                .then_some(Lookout { tuning, poses })
+            (tuning.enabled
+                && tuning.sight_enabled
+                && relations.is_hostile(&tuning.faction, &faction))
+            .then_some(Lookout { tuning, poses })
         });
         let (profile, lookouts) = (parts.capture(), lookouts.collect());
         let (awareness, brain) = (profile.awareness, profile.brain);

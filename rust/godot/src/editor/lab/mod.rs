@@ -4,6 +4,7 @@ mod answers;
 mod baselines;
 mod chart_view;
 mod distances;
+pub(super) mod exposure;
 mod heat_level;
 mod heat_tab;
 mod heat_tiles;

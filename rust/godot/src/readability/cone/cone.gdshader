@@ -16,6 +16,8 @@ uniform vec4 color : source_color;
 uniform mat3 axes;
 // The range, the close range, and half of the cone's width and height in radians.
 uniform vec4 view;
+// The corner of the eye's range and half its width, the close range behind, and the limit that a disguise sets.
+uniform vec4 options;
 // How far the chest is above the eye.
 uniform float rise;
 // Where the walls were measured from, as seen from the eye.
@@ -31,12 +33,17 @@ void vertex() {
 
 // Each of these is the distance inside an edge, and negative outside it.
 
-float inside_cone(vec3 offset) {
+float inside_cone(vec3 offset, float range, float half_width) {
 	vec3 seen = offset * axes;
 	float level = length(seen.xz);
-	float across = view.z > 3.14 ? 1000.0 : (view.z - atan(abs(seen.x), seen.z)) * level;
+	float across = half_width > 3.14 ? 1000.0 : (half_width - atan(abs(seen.x), seen.z)) * level;
 	float upright = view.w > 1.57 ? 1000.0 : (view.w - atan(abs(seen.y), level)) * length(seen);
-	return min(min(across, upright), view.x - length(offset));
+	return min(min(across, upright), range - length(offset));
+}
+
+float inside_close_range(vec3 offset) {
+	float ahead = (offset * axes).z;
+	return max(min(view.y - length(offset), ahead), options.z - length(offset));
 }
 
 float inside_walls(vec2 offset) {
@@ -60,8 +67,12 @@ float stripes(float along, float width, float soft) {
 void fragment() {
 	vec3 offset = vec3(ground.x, rise, ground.y);
 	float soft = length(fwidth(ground)) * 0.6;
-	float inside = max(inside_cone(offset), view.y - length(offset));
-	float shown = smoothstep(-soft, soft, min(inside, inside_walls(ground - walls_origin)));
+	float unfooled = options.w - length(offset);
+	float direct = min(max(inside_cone(offset, view.x, view.z), inside_close_range(offset)), unfooled);
+	float corner = min(inside_cone(offset, options.x, options.y), unfooled);
+	float inside = direct > 0.0 ? direct : max(direct, corner);
+	float shown = smoothstep(-soft, soft, min(max(direct, corner), inside_walls(ground - walls_origin)));
+	shown *= mix(0.5, 1.0, smoothstep(-soft, soft, direct));
 
 	float rim_width = state == 2 ? 0.14 : 0.05;
 	float rim = 1.0 - smoothstep(rim_width - soft, rim_width + soft, inside);

@@ -1,5 +1,8 @@
+mod turns;
 mod view;
 mod walls;
+
+use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec3Swizzles;
 use godot::classes::Engine;
@@ -8,8 +11,9 @@ use godot::prelude::*;
 use wary_core::tuning::{Limits, Scale};
 use wary_core::{PartId, Pose};
 
+use self::turns::Turns;
 use self::view::View;
-use self::walls::{SPARE_ANGLE, SPARE_RANGE, Walls, all_round_range};
+use self::walls::{SPARE_ANGLE, SPARE_RANGE, Walls};
 
 use super::sheet::{Sheet, hide};
 use super::style::{Hint, Style};
@@ -22,8 +26,6 @@ use crate::util::{
 
 const OPACITY: Limits = Limits::Number(Scale::factor(3.0));
 const DISTANCE: Limits = Limits::Number(Scale::metres(100.0));
-/// Seconds between sweeps for a sensor that stays put, which only has doors to keep up with.
-const SWEEP_AT_REST: f32 = 0.3;
 /// Metres that a sensor moves before its walls are measured again.
 const SWEEP_STRIDE: f32 = 0.15;
 /// How quickly the drawn range follows the real one, per second.
@@ -39,14 +41,12 @@ struct Outline {
     pose: Pose,
     range: f32,
     head: f32,
-    age: f32,
     is_drawn: bool,
 }
 
 impl Outline {
     fn is_stale(&self, view: &View) -> bool {
-        self.age >= SWEEP_AT_REST
-            || self.pose.position.distance(view.pose.position) > SWEEP_STRIDE
+        self.pose.position.distance(view.pose.position) > SWEEP_STRIDE
             || self.pose.forward.angle_between(view.pose.forward).to_degrees() > SPARE_ANGLE / 2.0
             || view.range > self.range + SPARE_RANGE / 2.0
             || (view.heights(self.floor)[0] - self.head).abs() > 0.1
@@ -55,7 +55,7 @@ impl Outline {
 
 /// Paints the floor wherever a sensor would see the player as the player is now: as lit, as low and as fast.
 ///
-/// It includes the close range, and is cut by walls and by cover that would hide the player's head. It is plain when Unaware,
+/// It includes the close range and, more faintly, the corner of the eye. It is cut by walls and by cover that would hide the player's head. It is plain when Unaware,
 /// ringed when Suspicious, solid when Alert and rayed when Searching. Put it anywhere below a guard, or directly below the
 /// [PerceptionSensor] to show. Hide one with `visible`, or all with [method StealthServer.set_hints_visible].
 #[derive(GodotClass)]
@@ -66,7 +66,9 @@ pub struct StealthCone {
     sheet: Option<Sheet>,
     view: Option<View>,
     outline: Option<Outline>,
+    turns: Turns,
     drawn_range: f32,
+    drawn_periphery: f32,
     target_id: Option<InstanceId>,
     /// The player. If empty, it is the first [StealthTarget] of another faction, preferring this peer's own.
     #[export]
@@ -129,7 +131,10 @@ impl StealthCone {
     /// The range that it is drawn with, in metres. It follows the real one within a fifth of a second.
     #[func]
     fn get_shown_range(&self) -> f32 {
-        if self.is_showing() { self.drawn_range } else { 0.0 }
+        self.view
+            .as_ref()
+            .filter(|_| self.is_showing())
+            .map_or(0.0, |it| self.drawn_range.min(it.limit))
     }
 
     /// Whether it covers the floor at `point`, whose height is ignored. False while it is not showing.
@@ -203,17 +208,19 @@ impl StealthCone {
         if returns_to_main_thread(self.base().instance_id()) {
             return;
         }
-        let dt = self.base().get_physics_process_delta_time() as f32;
-        if let Some(outline) = &mut self.outline {
-            outline.age += dt;
-        }
         let Some(view) = &self.view else { return };
-        if self.outline.as_ref().is_none_or(|outline| outline.is_stale(view)) {
+        let is_stale = self.outline.as_ref().is_none_or(|outline| outline.is_stale(view));
+        let engine = Engine::singleton();
+        if self.turns.is_due(
+            engine.get_physics_frames(),
+            engine.get_physics_ticks_per_second() as f32,
+            is_stale,
+        ) {
             let range = view.range.max(self.drawn_range);
             let found = runtime::with(|runtime| view.outline(runtime, range)).flatten();
             self.outline = found.map(|(floor, walls)| {
                 let (pose, head) = (view.pose, view.heights(floor)[0]);
-                Outline { walls, floor, pose, range, head, age: 0.0, is_drawn: false }
+                Outline { walls, floor, pose, range, head, is_drawn: false }
             });
         }
     }
@@ -249,12 +256,17 @@ impl Hint for StealthCone {
         let [right, up, forward] = [forward.cross(up), up, forward].map(to_vector);
         let [wide, high] =
             [tuning.sight_angle, tuning.sight_angle_vertical].map(|it| it.to_radians() / 2.0);
-        let close = all_round_range(tuning);
+        let high = if view.hunted { FRAC_PI_2 } else { high };
+        let [close, behind] = view.close_ranges();
+        self.drawn_periphery += (view.peripheral_share() - self.drawn_periphery) * share;
         let (color, origin) = (self.style.color(view.state), outline.walls.origin - position.xz());
         sheet.set("state", view.state as i32);
         sheet.set("color", color.with_alpha(color.a * self.opacity as f32));
         sheet.set("axes", Basis::from_cols(right, up, forward));
         sheet.set("view", Vector4::new(self.drawn_range, close, wide, high));
+        let corner =
+            (self.drawn_range * self.drawn_periphery, tuning.peripheral_angle.to_radians() / 2.0);
+        sheet.set("options", Vector4::new(corner.0, corner.1, behind, view.limit.min(1e6)));
         sheet.set("rise", view.heights(outline.floor)[1] - position.y);
         sheet.set("walls_origin", Vector2::new(origin.x, origin.y));
 

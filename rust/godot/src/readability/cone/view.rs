@@ -3,11 +3,10 @@
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::brain::State;
-use wary_core::faction::is_hostile;
 use wary_core::sight::{Attention, Eye, Range};
 use wary_core::target::{Appearance, Gait};
 use wary_core::tuning::SensorTuning;
-use wary_core::{Body, PartId, Pose, Ray, SensorId, SpaceId};
+use wary_core::{Body, Impression, PartId, Pose, Ray, SensorId, SpaceId};
 
 use super::walls::Walls;
 use crate::backend::body::feet_of;
@@ -23,11 +22,13 @@ pub struct View {
     pub pose: Pose,
     pub state: State,
     pub range: f32,
+    /// The player's disguise fools it beyond this distance.
+    pub limit: f32,
     pub space: SpaceId,
     sensor: SensorId,
     body: Option<Body>,
     target: Appearance,
-    hunted: bool,
+    pub hunted: bool,
 }
 
 impl View {
@@ -42,24 +43,41 @@ impl View {
         let pose = pose_of(node.get_global_transform_interpolated(), tuning.use_model_front)?;
 
         let player = player(runtime, target, |it| {
-            it.place.stage == Some(space) && is_hostile(&tuning.faction, &it.tuning.faction)
+            it.place.stage == Some(space)
+                && world.relations().is_hostile(&tuning.faction, &it.tuning.faction)
         });
-        let target = player.and_then(|player| world.target(player)?.appearance());
-        let target = target.unwrap_or(Appearance::person(Vec3::ZERO, false, Gait::Walk, 1.0));
-        let range = player.and_then(|player| world.detection_range(id, player));
-        let unhunted = Range::of(&tuning, &target, false);
-        let range = range.unwrap_or(unhunted);
+        let present =
+            player.filter(|id| world.target(*id).is_some_and(|it| it.appearance().is_some()));
+        let Impression { appearance, is_hunted, limit } =
+            present.and_then(|it| world.impression(id, it)).unwrap_or(Impression {
+                appearance: Appearance::person(Vec3::ZERO, false, Gait::Walk, 1.0),
+                is_hunted: false,
+                limit: f32::INFINITY,
+            });
         Some(Self {
+            range: Range::of(&tuning, &appearance, is_hunted).metres(),
+            limit,
             tuning,
             pose,
             state,
-            range: range.metres(),
             space,
             sensor: id,
             body: sensor.place().body,
-            target: Appearance { concealed: false, ..target },
-            hunted: range != unhunted,
+            target: Appearance { concealed: false, ..appearance },
+            hunted: is_hunted,
         })
+    }
+
+    /// The share of the range within which the corner of the eye would catch the player now.
+    pub fn peripheral_share(&self) -> f32 {
+        let catches = self.tuning.has_peripheral_vision() && self.target.gait != Gait::Still;
+        if catches { self.tuning.peripheral_range } else { 0.0 }
+    }
+
+    /// How far it sees outside its cone: in front, and behind.
+    pub fn close_ranges(&self) -> [f32; 2] {
+        let behind = if self.hunted { 1.0 } else { self.tuning.close_range_behind };
+        [1.0, behind].map(|share| (self.tuning.close_range * share).max(self.tuning.instant_range))
     }
 
     fn eye(&self) -> Eye<'_> {
@@ -79,7 +97,8 @@ impl View {
     /// Whether the player would be in view there, walls aside.
     pub fn includes(&self, feet: Vec3) -> bool {
         let attention = Attention { hunted: self.hunted, ..Attention::default() };
-        self.eye().look(&self.standing_at(feet), attention, |_| None).is_seen()
+        let sighting = self.eye().look(&self.standing_at(feet), attention, |_| None);
+        sighting.is_seen() && sighting.distance <= self.limit
     }
 
     /// The height of the floor below the sensor, and the walls that stand on it.
@@ -90,12 +109,14 @@ impl View {
         if !backend.has_space(self.space) {
             return None;
         }
-        let mut hit = |from, to| {
-            let ray = Ray::new(self.space, from, to, self.tuning.sight_mask);
-            backend.hit(&Ray { ends: [self.body, None], ..ray })
+        let ray = |from, to| Ray {
+            ends: [self.body, None],
+            ..Ray::new(self.space, from, to, self.tuning.sight_mask)
         };
         let eye = self.pose.position;
-        let floor = hit(eye, eye - Vec3::Y * DEEPEST_FLOOR).map_or(feet, |floor| floor.y);
+        let floor =
+            backend.hit(&ray(eye, eye - Vec3::Y * DEEPEST_FLOOR)).map_or(feet, |floor| floor.y);
+        let hit = |from, to| backend.end_of_sight(&ray(from, to));
         Some((floor, Walls::sweep(&self.eye(), range, self.heights(floor), hit)))
     }
 }

@@ -28,11 +28,6 @@ impl Reach {
     }
 }
 
-/// How far it sees outside its cone.
-pub fn all_round_range(tuning: &SensorTuning) -> f32 {
-    tuning.close_range.max(tuning.instant_range)
-}
-
 pub struct Walls {
     pub origin: Vec2,
     pub reaches: Vec<Reach>,
@@ -47,14 +42,18 @@ impl Walls {
         mut hit: impl FnMut(Vec3, Vec3) -> Option<Vec3>,
     ) -> Self {
         let from = eye.pose.position;
-        let close = all_round_range(eye.tuning);
+        let close = eye.tuning.close_range.max(eye.tuning.instant_range);
+        let widest = SensorTuning {
+            sight_angle: eye.tuning.sight_angle.max(eye.tuning.peripheral_angle),
+            ..eye.tuning.clone()
+        };
         let mut reaches: Vec<Reach> = Vec::with_capacity(DIRECTIONS);
         for index in 0..DIRECTIONS {
             let way = Vec2::from_angle(index as f32 / DIRECTIONS as f32 * TAU);
             let way = Vec3::new(way.x, 0.0, way.y);
             let is_in_cone = [1.0, 0.5, 0.25, 0.125, 0.06].into_iter().any(|share| {
                 let chest = (way * range * share).with_y(chest_y - from.y);
-                OffCone::of(eye.tuning, &eye.pose, chest, SPARE_ANGLE).is_none()
+                OffCone::of(&widest, &eye.pose, chest, SPARE_ANGLE).is_none()
             });
             let far = SPARE_RANGE + if is_in_cone { range.max(close) } else { close };
             // The close range is small enough to do with a third of the rays.

@@ -1,0 +1,68 @@
+//! Working out what is dark and what is bright in a level.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use godot::prelude::*;
+use wary_core::Surroundings;
+use wary_core::light::LightScale;
+use wary_core::target::{Appearance, Gait};
+use wary_lab::heat::FloorPlan;
+
+use super::body::feet_of;
+use super::floors::{FloorFinder, characters_below};
+use super::scene::Backend;
+use crate::scenery::StealthExposure;
+use crate::util::{describe, from_vector, space_of};
+
+/// The floor is explored this many metres beyond the guards and targets, in about this many patches.
+const REACH: f32 = 30.0;
+const PATCHES: usize = 10_000;
+
+impl Backend {
+    pub fn calibrate_exposures(&mut self) {
+        let waiting = self
+            .scenery
+            .exposures
+            .all()
+            .filter(|(space, it)| self.has_space(*space) && it.bind().wants_calibration);
+        for mut exposure in waiting.map(|(_, it)| it.clone()).collect::<Vec<_>>() {
+            exposure.bind_mut().wants_calibration = false;
+            if let Some(scale) = self.calibrate(&exposure) {
+                exposure.bind_mut().set_scale(scale);
+            }
+        }
+    }
+
+    /// `None`, with a warning, if the level gives no answer.
+    pub fn calibrate(&mut self, exposure: &Gd<StealthExposure>) -> Option<LightScale> {
+        let (space, characters) =
+            (space_of(exposure)?, characters_below(&exposure.get_viewport()?.upcast()));
+        let bodies = characters.iter().filter_map(|it| it.clone().try_cast::<Node3D>().ok());
+        let mut starts: Vec<_> = bodies.map(|it| from_vector(feet_of(&it))).collect();
+        if starts.is_empty() {
+            starts.push(from_vector(exposure.get_global_position()));
+        }
+        starts.retain(|it| it.is_finite());
+        starts.iter_mut().for_each(|it| *it += Vec3::Y * 0.5);
+        let bounds = starts.iter().fold([Vec2::MAX, Vec2::MIN], |[low, high], it| {
+            [low.min(it.xz() - REACH), high.max(it.xz() + REACH)]
+        });
+
+        let mut floors = FloorFinder::new(exposure.get_world_3d()?, &characters);
+        let mut plan = FloorPlan::new(space, starts, bounds, PATCHES);
+        while plan.step(self, &mut floors) {}
+        let luminance = |feet: &Vec3| {
+            self.light(space, None, &Appearance::person(*feet, false, Gait::Walk, 1.0).points())
+                .luminance
+        };
+        let scale = LightScale::calibrated(plan.patches().iter().map(luminance).collect());
+        if scale.is_none() {
+            let problem = if plan.patches().is_empty() {
+                "no floor was found below any guard or target. Give the floor a collision shape"
+            } else {
+                "all of the floor is lit much alike. Add lamps, or switch their shadows on"
+            };
+            godot_warn!("{}: it is unchanged, since {problem}.", describe(exposure));
+        }
+        scale
+    }
+}
