@@ -113,6 +113,70 @@ func test_every_patrol_of_the_house_makes_its_rounds():
 	check(not "stuck" in events)
 
 
+func test_a_crouching_player_creeps_up_for_a_takedown():
+	var scene = _open("takedown")
+	_hold(KEY_C, true)
+	_hold(KEY_D, true)
+	_tap(KEY_E)
+	check(_brain(scene).enabled, "it is out of reach")
+	await until(func(): return scene.get_node("Player").position.x > -1, 10)
+	_hold(KEY_D, false)
+	_hold(KEY_C, false)
+	check_equal(scene.get_node("Guard/AwarenessComponent").awareness, 0)
+	_tap(KEY_E)
+	await until(func(): return scene.get_node("Guard/Figure").get_pose() == &"down", 2)
+	check(scene.get_node("Guard/StealthEvidence").active)
+
+
+func test_the_grass_hides_a_crouch_and_the_smoke_hides_until_it_drifts_off():
+	var scene = _open("smoke_and_grass")
+	var player = scene.get_node("Player")
+	var sensor = scene.get_node("Guard/PerceptionSensor")
+	player.get_node("StealthTarget").gait = StealthTarget.GAIT_WALK
+	_hold(KEY_C, true)
+	await ticks(3)
+	player.position = Vector3(-4, 0, 4.5)
+	await seconds(0.5)
+	check_contains(sensor.explain(player), "head, chest and feet behind Grass")
+	_hold(KEY_C, false)
+	await until(func(): return sensor.can_see(player), 0.3)
+	player.position = Vector3(-3, 0, -4)
+	await seconds(0.5)
+	check_contains(sensor.explain(player), "head, chest and feet behind Smoke")
+	await until(func(): return sensor.can_see(player), 12)
+
+
+func test_steps_are_heard_from_far_off_on_metal_and_not_from_near_by_on_carpet():
+	for case in [[Vector3(-11, 0.05, -1), 3.0, false], [Vector3(-7, 0.05, 3.5), -2.0, true]]:
+		var scene = _open("floors")
+		scene.get_node("Player").position = case[0]
+		_hold(KEY_D, true)
+		await until(func(): return scene.get_node("Player").position.x > case[1], 10)
+		_hold(KEY_D, false)
+		check_equal(_brain(scene).state == StealthBrain.SUSPICIOUS, case[2])
+		scene.free()
+
+
+func test_the_uniform_fools_the_guard_only_if_it_is_put_on_behind_the_wall():
+	for case in [
+		[Vector3(-9, 0, 3), StealthBrain.UNAWARE], [Vector3(-2, 0, 0), StealthBrain.ALERT]
+	]:
+		var scene = _open("disguise")
+		scene.get_node("Player").position = case[0]
+		await seconds(0.2)
+		_tap(KEY_E)
+		await seconds(0.2)
+		scene.get_node("Player").position = Vector3(0, 0, 0)
+		await seconds(4)
+		check_equal(_brain(scene).state, case[1])
+		scene.free()
+
+
+func _tap(key):
+	_hold(key, true)
+	_hold(key, false)
+
+
 func _open(example):
 	var scene = load("res://examples/%s/%s.tscn" % [example, example]).instantiate()
 	for brain in scene.find_children("*", "StealthBrain"):

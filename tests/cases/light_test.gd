@@ -62,6 +62,64 @@ func test_a_lamp_counts_as_it_does_on_screen():
 	await _check_level(player, 0.0, 0.0, "freed")
 
 
+func test_a_torch_in_the_eyes_lights_its_bearer_for_that_guard_alone():
+	_darken()
+	var guards = [add_guard(), add_guard(Vector3(14, 0, -14))]
+	guards[1].body.rotation.y = PI / 2
+	var player = _add_measured()
+	player.position.z = -14
+	var torch = SpotLight3D.new()
+	torch.name = "Torch"
+	torch.transform = Transform3D(Basis(Vector3.UP, PI), Vector3(0, 1.3, 0.4))
+	torch.spot_range = 25
+	player.add_child(torch)
+	await seconds(0.3)
+	check_contains(
+		guards[0].sensor.explain(player), "fully lit, since its Torch shines in the eyes"
+	)
+	check_near(guards[0].sensor.get_detection_range(player), 18, 0.01)
+	check_near(guards[1].sensor.get_detection_range(player), 10.8, 0.01)
+	check_equal(player.target.get_light_level(), 0)
+	guards[0].body.rotation.y = PI
+	await one_look()
+	check_near(guards[0].sensor.get_detection_range(player), 10.8, 0.01, "on the back of its head")
+	guards[0].body.rotation.y = 0
+	torch.reparent(self)
+	check(not await sees(guards[0], player), "a torch that has been put down is only a lamp")
+
+
+func test_an_exposure_tells_sun_from_shade_and_calibrates_itself():
+	_darken()
+	environment.ambient_light_color = Color.WHITE
+	environment.ambient_light_energy = 0.3
+	add_floor(Vector3.ZERO, 40)
+	add_box(Vector3(-10, 4, 0), Vector3(20, 0.3, 40), "Roof")
+	var sun = DirectionalLight3D.new()
+	sun.rotation.x = -PI / 2
+	sun.light_energy = 2
+	sun.shadow_enabled = true
+	add_child(sun)
+	var player = _add_measured()
+	player.position.x = -5
+	await _check_level(player, 1, 1, "in the shade")
+	check_contains(player.target.get_setup_warnings()[0], "StealthExposure")
+	var exposure = StealthExposure.new()
+	add_child(exposure)
+	exposure.calibrate()
+	await _check_level(player, 0, 0.01, "calibrated")
+	check_near(exposure.dark_luminance, 0.3, 0.001)
+	check_near(exposure.bright_luminance, 0.8, 0.001)
+	check(player.target.get_setup_warnings().is_empty())
+	expect_warning("lit much alike")
+	sun.shadow_enabled = false
+	exposure.calibrate()
+	await ticks(2)
+	sun.shadow_enabled = true
+	expect_warning("Dark Luminance is not less than Bright")
+	exposure.dark_luminance = 0.9
+	await _check_level(player, 1, 1, "by the project's own scale")
+
+
 func test_a_distant_lamp_counts_once_it_moves_or_grows():
 	_darken()
 	for index in 200:

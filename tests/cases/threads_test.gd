@@ -54,6 +54,8 @@ func test_every_method_works_or_gives_one_error_that_names_the_main_thread():
 				expect_error("main thread")
 			elif title == "StealthServer.set_relation":
 				expect_error("two different factions")
+			elif title == "StealthExposure.calibrate":
+				expect_warning("no floor was found")
 			var arguments = _arguments_for(object, method, guard.body)
 			await _on_a_thread(object.callv.bind(method.name, arguments))
 	await one_look()

@@ -45,6 +45,48 @@ func test_a_door_and_a_waypoint_say_what_they_are():
 	await _until_labelled(["door (locked)"])
 
 
+func test_a_veteran_shows_its_blind_spot_and_the_corners_of_its_eyes():
+	await _open()
+	StealthProfile.preset("veteran").apply_to(level.get_node("Guard"))
+	sensor.disguise_range = 2
+	await select(sensor)
+	await _until_labelled(["close 3 m", "behind 0.6 m", "movement 9.36 m", "disguise 2 m"])
+	await look(Vector3(3, 17, 6), Vector3(0, 0, -2))
+	await screenshot("veteran")
+
+
+func test_soft_cover_and_a_surface_say_what_they_do():
+	await _open()
+	var nodes = [StealthSoftCover.new(), StealthSurface.new()]
+	for node in nodes:
+		node.position = Vector3(8, 1.5, 4)
+		level.add_child(node, true)
+		node.owner = level
+	nodes[1].muffling = 0.9
+	await select(nodes[1])
+	await _until_labelled(["steps × 1, lets 0.9 through"])
+	await select(nodes[0])
+	await _until_labelled(["sight reaches 1 m in"])
+	await look(Vector3(12, 6, 12), Vector3(8, 1, 4))
+	await screenshot("soft_cover")
+
+
+func test_calibrating_an_exposure_is_one_undo_step():
+	await _open()
+	var exposure = StealthExposure.new()
+	var lamp = OmniLight3D.new()
+	lamp.position = Vector3(0, 2, -3)
+	lamp.light_energy = 16
+	for node in [exposure, lamp]:
+		level.add_child(node, true)
+		node.owner = level
+	await select(exposure)
+	exposure.calibrate()
+	await until(func(): return exposure.bright_luminance > 0.5, 5)
+	await undo()
+	check_equal([exposure.dark_luminance, exposure.bright_luminance], [0.01, 0.25])
+
+
 func test_a_sensor_follows_the_inspector_and_ignores_scale():
 	await _open()
 	await select(sensor)

@@ -91,5 +91,19 @@ func one_look():
 	await seconds(LOOK + 2 * TICK)
 
 
+func sees(guard, player):
+	await one_look()
+	return guard.sensor.can_see(player)
+
+
+## Points a second from an empty meter, with no delay for distance.
+func fill_rate(guard):
+	guard.awareness.distance_delay = 0
+	await seconds(0.25)
+	var before = guard.awareness.awareness
+	await seconds(0.5)
+	return (guard.awareness.awareness - before) / 0.5
+
+
 func until_state(guard, state, limit_seconds):
 	return await until(func(): return guard.brain.state == state, limit_seconds)

@@ -50,6 +50,10 @@ pub enum Notice {
     /// Each of these carries the guard's body.
     OpenRequested(DoorId, Option<Body>),
     CloseRequested(DoorId, Option<Body>),
-    /// A relation or a disguise names a faction that nobody has. The second name is the nearest that somebody has.
-    UnknownFaction(Name, Name),
+    /// A relation or a disguise names a faction that nobody has. `nearest` is one that somebody has.
+    UnknownFaction {
+        name: Name,
+        nearest: Name,
+        wearer: Option<TargetId>,
+    },
 }

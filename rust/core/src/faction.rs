@@ -21,14 +21,26 @@ pub enum Relation {
     Ally,
 }
 
+/// A script's word outlasts the level and is saved. A level's own word comes and goes with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Entry {
+    by_script: Relation,
+    is_script_newer: bool,
+    #[serde(skip)]
+    by_level: Option<Relation>,
+}
+
 /// Different factions are hostile unless it says otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Relations(BTreeMap<Name, BTreeMap<Name, Relation>>);
+pub struct Relations(BTreeMap<Name, BTreeMap<Name, Entry>>);
 
 impl Relations {
     pub fn between(&self, ours: &str, theirs: &str) -> Relation {
-        let listed = || self.0.get(ours)?.get(theirs).copied();
-        if ours == theirs { Relation::Ally } else { listed().unwrap_or_default() }
+        if ours == theirs {
+            return Relation::Ally;
+        }
+        let entry = self.0.get(ours).and_then(|it| it.get(theirs)).copied().unwrap_or_default();
+        entry.by_level.filter(|_| !entry.is_script_newer).unwrap_or(entry.by_script)
     }
 
     pub fn is_hostile(&self, ours: &str, theirs: &str) -> bool {
@@ -39,12 +51,37 @@ impl Relations {
         self.between(ours, theirs) == Relation::Ally
     }
 
-    /// It holds both ways.
     pub fn set(&mut self, a: &Name, b: &Name, relation: Relation) {
-        for (ours, theirs) in [(a, b), (b, a)] {
-            self.0.entry(ours.clone()).or_default().insert(theirs.clone(), relation);
+        self.change(a, b, |it| (it.by_script, it.is_script_newer) = (relation, true));
+    }
+
+    /// `None` leaves it to the scripts again.
+    pub fn set_for_level(&mut self, a: &Name, b: &Name, relation: Option<Relation>) {
+        self.change(a, b, |it| (it.by_level, it.is_script_newer) = (relation, false));
+    }
+
+    /// Takes what scripts had set from a save, and keeps what the level says now.
+    pub(crate) fn restore(&mut self, saved: Self) {
+        for (ours, entries) in std::mem::replace(self, saved).0 {
+            for (theirs, entry) in entries {
+                self.change(&ours, &theirs, |it| it.by_level = entry.by_level);
+            }
         }
     }
+
+    /// A relation holds both ways.
+    fn change(&mut self, a: &Name, b: &Name, change: impl Fn(&mut Entry)) {
+        for (ours, theirs) in [(a, b), (b, a)] {
+            change(self.0.entry(ours.clone()).or_default().entry(theirs.clone()).or_default());
+        }
+    }
+}
+
+/// What has named a faction, other than its members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Mention {
+    Relation,
+    Disguise,
 }
 
 /// The factions that sensors and targets have had.
@@ -52,7 +89,7 @@ impl Relations {
 pub(crate) struct FactionNames {
     joined: BTreeSet<Name>,
     /// Those that a relation or a disguise has named, so that each is doubted only once.
-    mentioned: BTreeSet<Name>,
+    mentioned: BTreeSet<(Name, Mention)>,
     /// Those of them that nobody has joined, with the seconds that are left for it.
     awaited: Vec<(Name, f32)>,
 }
@@ -66,9 +103,14 @@ impl FactionNames {
         }
     }
 
-    pub fn mention(&mut self, faction: &Name) {
-        if !faction.is_empty() && self.mentioned.insert(faction.clone()) {
-            self.awaited.push((faction.clone(), TIME_TO_SPAWN));
+    /// One that both a relation and a disguise name is no slip, and needs no members.
+    pub fn mention(&mut self, faction: &Name, by: Mention) {
+        if !faction.is_empty() && self.mentioned.insert((faction.clone(), by)) {
+            let mentions = [Mention::Relation, Mention::Disguise].map(|by| (faction.clone(), by));
+            self.awaited.retain(|(name, _)| name != faction);
+            if !mentions.iter().all(|it| self.mentioned.contains(it)) {
+                self.awaited.push((faction.clone(), TIME_TO_SPAWN));
+            }
         }
     }
 
@@ -104,10 +146,28 @@ mod tests {
     }
 
     #[test]
+    fn the_newer_of_script_and_level_wins_and_only_the_script_outlasts_the_level() {
+        let (mut relations, [a, b]) = (Relations::default(), ["a", "b"].map(Name::from));
+        relations.set(&a, &b, Relation::Ally);
+        relations.set_for_level(&a, &b, Some(Relation::Neutral));
+        let mut bytes = Vec::new();
+        ciborium::into_writer(&relations, &mut bytes).unwrap();
+        relations.set(&a, &b, Relation::Hostile);
+        assert_eq!(relations.between(&a, &b), Relation::Hostile);
+        relations.restore(ciborium::from_reader(&bytes[..]).unwrap());
+        assert_eq!(relations.between(&a, &b), Relation::Neutral);
+        relations.set_for_level(&a, &b, None);
+        assert_eq!(relations.between(&a, &b), Relation::Ally);
+    }
+
+    #[test]
     fn a_name_that_nobody_joins_is_reported_once() {
         let (mut names, mut reports) = (FactionNames::default(), Vec::new());
         for _ in 0..5 {
-            ["Polise", "army"].iter().for_each(|name| names.mention(&Name::from(*name)));
+            for name in ["Polise", "army", "cooks"] {
+                names.mention(&name.into(), Mention::Relation);
+            }
+            names.mention(&"cooks".into(), Mention::Disguise);
             names.check(1.0, |name, nearest| reports.push([name, nearest]));
             ["army", "police"].iter().for_each(|name| names.share(&mut Name::from(*name)));
         }

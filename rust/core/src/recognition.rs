@@ -2,7 +2,7 @@
 
 use crate::faction::{Relation, Relations};
 use crate::ids::TargetId;
-use crate::sight::Pass;
+use crate::sight::{Giveaway, Pass};
 use crate::target::Guise;
 use crate::tuning::SensorTuning;
 
@@ -27,30 +27,36 @@ pub(crate) struct Judge<'a> {
 impl Judge<'_> {
     /// Why it takes no notice of a target at this distance. `None` if it does take notice.
     pub fn pass(&self, target: &Guise, distance: f32) -> Option<Pass> {
+        self.regard(target, distance).err()
+    }
+
+    /// If it takes notice, the reason why the target does not pass, unless that is plain hostility.
+    pub fn regard(&self, target: &Guise, distance: f32) -> Result<Option<Giveaway>, Pass> {
         let relation = |theirs| self.relations.between(&self.tuning.faction, theirs);
-        let unmasked = || match relation(&target.faction) {
-            Relation::Hostile => None,
-            _ if target.faction != self.tuning.faction
-                && self.known.attackers.contains(&target.id) =>
-            {
-                None
+        let is_attacker = self.known.attackers.contains(&target.id);
+        let for_itself = |giveaway| match relation(&target.faction) {
+            Relation::Hostile => Ok(giveaway),
+            _ if is_attacker && target.faction != self.tuning.faction => {
+                Ok(Some(Giveaway::Attacker))
             }
-            Relation::Neutral => Some(Pass::Neutral(target.faction.clone())),
-            Relation::Ally => Some(Pass::Ally(target.faction.clone())),
+            Relation::Neutral => Err(Pass::Neutral(target.faction.clone())),
+            Relation::Ally => Err(Pass::Ally(target.faction.clone())),
         };
         if target.disguise.is_empty() {
-            return unmasked();
-        }
-        let is_known =
-            self.known.unmasked.contains(&target.id) || self.known.attackers.contains(&target.id);
-        let is_fooled = !is_known && distance > self.tuning.disguise_range;
-        if relation(&target.disguise) == Relation::Hostile {
-            // Being Alert must not make it see through to a friend, or it would flip back and forth.
-            if is_fooled { None } else { unmasked() }
-        } else if is_fooled && self.hunted != Some(target.id) {
-            unmasked().or_else(|| Some(Pass::Disguised(target.disguise.clone())))
+            for_itself(None)
+        } else if is_attacker {
+            for_itself(Some(Giveaway::Attacker))
+        } else if self.known.unmasked.contains(&target.id) {
+            for_itself(Some(Giveaway::KnownDisguise))
+        } else if distance <= self.tuning.disguise_range {
+            for_itself(Some(Giveaway::TooNear))
+        } else if relation(&target.disguise) == Relation::Hostile {
+            // This comes before the hunt, or a guard would flip back and forth over a friend.
+            for_itself(None).or(Ok(Some(Giveaway::HostileDisguise)))
+        } else if self.hunted == Some(target.id) {
+            for_itself(Some(Giveaway::Hunted))
         } else {
-            unmasked()
+            for_itself(None).and(Err(Pass::Disguised(target.disguise.clone())))
         }
     }
 }

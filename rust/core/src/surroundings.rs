@@ -150,6 +150,8 @@ pub struct Build {
     pub marks: [Option<Vec3>; 3],
     /// What it rides in, which does not hide it.
     pub vehicle: Option<Body>,
+    /// Its vehicle is not paused, as a game may leave it while the rider is.
+    pub is_driven: bool,
     /// Its own controller says that it stands on something.
     pub is_on_floor: bool,
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::Serialize;
 use wary_core::brain::State;
 use wary_core::profile::Profile;
-use wary_core::tuning::GaitSetting;
+use wary_core::tuning::{GaitSetting, SensorTuning};
 
 use crate::report::{Block, Cell, Report, Table, Tone, hundredths, number};
 use crate::rooms::Room;
@@ -116,12 +116,64 @@ pub fn table(approaches: &[Approach]) -> Table {
     Table::new(&header, approaches.iter().map(row)).with_numbers_from(3)
 }
 
+/// What the sensor's options do for someone who does not come straight at it. Empty if none is on.
+fn other_ways(sensor: &SensorTuning, walking_range: f64) -> String {
+    let behind = sensor.close_range * sensor.close_range_behind;
+    let corner = walking_range as f32 * sensor.peripheral_range;
+    let sentences = [
+        (
+            sensor.close_range_behind < 1.0,
+            format!("From behind, it notices nobody beyond {behind:.1} m."),
+        ),
+        (
+            sensor.has_peripheral_vision(),
+            format!(
+                "Up to {}° to each side, it catches someone walking in bright light within {corner:.1} m, at half the rate.",
+                number(sensor.peripheral_angle / 2.0)
+            ),
+        ),
+        (
+            sensor.sees_shoulders,
+            "A shoulder past a corner fills the meter at a third of the rate.".into(),
+        ),
+        (
+            sensor.disguise_range > 0.0,
+            format!("It sees through a disguise within {} m.", number(sensor.disguise_range)),
+        ),
+    ];
+    sentences
+        .into_iter()
+        .filter(|(is_on, _)| *is_on)
+        .map(|(_, text)| text)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
 pub fn report(profile: &Profile, approaches: &[Approach]) -> Report {
-    Report(vec![
-        Block::Table(table(approaches)),
-        Block::Note(format!(
-            "A silent target comes straight at the guard from out of range, at {PLAYER_WALK} or {PLAYER_RUN} m/s. A running game may be late by one look ({} s) and one tick.",
-            number(profile.sensor.sense_interval)
-        )),
-    ])
+    let mut blocks = vec![Block::Table(table(approaches))];
+    let other_ways = other_ways(&profile.sensor, approaches.first().map_or(0.0, |it| it.range));
+    if profile.sensor.sight_enabled && !other_ways.is_empty() {
+        blocks.push(Block::Paragraph(other_ways.into()));
+    }
+    blocks.push(Block::Note(format!(
+        "A silent target comes straight at the guard from out of range, at {PLAYER_WALK} or {PLAYER_RUN} m/s. A running game may be late by one look ({} s) and one tick.",
+        number(profile.sensor.sense_interval)
+    )));
+    Report(blocks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_options_that_are_on_are_described() {
+        let describe = |name| other_ways(&Profile::preset(name).unwrap().sensor, 23.4);
+        assert_eq!(describe("guard"), "");
+        assert!(
+            ["beyond 0.6 m", "80°", "within 9.4 m", "shoulder"]
+                .iter()
+                .all(|it| describe("veteran").contains(it))
+        );
+    }
 }

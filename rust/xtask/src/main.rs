@@ -48,6 +48,8 @@ enum Task {
     Bench(bench::Options),
     /// Send guards through 200 random levels, on both physics engines, and list every late leg
     Levels,
+    /// Photograph the scenes of the light tests with the real renderer, which needs a display
+    Light,
     /// Record additions to the public API, and write docs/reference.md
     Api,
 }
@@ -61,6 +63,7 @@ fn run(task: Task) -> Result<()> {
         Task::Build { release: false } => addon::build(&workspace, Profile::Debug),
         Task::Bench(options) => bench::run(&workspace, &options),
         Task::Levels => test::walk_levels(&workspace),
+        Task::Light => test::photograph_light(&workspace),
         Task::Editor => demo::edit(&workspace),
         Task::Package(options) => package::run(&workspace, &options),
         Task::Api => api::refresh(&workspace),

@@ -11,6 +11,8 @@ use crate::tuning::SensorTuning;
 
 /// Lifts a noise clear of the floor that it is made on, which is no wall.
 const FLOOR_CLEARANCE: f32 = 0.1;
+/// A noise that is too muffled at the floor is tried again from this far above.
+const OVER_FURNITURE: f32 = 1.2;
 
 /// What a straight line says about a noise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,15 @@ impl Ear<'_> {
         let may_be_ceiling = |face: Vec3| (face.y - noise.origin.y).abs() <= 2.0 * FLOOR_CLEARANCE;
         if is_too_little(muffling.share) && muffling.last_face.is_some_and(may_be_ceiling) {
             muffling = walls_to(0.0);
+        }
+        // Sound spills over whatever is lower than the ear, as long as no ceiling is in the way.
+        let lift = (self.position.y - noise.origin.y).min(OVER_FURNITURE);
+        if is_too_little(muffling.share) && lift > 2.0 * FLOOR_CLEARANCE {
+            let (over, [low, high]) =
+                (walls_to(lift), [FLOOR_CLEARANCE, lift].map(|it| noise.origin + Vec3::Y * it));
+            if !is_too_little(over.share) && self.is_open(low, high, noise, around) {
+                muffling = over;
+            }
         }
         (
             if is_too_little(muffling.share) {

@@ -40,8 +40,8 @@ impl LightScale {
     pub fn calibrated(mut luminances: Vec<f32>) -> Option<Self> {
         luminances.sort_by(f32::total_cmp);
         // The extremes are left out, since they are cracks and the bulbs themselves.
-        let dark = *luminances.get(luminances.len() / 50)?;
-        let lit = &luminances[luminances.partition_point(|it| *it <= 1.5 * dark + 0.002)..];
+        let dark = *luminances.get(luminances.len() / 500)?;
+        let lit = &luminances[luminances.partition_point(|it| *it <= 1.2 * dark + 0.002)..];
         Some(Self { dark, bright: *lit.get(lit.len() * 3 / 4)? })
     }
 
@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn calibration_finds_shade_and_light_however_little_there_is_of_either() {
-        for lit in [20, 500, 950] {
+        for lit in [20, 500, 995] {
             let floor = (0..1000).map(|at| if at < lit { 0.8 } else { 0.3 }).collect();
             assert_eq!(LightScale::calibrated(floor), Some(LightScale { dark: 0.3, bright: 0.8 }));
         }

@@ -209,6 +209,7 @@ fn write_look(f: &mut fmt::Formatter, sighting: &LookNote) -> fmt::Result {
         if let Some(pass) = &it.pass {
             return write!(f, " {pass}");
         }
+        it.exposed_by.iter().try_for_each(|why| write!(f, " ({why})"))?;
         it.torch.iter().try_for_each(|torch| write!(f, " torch={torch}"))?;
         it.peripheral_range
             .iter()
@@ -217,6 +218,7 @@ fn write_look(f: &mut fmt::Formatter, sighting: &LookNote) -> fmt::Result {
             (it.is_behind, " behind"),
             (it.is_craning, " craning"),
             (it.is_stooping, " stooping"),
+            (it.is_touching, " touching"),
             (it.shows_shoulder, " shoulder=clear"),
         ];
         flags.iter().filter(|(is_set, _)| *is_set).try_for_each(|(_, word)| f.write_str(word))?;

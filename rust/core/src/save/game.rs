@@ -151,7 +151,7 @@ pub(crate) fn load<Extra: DeserializeOwned + PartialEq>(
     shared.paths.strolls_wait = saved.strolls_wait;
     looking.has_backlog = saved.has_backlog;
     if let Some(relations) = saved.relations {
-        store.relations = relations;
+        store.relations.restore(relations);
     }
     listening.noises = saved.noises.into_iter().filter_map(|noise| names.noise(noise)).collect();
     let rename = |(id, noise)| Some((*sensors.renamed.get(&id)?, names.noise(noise)?));

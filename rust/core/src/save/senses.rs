@@ -159,7 +159,7 @@ impl SavedLight {
 }
 
 record!(SavedGait of GaitMeter { gait: Gait, latest: Gait, until_drop: f32, gap: f32, #[serde(default)] moves_in_ticks: bool });
-record!(SavedFlight of Flight { is_airborne: bool, has_fallen: bool, level_for: f32 });
+record!(SavedFlight of Flight { is_airborne: bool, fall_speed: f32, level_for: f32 });
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedTarget {

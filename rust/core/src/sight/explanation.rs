@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::cone::OffCone;
-use super::sighting::{Circumstances, Pass, RayResult, Sighting, Verdict};
+use super::sighting::{Circumstances, Giveaway, Pass, RayResult, Sighting, Verdict};
 use crate::ids::Name;
 use crate::target::SIGHT_POINT_NAMES;
 use crate::wording::Plain;
@@ -113,18 +113,36 @@ impl fmt::Display for Pass {
     }
 }
 
+impl fmt::Display for Giveaway {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Attacker => "it is known as an attacker",
+            Self::KnownDisguise => "its disguise is known",
+            Self::TooNear => "it is too near for its disguise",
+            Self::Hunted => "a disguise does not help the hunted",
+            Self::HostileDisguise => "it is disguised as an enemy",
+        })
+    }
+}
+
 fn write_circumstances(f: &mut fmt::Formatter, sighting: &Sighting) -> fmt::Result {
     let Circumstances {
         pass: _,
+        exposed_by,
         torch,
         peripheral_range,
         is_behind,
         is_craning,
         is_stooping,
+        is_touching,
         shows_shoulder,
     } = &sighting.circumstances;
     if *shows_shoulder {
         f.write_str(", but a shoulder is clear")?;
+    }
+    exposed_by.iter().try_for_each(|it| write!(f, "; {it}"))?;
+    if *is_touching {
+        f.write_str("; touching the guard")?;
     }
     if *is_behind {
         write!(f, "; behind or overhead, the close range is {} m", Plain(sighting.range.close))?;

@@ -41,6 +41,8 @@ pub(crate) struct Focus {
     pub peers: bool,
     /// It was seen at the last look, but only out of the corner of the eye.
     pub was_peripheral: bool,
+    /// It is touching the guard.
+    pub touches: bool,
 }
 
 /// A sensor about to look.
@@ -103,6 +105,12 @@ impl Eye<'_> {
             == Verdict::Seen
     }
 
+    /// Whether light from `point` falls on the eye rather than on the back of the head.
+    pub(super) fn faces(&self, point: Vec3) -> bool {
+        let width = FRONT_WIDTH.max(self.tuning.sight_angle).max(self.tuning.peripheral_angle);
+        Bearing::of(&self.pose, point - self.pose.position).misses_width(width, 0.0).is_none()
+    }
+
     /// A ray from this eye, by its sensor's rules.
     pub fn ray(&self, stage: SpaceId, to: Vec3, ends: [Option<Body>; 2]) -> Ray {
         Ray {
@@ -133,12 +141,13 @@ impl Eye<'_> {
         let bearing = Bearing::of(&self.pose, point - self.pose.position);
         let grace = if attention.was_seen { CONE_GRACE } else { 0.0 };
         let is_steep = || bearing.misses_height(FRONT_HEIGHT, grace).is_some();
-        circumstances.is_behind = tuning.close_range_behind < 1.0
+        let is_behind = tuning.close_range_behind < 1.0
             && !attention.hunted
-            && distance <= range.close
+            && !focus.touches
             && (bearing.misses_width(FRONT_WIDTH, grace).is_some()
                 || bearing.above > 0.0 && is_steep());
-        if circumstances.is_behind {
+        if is_behind {
+            circumstances.is_behind = distance <= range.close;
             range.close *= tuning.close_range_behind;
         }
         if distance <= range.close {

@@ -13,6 +13,6 @@ pub use explanation::Explanation;
 pub(crate) use eye::Focus;
 pub use eye::{Attention, Eye};
 pub use range::Range;
-pub use sighting::{Circumstances, Pass, RayResult, Sighting, Verdict};
+pub use sighting::{Circumstances, Giveaway, Pass, RayResult, Sighting, Verdict};
 #[doc(hidden)]
 pub use soft_cover::{SoftCover, SoftCovers};

@@ -54,6 +54,7 @@ pub struct Sighting {
 pub struct Circumstances {
     /// With this, the verdict is [`Verdict::Concealed`].
     pub pass: Option<Pass>,
+    pub exposed_by: Option<Giveaway>,
     /// The target's own lamp, which shone in the eye.
     pub torch: Option<Name>,
     /// The target was in the corner of the eye, which catches movement this far away.
@@ -63,6 +64,7 @@ pub struct Circumstances {
     /// The target was above or below the cone, where the guard was looking for it.
     pub is_craning: bool,
     pub is_stooping: bool,
+    pub is_touching: bool,
     /// All three rays were blocked, but one to the body's side was clear.
     pub shows_shoulder: bool,
 }
@@ -80,6 +82,17 @@ pub enum Pass {
     Neutral(Name),
     Ally(Name),
     Disguised(Name),
+}
+
+/// Why a sensor takes notice of someone who would otherwise pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Giveaway {
+    Attacker,
+    KnownDisguise,
+    TooNear,
+    Hunted,
+    HostileDisguise,
 }
 
 impl Sighting {
@@ -124,7 +137,8 @@ impl Sighting {
 
     /// 0 at the close range, 1 at the range that applies now.
     pub fn farness(&self) -> f32 {
-        let depth = self.range.metres() - self.range.close;
-        if depth > 0.0 { ((self.distance - self.range.close) / depth).clamp(0.0, 1.0) } else { 0.0 }
+        let (beyond, depth) =
+            (self.distance - self.range.close, self.range.metres() - self.range.close);
+        if beyond > 0.0 { (beyond / depth).min(1.0) } else { 0.0 }
     }
 }

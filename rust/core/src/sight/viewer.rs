@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::eye::{Attention, Eye, Focus};
-use super::sighting::Sighting;
+use super::sighting::{Sighting, Verdict};
 use crate::ids::{Body, Name, SensorId, SpaceId};
 use crate::light::Lamp;
 use crate::space::{Pose, Ray};
@@ -60,16 +60,34 @@ impl Viewer<'_> {
         let eye = Eye { ..self.eye };
         let torch = torches.iter().find(|torch| {
             target.light < 1.0
+                && eye.faces(torch.position)
                 && torch.shines_on(eye.pose.position)
                 && self.has_sight_of(torch.position, target.body, around)
         });
         let lit = torch.map(|_| Appearance { light: 1.0, ..target.clone() });
         let mut sighting =
             eye.look_with(lit.as_ref().unwrap_or(target), attention, focus, |point| {
-                Eye::obstacle(&self.ray(point, target.body, around), around)
+                let ray = self.ray(point, target.body, around);
+                if focus.touches { around.obstacle(&ray) } else { Eye::obstacle(&ray, around) }
             });
+        sighting.circumstances.is_touching = focus.touches;
         sighting.circumstances.torch = torch.map(|torch| torch.name.clone());
         sighting
+    }
+
+    /// Whether a target nearby was missed only by its blind spot or by soft cover, neither of which hides a touch.
+    pub fn may_feel(
+        &self,
+        target: &Appearance,
+        missed: &Sighting,
+        around: &mut impl Surroundings,
+    ) -> bool {
+        let to_chest = || self.eye.ray(self.space, target.chest(), [None; 2]);
+        match missed.verdict {
+            Verdict::Seen | Verdict::Concealed => false,
+            _ if missed.distance > self.eye.tuning.close_range => false,
+            _ => missed.circumstances.is_behind || around.soft_cover(&to_chest()).is_some(),
+        }
     }
 
     /// Whether nothing hides a point on the surface of `body`.

@@ -11,7 +11,7 @@ use crate::awareness::FULL;
 use crate::brain::stimulus::Stimulus;
 use crate::brain::{Mirror, Reason, State};
 use crate::event::Notice;
-use crate::faction::Relation;
+use crate::faction::{Mention, Relation};
 use crate::hearing::{Echoes, Noise};
 use crate::ids::{
     AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, Place, SensorId, TargetId,
@@ -33,7 +33,9 @@ pub enum Command {
     WatchNoises(bool),
     /// Only tests turn the short cuts off, since they change no outcome.
     TakeShortCuts(bool),
-    Relate(Name, Name, Relation),
+    Relate([Name; 2], Relation),
+    /// This one is not saved, and `None` withdraws it.
+    RelateInLevel([Name; 2], Option<Relation>),
 
     TuneSensor(SensorId, SensorTuning),
     TuneAwareness(AwarenessId, AwarenessTuning),
@@ -123,10 +125,13 @@ impl Command {
             Self::WatchNoises(true) => echoes.watch(),
             Self::WatchNoises(false) => echoes.stop_watching(),
             Self::TakeShortCuts(takes) => sim.takes_no_short_cuts = !takes,
-            Self::Relate(a, b, relation) => {
-                store.relations.set(&a, &b, relation);
-                store.factions.mention(&a);
-                store.factions.mention(&b);
+            Self::Relate(pair, relation) => {
+                store.relations.set(&pair[0], &pair[1], relation);
+                pair.iter().for_each(|it| store.factions.mention(it, Mention::Relation));
+            }
+            Self::RelateInLevel(pair, relation) => {
+                store.relations.set_for_level(&pair[0], &pair[1], relation);
+                pair.iter().for_each(|it| store.factions.mention(it, Mention::Relation));
             }
 
             Self::TuneSensor(id, mut tuning) => {
@@ -141,7 +146,7 @@ impl Command {
             }
             Self::TuneTarget(id, mut tuning) => {
                 store.factions.share(&mut tuning.faction);
-                store.factions.mention(&tuning.disguise);
+                store.factions.mention(&tuning.disguise, Mention::Disguise);
                 store.targets.get_mut(id)?.tuning = tuning;
             }
             Self::TuneEvidence { id, active, alerts, light_override } => {

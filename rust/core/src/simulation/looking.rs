@@ -11,12 +11,15 @@ use crate::brain::context::Shared;
 use crate::event::Event;
 use crate::evidence::CLEAR_OF_FLOOR;
 use crate::ids::{AwarenessId, EvidenceId, SensorId, SpaceId, TargetId};
-use crate::sight::{Attention, Eye, Focus, Sighting, Verdict};
+use crate::sight::{Attention, Eye, Focus, Giveaway, Sighting, Verdict};
 use crate::surroundings::Surroundings;
 use crate::time::Time;
 
 /// Multiples of this spread evenly between 0 and 1, however many are taken.
 const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
+
+/// Colliders this near are touching, since physics keeps a little room between them.
+const TOUCHING: f32 = 0.05;
 
 /// A sensor has seen evidence that is news to it.
 #[derive(Clone, Copy, Debug)]
@@ -143,12 +146,28 @@ impl Looking {
                 peers: peers_for == Some(guise.id)
                     || attention.hunted && last.is_some_and(|it| it.circumstances.is_stooping),
                 was_peripheral: last.is_some_and(Sighting::is_peripheral),
+                touches: false,
             };
             let torches = if *has_torch { &store.targets[guise.id].state.torches[..] } else { &[] };
-            let mut sighting = match judge.pass(guise, appearance.chest().distance(pose.position)) {
-                Some(pass) => viewer.eye.overlook(appearance, pass),
-                None => viewer.look(appearance, torches, attention, focus, around),
+            let regard = judge.regard(guise, appearance.chest().distance(pose.position));
+            let giveaway = regard.as_ref().ok().copied().flatten();
+            let mut sighting = match regard {
+                Err(pass) => viewer.eye.overlook(appearance, pass),
+                Ok(_) => viewer.look(appearance, torches, attention, focus, around),
             };
+            if viewer.may_feel(appearance, &sighting, around)
+                && awareness
+                    .and_then(|it| around.collider_gap(it.brain?, guise.id, 0.0))
+                    .is_some_and(|gap| gap <= TOUCHING)
+            {
+                sighting = viewer.look(
+                    appearance,
+                    torches,
+                    attention,
+                    Focus { touches: true, ..focus },
+                    around,
+                );
+            }
             if focus.peers
                 && sighting.verdict == Verdict::Blocked
                 && let Some(feet) = awareness.and_then(|it| around.feet(it.brain?))
@@ -158,10 +177,10 @@ impl Looking {
                 sighting.circumstances.is_stooping = true;
                 self.rays += stooped.rays;
             }
+            sighting.circumstances.exposed_by = giveaway;
             if attention.hunted
                 && sighting.is_seen()
-                && !guise.disguise.is_empty()
-                && store.relations.is_hostile(&sensor.tuning.faction, &guise.faction)
+                && matches!(giveaway, Some(Giveaway::Hunted | Giveaway::TooNear))
             {
                 unmasked = hunted;
             }

@@ -113,9 +113,9 @@ fn update_targets(
     around: &mut impl Surroundings,
 ) {
     for (id, target) in &mut store.targets {
-        if let Some(gait) = target.update(id, dt, around)
+        if let Some(footfall) = target.update(id, dt, around)
             && let (Some(origin), Some(stage)) = (target.feet(), target.place.stage)
-            && let Some(step) = Step::of(gait, target.appearance_at(origin).crouching)
+            && let Some(step) = Step::of(footfall.gait, footfall.crouching)
         {
             let underfoot = around.step_scale(&target.floor_ray(stage, origin));
             let (radius, kind) =
@@ -145,9 +145,11 @@ fn check_disguises(
     for id in changed.collect::<Vec<_>>() {
         recognising::witness_change(store, id, shared.ticks, around);
     }
-    store
-        .factions
-        .check(dt, |name, nearest| shared.notices.push(Notice::UnknownFaction(name, nearest)));
+    store.factions.check(dt, |name, nearest| {
+        let wearer =
+            store.targets.iter().find(|(_, it)| it.tuning.disguise == name).map(|(id, _)| id);
+        shared.notices.push(Notice::UnknownFaction { name, nearest, wearer });
+    });
 }
 
 fn report_noises(store: &mut Store, shared: &mut Shared, listening: &mut Listening) {

@@ -21,6 +21,8 @@ use crate::tuning::{GaitSetting, TargetTuning};
 
 /// The floor is felt for from this far above the feet to this far below, which is more than a stair.
 const FLOOR_REACH: [f32; 2] = [0.1, 0.35];
+/// A landing from this speed, which is a drop of about 4 m, is as loud as a run in any posture.
+const HARD_LANDING: f32 = 9.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Target {
@@ -47,6 +49,12 @@ pub(crate) struct TargetState {
     pub worn: Option<Name>,
 }
 
+/// What a step sounds like.
+pub(crate) struct Footfall {
+    pub gait: Gait,
+    pub crouching: bool,
+}
+
 /// Who a target is, and who it seems to be.
 #[derive(Clone, Debug)]
 pub(crate) struct Guise {
@@ -57,7 +65,8 @@ pub(crate) struct Guise {
 
 impl Target {
     pub fn gait(&self) -> Gait {
-        self.forced_gait().unwrap_or(self.state.gait.gait)
+        let least = if self.state.flight.is_airborne { Gait::Walk } else { Gait::Still };
+        self.forced_gait().unwrap_or(self.state.gait.gait.max(least))
     }
 
     fn forced_gait(&self) -> Option<Gait> {
@@ -123,13 +132,13 @@ impl Target {
         Ray { ends: [self.hull(), None], ..Ray::new(stage, feet + above, feet - below, u32::MAX) }
     }
 
-    /// Reads its body for one tick. If a foot comes down, returns the gait of that step.
+    /// Reads its body for one tick. If a foot comes down, returns that step.
     pub(crate) fn update(
         &mut self,
         id: TargetId,
         dt: f32,
         around: &mut impl Surroundings,
-    ) -> Option<Gait> {
+    ) -> Option<Footfall> {
         let figure = if self.place.stage.is_some() { around.figure(id) } else { None };
         let figure = figure.filter(|figure| figure.feet.is_finite());
         self.state.feet = figure.map(|figure| figure.feet);
@@ -141,18 +150,20 @@ impl Target {
             figure.height.filter(|height| height.is_finite() && *height > 0.0);
         self.state.build = around.build(id);
         self.measure_light(stage, figure.feet, dt, around);
-        if self.place.paused {
+        if self.place.paused && !self.state.build.is_driven {
             return None;
         }
         let drawn = around.seconds_drawn();
         self.state.gait.update(figure.moved, dt, drawn, self.tuning.running_speed);
 
         let Build { vehicle, is_on_floor, .. } = self.state.build;
-        let needs_no_ray = is_on_floor || vehicle.is_some() || !self.tuning.footsteps_enabled;
+        let needs_no_ray = is_on_floor
+            || vehicle.is_some()
+            || !self.tuning.footsteps_enabled && self.forced_gait().is_some();
         let floor = self.floor_ray(stage, figure.feet);
         let has_floor = || needs_no_ray || around.obstacle(&floor).is_some();
-        let has_landed = self.state.flight.update(figure.moved.y / dt, dt, has_floor);
-        self.step(dt, has_landed).filter(|_| self.tuning.footsteps_enabled)
+        let landing = self.state.flight.update(figure.moved.y / dt, dt, has_floor);
+        self.step(figure.feet, dt, landing).filter(|_| self.tuning.footsteps_enabled)
     }
 
     fn measure_light(
@@ -179,14 +190,22 @@ impl Target {
         }
     }
 
-    fn step(&mut self, dt: f32, has_landed: bool) -> Option<Gait> {
+    fn step(&mut self, feet: Vec3, dt: f32, landing: Option<f32>) -> Option<Footfall> {
         // This is the undelayed gait, so that no step is heard from someone who has already stopped.
-        let gait = self.forced_gait().unwrap_or(self.state.gait.latest);
-        if has_landed {
+        let mut gait = self.forced_gait().unwrap_or(self.state.gait.latest);
+        if landing.is_some() {
             self.state.since_step = 0.0;
-            return Some(self.forced_gait().unwrap_or(gait.max(Gait::Walk)));
+            gait = self.forced_gait().unwrap_or(gait.max(Gait::Walk));
+        } else if gait == Gait::Still
+            || self.state.flight.is_airborne
+            || !stride::is_step_due(&mut self.state.since_step, dt)
+        {
+            return None;
         }
-        let walks = gait != Gait::Still && !self.state.flight.is_airborne;
-        (walks && stride::is_step_due(&mut self.state.since_step, dt)).then_some(gait)
+        Some(if landing.is_some_and(|speed| speed >= HARD_LANDING) {
+            Footfall { gait: Gait::Run, crouching: false }
+        } else {
+            Footfall { gait, crouching: self.appearance_at(feet).crouching }
+        })
     }
 }

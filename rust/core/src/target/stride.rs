@@ -23,24 +23,26 @@ pub(super) fn is_step_due(since_step: &mut f32, dt: f32) -> bool {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Flight {
     pub is_airborne: bool,
-    pub has_fallen: bool,
+    /// The fastest that it has fallen since it left the floor.
+    pub fall_speed: f32,
     pub level_for: f32,
 }
 
 impl Flight {
-    /// `rise` is its upward speed. Returns whether it has just landed.
-    pub fn update(&mut self, rise: f32, dt: f32, has_floor: impl FnOnce() -> bool) -> bool {
-        let is_level = !(LEVEL_BELOW..TELEPORT_ABOVE).contains(&rise.abs());
+    /// `rise` is its upward speed. If it has just landed, returns the speed of its fall.
+    pub fn update(&mut self, rise: f32, dt: f32, has_floor: impl FnOnce() -> bool) -> Option<f32> {
+        let rise = if (LEVEL_BELOW..TELEPORT_ABOVE).contains(&rise.abs()) { rise } else { 0.0 };
         if !self.is_airborne {
-            self.is_airborne = !is_level && !has_floor();
-            return false;
+            self.is_airborne = rise != 0.0 && !has_floor();
+            return None;
         }
-        self.level_for = if is_level { self.level_for + dt } else { 0.0 };
-        self.has_fallen |= !is_level && rise < 0.0;
-        let rests =
-            self.level_for >= if self.has_fallen { REST_AFTER_FALL } else { REST_AFTER_RISE };
-        let touches_down = (is_level || rise < 0.0) && has_floor();
-        (touches_down || rests) && (std::mem::take(self).has_fallen || touches_down)
+        self.level_for = if rise == 0.0 { self.level_for + dt } else { 0.0 };
+        self.fall_speed = self.fall_speed.max(-rise);
+        let has_fallen = self.fall_speed > 0.0;
+        let rests = self.level_for >= if has_fallen { REST_AFTER_FALL } else { REST_AFTER_RISE };
+        let touches_down = rise <= 0.0 && has_floor();
+        let ended = (touches_down || rests).then(|| std::mem::take(self))?;
+        (has_fallen || touches_down).then_some(ended.fall_speed)
     }
 }
 
@@ -55,7 +57,7 @@ mod tests {
             for tick in 0..120 {
                 let new = (height + (5.0 - 9.8 * tick as f32 / 60.0) / 60.0).max(0.0);
                 let rise = (new - std::mem::replace(&mut height, new)) * 60.0;
-                if flight.update(rise, 1.0 / 60.0, || feels_floor && height < 0.35) {
+                if flight.update(rise, 1.0 / 60.0, || feels_floor && height < 0.35).is_some() {
                     landings.push(height);
                 }
                 assert!(flight.is_airborne || height < 0.35);

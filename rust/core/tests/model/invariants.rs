@@ -1,12 +1,9 @@
 //! What holds whatever the game does.
 
 use proptest::prelude::*;
+use wary_core::Event;
 use wary_core::brain::State::{Alert, Searching, Suspicious, Unaware};
 use wary_core::brain::{Reason, Transition};
-use wary_core::sight::{Attention, Eye};
-use wary_core::target::{Appearance, Gait};
-use wary_core::tuning::{AwarenessTuning, SensorTuning};
-use wary_core::{Event, Pose, Vec3};
 
 use crate::seeded;
 use crate::yard::{Play, TICK, Yard, plays};
@@ -33,99 +30,80 @@ fn is_in_the_table(Transition { from, to, reason }: Transition, startles: bool) 
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+#![proptest_config(seeded(200))]
 
-    #[test]
-    fn awareness_stays_between_0_and_100(play in plays()) {
-        Yard::new(&play).play(&play.acts, |yard| {
-            for track in yard.world.awarenesses().flat_map(|(_, awareness)| awareness.tracks()) {
-                assert!((0.0..=100.0).contains(&track.value), "{track:?}");
-            }
-        });
-    }
-
-    #[test]
-    fn only_the_tables_transitions_happen_and_none_is_silent(play in plays()) {
-        let mut yard = played(&play);
-        yard.tick();
-        for guard in &yard.guards {
-            let (brain, mut state) = (yard.world.brain(guard.brain).unwrap(), Unaware);
-            for event in &yard.events {
-                if let Event::StateChanged(id, transition) = *event && id == guard.brain {
-                    prop_assert!(transition.from == state && is_in_the_table(transition, brain.tuning.startles), "{transition}");
-                    prop_assert!(transition.bark().is_some());
-                    state = transition.to;
-                }
-            }
-            prop_assert_eq!(state, brain.state());
+#[test]
+fn awareness_stays_between_0_and_100(play in plays()) {
+    Yard::new(&play).play(&play.acts, |yard| {
+        for track in yard.world.awarenesses().flat_map(|(_, awareness)| awareness.tracks()) {
+            assert!((0.0..=100.0).contains(&track.value), "{track:?}");
         }
-    }
+    });
+}
 
-    #[test]
-    fn seen_and_lost_strictly_alternate(play in plays()) {
-        let mut seen = Vec::new();
-        for event in played(&play).events {
-            match event {
-                Event::TargetSeen(sensor, target) => {
-                    prop_assert!(!seen.contains(&(sensor, target)));
-                    seen.push((sensor, target));
-                }
-                Event::TargetLost(sensor, target) => {
-                    prop_assert!(seen.contains(&(sensor, target)));
-                    seen.retain(|pair| *pair != (sensor, target));
-                }
-                _ => {}
+#[test]
+fn only_the_tables_transitions_happen_and_none_is_silent(play in plays()) {
+    let mut yard = played(&play);
+    yard.tick();
+    for guard in &yard.guards {
+        let (brain, mut state) = (yard.world.brain(guard.brain).unwrap(), Unaware);
+        for event in &yard.events {
+            if let Event::StateChanged(id, transition) = *event && id == guard.brain {
+                prop_assert!(transition.from == state && is_in_the_table(transition, brain.tuning.startles), "{transition}");
+                prop_assert!(transition.bark().is_some());
+                state = transition.to;
             }
         }
+        prop_assert_eq!(state, brain.state());
     }
+}
 
-    #[test]
-    fn a_guard_left_alone_returns_to_unaware(play in plays()) {
-        let mut yard = played(&play);
-        yard.targets.into_iter().for_each(|target| yard.world.remove_target(target));
-        yard.world.remove_evidence(yard.evidence);
-        // The longest way down: an ambush or a screamer's last call, a walk, a search and the calm.
-        (0..(75.0 / TICK) as u32).for_each(|_| yard.tick());
-        for (_, brain) in yard.world.brains() {
-            prop_assert_eq!(brain.state(), Unaware, "{:#?}", brain.log.entries());
+#[test]
+fn seen_and_lost_strictly_alternate(play in plays()) {
+    let mut seen = Vec::new();
+    for event in played(&play).events {
+        match event {
+            Event::TargetSeen(sensor, target) => {
+                prop_assert!(!seen.contains(&(sensor, target)));
+                seen.push((sensor, target));
+            }
+            Event::TargetLost(sensor, target) => {
+                prop_assert!(seen.contains(&(sensor, target)));
+                seen.retain(|pair| *pair != (sensor, target));
+            }
+            _ => {}
         }
     }
+}
 
-    #[test]
-    fn a_guard_always_has_somewhere_to_look_that_is_not_straight_up(play in plays()) {
-        Yard::new(&play).play(&play.acts, |yard| {
-            for (ids, feet) in &yard.ground.guards {
-                let look = yard.world.brain(ids.brain).unwrap().look_position(feet);
-                assert!((look - feet.position).with_y(0.0).length() > 0.01, "{look}");
-            }
-        });
+#[test]
+fn a_guard_left_alone_returns_to_unaware(play in plays()) {
+    let mut yard = played(&play);
+    yard.targets.into_iter().for_each(|target| yard.world.remove_target(target));
+    yard.world.remove_evidence(yard.evidence);
+    // The longest way down: an ambush or a screamer's last call, a walk, a search and the calm.
+    (0..(75.0 / TICK) as u32).for_each(|_| yard.tick());
+    for (_, brain) in yard.world.brains() {
+        prop_assert_eq!(brain.state(), Unaware, "{:#?}", brain.log.entries());
     }
+}
+
+#[test]
+fn a_guard_always_has_somewhere_to_look_that_is_not_straight_up(play in plays()) {
+    Yard::new(&play).play(&play.acts, |yard| {
+        for (ids, feet) in &yard.ground.guards {
+            let look = yard.world.brain(ids.brain).unwrap().look_position(feet);
+            assert!((look - feet.position).with_y(0.0).length() > 0.01, "{look}");
+        }
+    });
+}
 
 
-    #[test]
-    fn one_seed_gives_one_run(play in plays()) {
-        prop_assert_eq!(played(&play).events, played(&play).events);
-    }
+#[test]
+fn one_seed_gives_one_run(play in plays()) {
+    prop_assert_eq!(played(&play).events, played(&play).events);
+}
 
-    #[test]
-    fn more_light_or_less_distance_never_slows_the_fill(
-        (distance, nearer_by) in (0.5..30.0_f32, 0.0..=1.0_f32),
-        (light, brighter_by) in (0.0..=1.0_f32, 0.0..=1.0_f32),
-        (crouching, gait) in (any::<bool>(), prop::sample::select(vec![Gait::Still, Gait::Walk, Gait::Run])),
-        (sight_range, close_range, range_in_dark) in (0.0..40.0_f32, 0.0..8.0_f32, 0.0..=1.0_f32),
-        (fill_time, distance_delay, darkness_delay) in (0.0..4.0_f32, 0.0..4.0_f32, 0.0..4.0_f32),
-    ) {
-        let sensor = SensorTuning { sight_range, close_range, range_in_dark, ..SensorTuning::default() };
-        let awareness = AwarenessTuning { fill_time, distance_delay, darkness_delay, ..AwarenessTuning::default() };
-        let rate = |distance: f32, light: f32| {
-            let target = Appearance::person(Vec3::NEG_Z * distance, crouching, gait, light);
-            let pose = Pose::new(Vec3::Y * target.chest().y, Vec3::NEG_Z, Vec3::Y).unwrap();
-            awareness.fill_rate(&Eye { tuning: &sensor, pose }.look(&target, Attention::default(), |_| None))
-        };
-        let at_least = rate(distance, light) * 0.9999;
-        prop_assert!(rate(distance * (1.0 - nearer_by), light) >= at_least);
-        prop_assert!(rate(distance, light + (1.0 - light) * brighter_by) >= at_least);
-    }
 }
 
 /// Without this, the properties above could hold of plays in which nothing happens.

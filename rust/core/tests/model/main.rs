@@ -4,6 +4,7 @@ mod bake_file;
 
 mod invariants;
 mod released;
+mod safety;
 mod saves;
 mod short_cuts;
 mod yard;

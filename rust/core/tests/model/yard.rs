@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use slotmap::SecondaryMap;
 use wary_core::brain::{Route, Waypoint};
+use wary_core::faction::Relation;
 use wary_core::hearing::Noise;
 use wary_core::light::LightReading;
 use wary_core::movement::{self, Front, Mesh, Outcome, Stance};
@@ -73,6 +74,8 @@ pub enum Act {
         guard: usize,
         points: Vec<Vec3>,
     },
+    Disguise(usize, &'static str),
+    Relate(Relation),
     Reset(usize),
     Remove(PartKind, usize),
     Gather {
@@ -116,6 +119,8 @@ pub fn wild_plays() -> impl Strategy<Value = Play> {
         2 => (guard(), 0.0..0.6_f32, 0.0..90.0_f32, 0.0..1.0_f32)
             .prop_map(|(guard, interval, threshold, strike_interval)| Act::Retune { guard, interval, threshold, strike_interval }),
         3 => (guard(), proptest::collection::vec(within(15.0), 0..4)).prop_map(|(guard, points)| Act::Route { guard, points }),
+        3 => (0..2_usize, prop::sample::select(vec!["", "enemies", "bandits"])).prop_map(|(target, faction)| Act::Disguise(target, faction)),
+        2 => prop::sample::select(vec![Relation::Hostile, Relation::Hostile, Relation::Neutral, Relation::Ally]).prop_map(Act::Relate),
         1 => guard().prop_map(Act::Reset),
         1 => (kind, 0..2_usize).prop_map(|(kind, index)| Act::Remove(kind, index)),
         3 => (within(70.0), 0.5..3.0_f32, 0..3_i64).prop_map(|(at, range_scale, slots)| Act::Gather { at, range_scale, slots }),
@@ -250,6 +255,14 @@ impl Yard {
                 (tuning.crouching, tuning.concealed, tuning.light_override) =
                     (crouching, concealed, light);
             }
+            Act::Disguise(target, faction) => {
+                if let Some(target) = world.target_mut(self.targets[target]) {
+                    target.tuning.disguise = faction.into();
+                }
+            }
+            Act::Relate(relation) => {
+                world.apply(Command::Relate(["enemies".into(), "player".into()], relation))
+            }
             Act::Noise { target, at, radius } => {
                 world.make_noise(Noise {
                     origin: at,
@@ -351,7 +364,9 @@ impl Yard {
         for motion in motions {
             let (_, pose) = &mut self.ground.guards[self.ground.movers[motion.mover]];
             pose.position += motion.velocity * TICK;
-            pose.forward = (motion.turn.unwrap_or_default() * pose.forward).normalize();
+            if let Some(turn) = motion.turn {
+                pose.forward = (turn * pose.forward).normalize();
+            }
             let outcome = Outcome {
                 velocity: motion.velocity,
                 settled_at: Some(pose.position),

@@ -54,12 +54,18 @@ impl Backend {
             self.light(space, None, &Appearance::person(*feet, false, Gait::Walk, 1.0).points())
                 .luminance
         };
-        let scale = LightScale::calibrated(plan.patches().iter().map(luminance).collect());
+        let luminances: Vec<_> = plan.patches().iter().map(luminance).collect();
+        let typical = luminances.get(luminances.len() / 2).copied();
+        let scale = LightScale::calibrated(luminances);
         if scale.is_none() {
-            let problem = if plan.patches().is_empty() {
-                "no floor was found below any guard or target. Give the floor a collision shape"
-            } else {
-                "all of the floor is lit much alike. Add lamps, or switch their shadows on"
+            let problem = match typical {
+                None => {
+                    "no floor was found below any guard or target. Give the floor a collision shape"
+                        .into()
+                }
+                Some(it) => format!(
+                    "nearly all of the floor is lit much alike, at about {it:.3}. Switch shadows on, or set the two luminances yourself from a StealthLightProbe's get_luminance()"
+                ),
             };
             godot_warn!("{}: it is unchanged, since {problem}.", describe(exposure));
         }

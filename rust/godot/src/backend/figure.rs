@@ -64,6 +64,8 @@ impl Tracker {
         let character = character.as_ref().filter(|_| vehicle.is_none());
         self.build = build_of(colliders, bounds);
         self.build.vehicle = vehicle.map(|(id, _)| to_body(*id));
+        self.build.is_driven =
+            vehicle.and_then(|(id, _)| alive::<Node>(*id)).is_some_and(|it| it.can_process());
         self.build.is_on_floor = character.is_some_and(|it| it.is_on_floor());
 
         let carrier = vehicle.map_or(&*carrier, |(_, carrier)| carrier);

@@ -9,9 +9,9 @@ use wary_core::hearing::HeardNoise;
 use wary_core::{Body, Event, Name, Notice, PartId, TargetId};
 
 use crate::backend::Backend;
-use crate::nodes::{StealthDoor, StealthNoise};
+use crate::nodes::{StealthDoor, StealthNoise, StealthRelation};
 use crate::registry::Registry;
-use crate::util::{alive, from_key, to_vector};
+use crate::util::{alive, describe, from_key, to_vector};
 
 const BECAME: [&str; 4] =
     ["became_unaware", "became_suspicious", "became_alert", "became_searching"];
@@ -106,9 +106,12 @@ impl Signals {
         use PartId::{Brain, Door, Mover};
         let node = |body: Option<Body>| from_key(body?.0);
         let (part, signal, payload) = match notice {
-            Notice::UnknownFaction(name, nearest) => {
+            Notice::UnknownFaction { name, nearest, wearer } => {
+                let wearer = wearer.and_then(|id| registry.node_inside(PartId::Target(id)));
+                let node = wearer.or_else(|| Some(StealthRelation::naming(&name)?.upcast()));
                 return godot_warn!(
-                    "Wary: a relation or a disguise names the faction {:?}, which no sensor or target has had. The nearest is {:?}: check the spelling, unless they are yet to be spawned.",
+                    "{}: no sensor or target has had the faction {:?}. The nearest is {:?}: check the spelling, unless it is yet to be spawned or worn.",
+                    node.map_or("StealthServer".into(), |it| describe(&it)),
                     name.as_str(),
                     nearest.as_str()
                 );

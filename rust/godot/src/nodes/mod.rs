@@ -20,7 +20,6 @@ pub use brain::StealthBrain;
 pub use door::StealthDoor;
 pub use mover::StealthMover;
 pub use noise::StealthNoise;
-#[cfg(feature = "editor")]
 pub use relation::StealthRelation;
 pub use sensor::{PerceptionSensor, sensors_of};
 pub use server::StealthServer;

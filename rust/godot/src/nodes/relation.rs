@@ -1,12 +1,12 @@
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::Name;
 use wary_core::faction::Relation;
 use wary_core::tuning::{Limits, Value};
+use wary_core::{Command, Name};
 
 use crate::registry::inbox::{self, Change};
-use crate::util::{accepted, hint_for, warnings};
+use crate::util::{accepted, hint_for, tree_root, warnings};
 
 const KINDS: [Relation; 3] = [Relation::Hostile, Relation::Neutral, Relation::Ally];
 const KIND: Limits = Limits::Choice(&["hostile", "neutral", "ally"]);
@@ -24,7 +24,7 @@ pub(super) fn checked_pair(a: &StringName, b: &StringName) -> Option<[Name; 2]> 
 
 /// Makes two factions neutral or allied, with no code, for as long as it is in the tree.
 ///
-/// Different factions are otherwise hostile. From a script, call [method StealthServer.set_relation].
+/// Different factions are otherwise hostile. From a script, call [method StealthServer.set_relation]. Whichever comes later wins.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct StealthRelation {
@@ -113,22 +113,35 @@ impl StealthRelation {
         if self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
             self.applied = self.pair();
         }
-        if let Some([a, b]) = self.applied.clone() {
-            inbox::post(Change::Relate(a, b, self.kind()));
+        if let Some(pair) = self.applied.clone() {
+            inbox::post(Change::Command(Command::RelateInLevel(pair, Some(self.kind())).into()));
         }
     }
 
-    /// The two are hostile again, unless another node speaks for them, as when one level overlaps the next.
+    /// Another node may still speak for the two, as when one level overlaps the next.
     fn withdraw(&mut self) {
         let Some(pair) = self.applied.take() else { return };
         let own = self.base().instance_id();
-        let others = self.base().get_tree().get_nodes_in_group(GROUP);
-        let others = others
-            .iter_shared()
-            .filter(|it| it.instance_id() != own)
-            .filter_map(|it| it.try_cast::<Self>().ok());
-        let same = others.filter(|it| it.bind().applied.as_ref() == Some(&pair)).last();
-        let [a, b] = pair;
-        inbox::post(Change::Relate(a, b, same.map(|it| it.bind().kind()).unwrap_or_default()));
+        let others = all_in(&self.base()).into_iter().filter(|it| it.instance_id() != own);
+        let same = others.rev().find(|it| it.bind().applied.as_ref() == Some(&pair));
+        inbox::post(Change::Command(
+            Command::RelateInLevel(pair, same.map(|it| it.bind().kind())).into(),
+        ));
     }
+
+    /// The first in the running game to name `faction`.
+    pub fn naming(faction: &Name) -> Option<Gd<Self>> {
+        all_in(&*tree_root()?)
+            .into_iter()
+            .find(|it| it.bind().pair().is_some_and(|pair| pair.contains(faction)))
+    }
+}
+
+fn all_in(within: &Node) -> Vec<Gd<StealthRelation>> {
+    within
+        .get_tree()
+        .get_nodes_in_group(GROUP)
+        .iter_shared()
+        .filter_map(|it| it.try_cast().ok())
+        .collect()
 }

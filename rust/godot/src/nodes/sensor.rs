@@ -99,6 +99,10 @@ impl PerceptionSensor {
                     "It is at floor level, where the smallest step blocks its sight. Move it up to the eyes.",
                 ),
                 (
+                    tuning.peripheral_angle > 0.0 && !tuning.has_peripheral_vision(),
+                    "Peripheral Angle is no wider than Sight Angle, so it has no effect. It is the whole width, cone included: try 160°.",
+                ),
+                (
                     self.misses_its_awareness().unwrap_or(false),
                     "It does not feed this guard's AwarenessComponent, which uses only the sensors below its own parent. Make the AwarenessComponent, the StealthBrain and any StealthMover children of the guard's body.",
                 ),

@@ -1,4 +1,3 @@
-use godot::classes::Engine;
 use godot::global::Error;
 use godot::prelude::*;
 use wary_core::Command;
@@ -13,7 +12,7 @@ use crate::registry::inbox::{self, Change};
 use crate::runtime::{self, Runtime};
 use crate::util::{
     Property, alive, arguments, describe, noise_radius, on_main_thread, require_main_thread,
-    space_of, to_body, to_key,
+    space_of, to_body, to_key, tree_root,
 };
 
 /// The warning about a load names at most this many of those that it skipped.
@@ -49,17 +48,17 @@ impl StealthServer {
         let pair = checked_pair(&a, &b).ok_or_else(|| {
             format!("set_relation() was given \"{a}\" and \"{b}\": pass two different factions")
         });
-        if let Some(([a, b], relation)) =
+        if let Some((pair, relation)) =
             report(pair.and_then(|pair| Ok((pair, checked_kind(relation)?))))
         {
-            inbox::post(Change::Relate(a, b, relation));
+            inbox::post(Change::Command(Command::Relate(pair, relation).into()));
         }
     }
 
     /// How two factions treat each other. A faction is its own ally.
     #[func]
     fn get_relation(&self, a: StringName, b: StringName) -> i64 {
-        if let Some(root) = godot::init::is_main_thread().then(root).flatten() {
+        if let Some(root) = godot::init::is_main_thread().then(tree_root).flatten() {
             inbox::open(&root);
         }
         let relation = runtime::with(|runtime| {
@@ -212,13 +211,9 @@ fn place_noise(
     let point = point.or_else(own_position);
     let point = point.ok_or_else(|| format!("{method}(){} has no position: pass a Node3D that is in the scene, or use make_noise_at()", by()))?;
     let origin = arguments::point(point, method)?;
-    let within = present.or_else(root);
+    let within = present.or_else(tree_root);
     let space = within.and_then(|node| space_of(&node));
     Ok(space.map(|stage| Noise { stage, origin, radius, ..Noise::default() }))
-}
-
-fn root() -> Option<Gd<Node>> {
-    Some(Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?.upcast())
 }
 
 fn attribute(noise: &mut Noise, source: &Gd<Node>, runtime: &Runtime) {

@@ -1,3 +1,4 @@
+use glam::Vec3;
 use godot::classes::geometry_instance_3d::GiMode;
 use godot::prelude::*;
 use wary_core::target::Gait;
@@ -5,8 +6,12 @@ use wary_core::tuning::GaitSetting;
 use wary_core::{Command, PartId};
 
 use super::tuned::tuned_node;
+use crate::backend::body::{body_of, bounds_of};
 use crate::backend::{Marks, is_shade_bright, meshes_in};
-use crate::util::{alive, warnings};
+use crate::util::{alive, to_vector, warnings};
+
+/// Nobody leans further than this out of their collider, in metres.
+const FURTHEST_MARK: f32 = 1.2;
 
 wary_core::target_tunables!(tuned_node! {
     /// Marks its parent as something that guards notice.
@@ -128,6 +133,10 @@ impl StealthTarget {
                         && is_shade_bright(&self.base()).unwrap_or(false),
                     "Sun and shade both count as fully lit in this level, so shadows hide nobody. Add a StealthExposure and press Calibrate.",
                 ),
+                (
+                    self.has_stray_mark().unwrap_or(false),
+                    "Its Head, Chest or Feet is far from its body, so guards will see it where it is not. Use a bone or a first-person camera.",
+                ),
             ]
         })
     }
@@ -152,6 +161,21 @@ impl StealthTarget {
             runtime.apply(Command::TuneTarget(id, tuning));
             runtime.set_save_id(PartId::Target(id), save_id.into());
         });
+    }
+
+    fn has_stray_mark(&self) -> Option<bool> {
+        let body = body_of(&self.base().get_parent()?)
+            .try_cast::<Node3D>()
+            .ok()
+            .filter(|it| it.is_inside_tree())?;
+        let bounds = bounds_of(&body)?.grow(FURTHEST_MARK);
+        Some(
+            self.marks
+                .offsets(Vec3::ZERO)
+                .into_iter()
+                .flatten()
+                .any(|it| !bounds.contains_point(to_vector(it))),
+        )
     }
 
     fn misses_baked_light(&self) -> Option<bool> {

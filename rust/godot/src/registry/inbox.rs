@@ -6,8 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::Engine;
 use godot::prelude::*;
 use once_cell::sync::OnceCell;
-use wary_core::faction::Relation;
-use wary_core::{Name, PartId, TargetId};
+use wary_core::{Command, PartId, TargetId};
 
 use crate::util::Watch;
 
@@ -22,7 +21,8 @@ pub enum Change {
     Renamed(InstanceId),
     /// A box of soft cover has moved or changed.
     Altered(InstanceId),
-    Relate(Name, Name, Relation),
+    /// A command that may come before the runtime has started, as from an autoload.
+    Command(Box<Command>),
     /// The children of a target's body have changed, and with them perhaps its colliders.
     Reshaped(TargetId),
     Settings,

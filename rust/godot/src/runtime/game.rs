@@ -179,7 +179,7 @@ impl Runtime {
                 Change::Left(node) => backend.node_left(node),
                 Change::Renamed(node) => backend.node_renamed(node),
                 Change::Altered(node) => backend.scenery.read_soft_cover(node),
-                Change::Relate(a, b, relation) => world.apply(Command::Relate(a, b, relation)),
+                Change::Command(command) => world.apply(*command),
                 Change::Reshaped(target) => backend.target_reshaped(target),
                 Change::Settings => {
                     backend.settings.reload();

@@ -4,7 +4,7 @@ use wary_core::tuning::{Limits, Scale};
 use crate::util::{ancestors, below, checked_number, hint_for, warnings};
 
 const STEP_SCALE: Limits = Limits::Number(Scale::factor(3.0));
-const MUFFLING: Limits = Limits::NumberOrNegative(Scale::SHARE);
+const MUFFLING: Limits = Limits::Number(Scale { min: -1.0, ..Scale::SHARE });
 /// The classes that rays can hit.
 const SOLIDS: [&str; 3] = ["PhysicsBody3D", "CSGShape3D", "GridMap"];
 
@@ -40,10 +40,24 @@ impl StealthSurface {
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         warnings(&self.base(), || {
-            [(
-                self.holder().is_none(),
-                "It has no collider to apply to. Make it a child of a floor's or a wall's body.",
-            )]
+            let (holder, parent) = (self.holder(), self.base().get_parent());
+            let is = |node: &Option<Gd<Node>>, class: &str| {
+                node.as_ref().is_some_and(|it| it.is_class(class))
+            };
+            [
+                (
+                    holder.is_none(),
+                    "It has no collider to apply to. Make it a child of a floor's or a wall's body.",
+                ),
+                (
+                    is(&holder, "CharacterBody3D"),
+                    "It does nothing for a character. For soft shoes, set the StealthTarget's Noise Scale.",
+                ),
+                (
+                    holder != parent && is(&parent, "CSGShape3D"),
+                    "Combined CSG shapes share one collider, so it applies to them all. Move this shape out, or move the surface to the top one.",
+                ),
+            ]
         })
     }
 

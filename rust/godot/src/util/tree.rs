@@ -5,6 +5,10 @@ use godot::prelude::*;
 
 use super::threads::may_read;
 
+pub fn tree_root() -> Option<Gd<Node>> {
+    Some(Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?.upcast())
+}
+
 pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |it| it.get_parent())
 }

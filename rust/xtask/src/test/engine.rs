@@ -58,11 +58,34 @@ pub fn run_with(
     options: &[String],
 ) -> Result<Tally> {
     let godot = session.godot()?;
+    run_on(session, project, folder, setting, options, |stage| godot.headless(stage))
+}
+
+/// Tests that look at what is drawn need this.
+pub fn run_in_windows(session: &mut Session, project: &Path, folder: &str) -> Result<()> {
+    let godot = session.godot()?;
+    let windowed = |stage: &Path| {
+        let mut command = godot.windowed(stage);
+        command.args(["--audio-driver", "Dummy", "--resolution", "64x64"]);
+        command
+    };
+    run_on(session, project, folder, "", &[], windowed).map(drop)
+}
+
+fn run_on(
+    session: &mut Session,
+    project: &Path,
+    folder: &str,
+    setting: &str,
+    options: &[String],
+    godot: impl Fn(&Path) -> Command,
+) -> Result<Tally> {
     let (mut stages, mut commands) = (Vec::new(), Vec::new());
     for physics in PHYSICS_ENGINES {
         let stage = session.stage(project, &format!("{}{setting}\n", settings(physics)))?;
         files::install(&session.workspace.test_project().join(RUNNER), &stage.path().join(RUNNER))?;
-        let mut command = godot.script(stage.path(), &format!("res://{RUNNER}"));
+        let mut command = godot(stage.path());
+        command.args(["--fixed-fps", "60", "-s", &format!("res://{RUNNER}")]);
         command.args(["--", &format!("--folder=res://{folder}")]).args(options);
         stages.push(stage);
         commands.push(command);

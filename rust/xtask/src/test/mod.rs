@@ -82,6 +82,11 @@ pub fn walk_levels(workspace: &Workspace) -> Result<()> {
     engine::run_with(&mut session, &workspace.test_project(), "levels", "", &[frames]).map(drop)
 }
 
+pub fn photograph_light(workspace: &Workspace) -> Result<()> {
+    let mut session = Session::new(workspace, Some("rendered_light"));
+    engine::run_in_windows(&mut session, &workspace.test_project(), "cases")
+}
+
 pub fn run(workspace: &Workspace, selection: &Selection) -> Result<()> {
     let only = &selection.only;
     let mut session = Session::new(workspace, selection.filter.as_deref());

@@ -106,7 +106,8 @@ fn sky_light(environment: &Gd<Environment>, unknown_skies: Option<&mut Vec<Insta
             let tint = sky.get_sky_cover_modulate();
             let cover = sky.get_sky_cover().and_then(mean_cover).unwrap_or_default()
                 * linear(tint)
-                * tint.a;
+                * tint.a
+                * sky.get_sky_energy_multiplier();
             (above.midpoint(below) + cover) * sky.get_energy_multiplier()
         }
         Err(other) => {

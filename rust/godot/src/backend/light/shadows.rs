@@ -20,7 +20,7 @@ pub fn meshes_of_collider(collider: &Gd<Node>) -> Vec<InstanceId> {
             .iter()
             .map(Gd::instance_id)
             .collect(),
-        ..=MOST_MESHES => own,
+        1..=MOST_MESHES => own,
         _ => Vec::new(),
     }
 }

@@ -109,7 +109,7 @@ pub fn watchers(root: &Gd<Node>, with_rounds: bool) -> Vec<Watcher> {
         .filter_map(|it| it.try_cast::<StealthRelation>().ok())
     {
         if let Some([a, b]) = node.bind().pair() {
-            relations.set(&a, &b, node.bind().kind());
+            relations.set_for_level(&a, &b, Some(node.bind().kind()));
         }
     }
     let watcher = |awareness: Gd<Node>| {
