@@ -11,7 +11,7 @@ use super::Session;
 use super::verdict::{BEGIN, Tally, Verdict};
 use crate::progress::Progress;
 use crate::workspace::Workspace;
-use crate::{files, process};
+use crate::{files, godot, process};
 
 const TIMEOUT: Duration = Duration::from_secs(900);
 pub const PHYSICS_ENGINES: [&str; 2] = ["Jolt Physics", "GodotPhysics3D"];
@@ -67,6 +67,8 @@ pub fn run_in_windows(session: &mut Session, project: &Path, folder: &str) -> Re
     let windowed = |stage: &Path| {
         let mut command = godot.windowed(stage);
         command.args(["--audio-driver", "Dummy", "--resolution", "64x64"]);
+        // Two that start at once would otherwise race to make one shader cache.
+        godot::keep_settings_in(&mut command, &stage.join(".home"));
         command
     };
     run_on(session, project, folder, "", &[], windowed).map(drop)
