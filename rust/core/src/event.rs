@@ -6,7 +6,7 @@ use crate::hearing::HeardNoise;
 use crate::ids::{
     AwarenessId, Body, BrainId, DoorId, EvidenceId, MoverId, Name, SensorId, SpaceId, TargetId,
 };
-use crate::state::Transition;
+use crate::state::{Remark, Transition};
 
 /// One change, in the order in which it happened. Its ids may be stale by the time it is read.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +39,17 @@ pub enum Notice {
     ActivityChanged(BrainId, Name),
     /// This says whether it arrived.
     OrderFinished(BrainId, bool),
+    Remarked(BrainId, Remark),
+    CautionChanged(BrainId, bool),
+    KnockedOutChanged(BrainId, bool),
+    WokeUp(BrainId),
+    /// The named faction has found this guard knocked out.
+    BodyFound(BrainId, Name),
+    TargetUnreachable(BrainId, TargetId),
+    /// The guard has got to a hiding place, which may be a marked one.
+    PlaceChecked(BrainId, SpaceId, Vec3),
+    /// The guard has raised the alarm that is at this point.
+    AlarmRaised(BrainId, SpaceId, Vec3),
     LinkReached {
         mover: MoverId,
         space: SpaceId,

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::ids::{EvidenceId, Name, Place};
+use crate::ids::{BrainId, Name, Place};
 use crate::light::LightMeter;
 use crate::surroundings::Surroundings;
 
@@ -18,6 +18,8 @@ pub struct Evidence {
     /// Its light level. Negative measures it.
     pub light_override: f32,
     pub(crate) state: EvidenceState,
+    /// The knocked-out guard that it is.
+    pub(crate) guard: Option<BrainId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +29,10 @@ pub(crate) struct EvidenceState {
     pub found_by: Vec<Name>,
     /// Those of them that saw it only with a sensor that has no guard behind it.
     pub not_yet_alarmed: Vec<Name>,
+    /// The guards who have found it but have yet to call, each with its faction.
+    pub unreported: Vec<(Name, BrainId)>,
+    /// For how many more seconds it is falling, which catches the corner of an eye.
+    pub falls_for: f32,
     /// `None` while there is nothing to find.
     pub point: Option<Vec3>,
     pub light: LightMeter,
@@ -41,6 +47,7 @@ impl Default for Evidence {
             alerts: true,
             light_override: -1.0,
             state,
+            guard: None,
         }
     }
 }
@@ -83,11 +90,17 @@ impl Evidence {
         is_first
     }
 
-    /// Reads its position and its light for one tick.
-    pub(crate) fn update(&mut self, id: EvidenceId, dt: f32, around: &mut impl Surroundings) {
+    /// Reads its position, which `locate` gives, and its light for one tick.
+    pub(crate) fn update<S: Surroundings>(
+        &mut self,
+        dt: f32,
+        around: &mut S,
+        locate: impl FnOnce(&mut S) -> Option<Vec3>,
+    ) {
         self.state.point = None;
+        self.state.falls_for = (self.state.falls_for - dt).max(0.0);
         let (Some(space), true) = (self.place.stage, self.state.active) else { return };
-        self.state.point = around.evidence(id).filter(|point| point.is_finite());
+        self.state.point = locate(around).filter(|point| point.is_finite());
         if let Some(point) = self.state.point
             && self.light_override < 0.0
         {

@@ -4,7 +4,7 @@ use slotmap::DenseSlotMap;
 
 use crate::awareness::Awareness;
 use crate::brain::Brain;
-use crate::ids::{MoverId, Name, SensorId};
+use crate::ids::{EvidenceId, MoverId, Name, SensorId};
 use crate::sensor::Sensor;
 use crate::tuning::SensorTuning;
 
@@ -14,12 +14,14 @@ pub(crate) struct Guard {
     pub brain: Brain,
     pub faction: Allegiance,
     pub mover: Option<MoverId>,
+    /// What others find while it is knocked out.
+    pub body: Option<EvidenceId>,
 }
 
 impl Default for Guard {
     fn default() -> Self {
         let faction = Allegiance(SensorTuning::default().faction);
-        Self { brain: Brain::default(), faction, mover: None }
+        Self { brain: Brain::default(), faction, mover: None, body: None }
     }
 }
 

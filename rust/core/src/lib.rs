@@ -25,25 +25,28 @@ pub mod space;
 mod state;
 pub mod tuning;
 
+#[doc(hidden)]
+pub mod door;
 pub mod light;
 mod old_names;
 pub mod profile;
 mod rng;
 
+#[doc(hidden)]
+pub mod navigation;
+
 mod surroundings;
 
-#[doc(hidden)]
-pub mod door;
 pub mod evidence;
 pub mod target;
 
 pub mod hearing;
-pub mod search;
 pub mod sight;
 
 mod event;
 pub mod log;
 mod recognition;
+pub mod search;
 
 pub mod sensor;
 
@@ -78,7 +81,7 @@ pub use route::Marker;
 pub use simulation::Command;
 pub use simulation::Settings;
 pub use space::{Pose, Ray};
-pub use surroundings::{Build, Figure, Surroundings, Wall};
+pub use surroundings::{Alarm, Build, Figure, Surroundings, Wall};
 pub use world::{GuardIds, World};
 #[doc(hidden)]
 pub use {

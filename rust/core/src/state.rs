@@ -122,6 +122,41 @@ impl Reason {
 pub const BARKS: [&str; 7] =
     ["all_clear", "huh", "giving_up", "spotted", "evidence", "hurt", "lost_them"];
 
+/// What a guard says within a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Remark {
+    Coming,
+    Checking,
+    NothingHere,
+    Unreachable,
+    Again,
+}
+
+impl Remark {
+    pub const ALL: [Self; 5] =
+        [Self::Coming, Self::Checking, Self::NothingHere, Self::Unreachable, Self::Again];
+
+    /// The cue that games see.
+    pub fn word(self) -> &'static str {
+        ["coming", "checking", "nothing_here", "unreachable", "again"][self as usize]
+    }
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|remark| remark.word() == word)
+    }
+}
+
+/// Whether a guard can sense and act.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Condition {
+    #[default]
+    Awake,
+    Asleep,
+    KnockedOut,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transition {
     pub from: State,
@@ -185,6 +220,39 @@ impl fmt::Display for MoveReason {
             Self::Ambush => "lying in ambush",
             Self::LastKnown => "searching the last known position",
             Self::Cover => "checking a hiding place",
+        })
+    }
+}
+
+/// What a run is for, where [`MoveReason`] has no word for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Aim {
+    Vantage,
+    WaitingPlace,
+    Alarm,
+    Ally,
+    Away,
+}
+
+impl Aim {
+    /// The reason that comes nearest.
+    pub(crate) fn reason(self) -> MoveReason {
+        match self {
+            Self::Vantage | Self::WaitingPlace => MoveReason::Chase,
+            Self::Alarm | Self::Ally | Self::Away => MoveReason::Ambush,
+        }
+    }
+}
+
+impl fmt::Display for Aim {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Vantage => "stepping back to where I could see",
+            Self::WaitingPlace => "waiting my turn",
+            Self::Alarm => "running to an alarm",
+            Self::Ally => "running to an ally",
+            Self::Away => "running away",
         })
     }
 }

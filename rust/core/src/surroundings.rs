@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::ids::{Body, BrainId, EvidenceId, Name, SensorId, SpaceId, TargetId};
 use crate::light::{Lamp, LightReading};
+use crate::navigation::Floor;
 use crate::route::{Marker, Route};
 use crate::space::{Pose, Ray};
 
@@ -82,6 +83,17 @@ pub trait Surroundings {
         Vec::new()
     }
 
+    /// The mesh that stands still, and the links on these `layers`. Without it, a search tries places in a spiral.
+    #[doc(hidden)]
+    fn floor(&mut self, _stage: SpaceId, _layers: u32) -> Option<Floor<'_>> {
+        None
+    }
+
+    /// The alarms that a fleeing guard can raise.
+    fn alarms(&mut self, _stage: SpaceId) -> Vec<Alarm> {
+        Vec::new()
+    }
+
     /// What else is known of the body that [`figure`](Self::figure) has just given.
     fn build(&mut self, _target: TargetId) -> Build {
         Build::default()
@@ -120,6 +132,20 @@ pub trait Surroundings {
     /// What the first thing along a downward ray multiplies the radius of a step by.
     fn step_scale(&mut self, _ray: &Ray) -> f32 {
         1.0
+    }
+}
+
+/// A bell or a button that calls everyone within `radius` of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Alarm {
+    pub at: Vec3,
+    pub radius: f32,
+}
+
+impl Alarm {
+    pub fn new(at: Vec3, radius: f32) -> Self {
+        Self { at, radius }
     }
 }
 

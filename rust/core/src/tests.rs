@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::brain::{Brain, Reason, Route, State};
 use crate::light::LightReading;
+use crate::navigation::{Floor, MeshIndex, Path, Triangle};
 use crate::profile::Profile;
 use crate::*;
 
@@ -24,6 +25,8 @@ pub struct Level {
     pub is_building_mesh: bool,
     pub route: Option<Route>,
     pub cover: Vec<Vec3>,
+    pub floor: Option<MeshIndex>,
+    pub alarms: Vec<Alarm>,
 }
 
 impl Surroundings for Level {
@@ -74,6 +77,14 @@ impl Surroundings for Level {
     fn marked_cover(&mut self, _: SpaceId) -> Vec<Vec3> {
         self.cover.clone()
     }
+
+    fn floor(&mut self, _: SpaceId, _: u32) -> Option<Floor<'_>> {
+        Some(Floor { mesh: self.floor.as_ref()?, links: Vec::new() })
+    }
+
+    fn alarms(&mut self, _: SpaceId) -> Vec<Alarm> {
+        self.alarms.clone()
+    }
 }
 
 impl movement::Ground for Level {
@@ -85,7 +96,7 @@ impl movement::Ground for Level {
         if self.corners.is_some() { movement::Mesh::Ready } else { movement::Mesh::Absent }
     }
 
-    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, _: u32) -> movement::Path {
+    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, _: u32) -> Path {
         self.path(space, from, to).into()
     }
 
@@ -148,6 +159,14 @@ impl Scene {
     pub fn noise(&mut self, origin: Vec3, radius: f32) {
         self.world.make_noise(hearing::Noise { origin, radius, ..Default::default() });
     }
+}
+
+/// Squares of 1 m, with their lowest corners at each `#`.
+pub fn tiles(rows: &[&str], height: f32) -> Vec<Triangle> {
+    let cells = rows.iter().enumerate().flat_map(|(z, row)| {
+        row.match_indices('#').map(move |(x, _)| Vec3::new(x as f32, height, z as f32))
+    });
+    cells.flat_map(|at| Triangle::rectangle(at, Vec3::X + Vec3::Z)).collect()
 }
 
 #[track_caller]

@@ -167,7 +167,7 @@ impl World {
         fn remove_sensor(id: SensorId) => Command::Remove(vec![PartId::Sensor(id)]);
         fn remove_awareness(id: AwarenessId) => Command::Remove(vec![PartId::Awareness(id)]);
         fn remove_brain(id: BrainId) => Command::Remove(vec![PartId::Brain(id)]);
-        /// Sensors lose it at once. Guards remember it for as long as they would if it had hidden.
+        /// Sensors lose it at once. Guards who do not see it go remember it for as long as they would if it had hidden.
         fn remove_target(id: TargetId) => Command::Remove(vec![PartId::Target(id)]);
         fn remove_evidence(id: EvidenceId) => Command::Remove(vec![PartId::Evidence(id)]);
         /// It is heard in the next tick. One with no radius, or with numbers that are not finite, is no noise.
@@ -177,7 +177,7 @@ impl World {
             => Command::Damage { guard, attacker, name, from };
         fn report_damage_dealt(id: BrainId, target: TargetId) => Command::DamageDealt(id, target);
         /// Sends the guard to look at a place, as a call would.
-        fn investigate(id: BrainId, place: Vec3) => Command::Investigate(id, place);
+        fn investigate(id: BrainId, place: Vec3) => Command::Investigate { guard: id, place, is_urgent: false };
         /// Takes the guard back to Unaware, with empty meters and no memory.
         fn reset(id: BrainId) => Command::Reset(id);
         /// Adds a game's own line to a guard's decision log.

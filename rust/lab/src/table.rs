@@ -116,10 +116,17 @@ fn unaware(profile: &Profile) -> [String; 4] {
             format!("sweeps {}° every {} s", brain.sweep_angle, brain.sweep_time)
         }
     };
+    let caution = match brain.caution_time {
+        0.0 => String::new(),
+        seconds => format!("; after a scare it is cautious for {seconds} s"),
+    };
     let next = if brain.startles { State::Alert } else { State::Suspicious };
     [
         "the game starts; it calms down".into(),
-        format!("walks its route with pauses of {}, or else {idle}", span(brain.waypoint_pause)),
+        format!(
+            "walks its route with pauses of {}, or else {idle}{caution}",
+            span(brain.waypoint_pause)
+        ),
         format!("{} → {}; an ally calls → Suspicious", stimulus(profile), next.word()),
         "until disturbed".into(),
     ]
@@ -128,7 +135,7 @@ fn unaware(profile: &Profile) -> [String; 4] {
 fn suspicious(profile: &Profile) -> [String; 4] {
     let brain = &profile.brain;
     let (hold, budget) = (span(brain.suspicious_hold), span(brain.search_time));
-    let (does, duration) = match brain.noise_reaction {
+    let (mut does, duration) = match brain.noise_reaction {
         NoiseReaction::Hold => (
             format!(
                 "stops and turns; investigates a call, a further noise or one of {} m or more",
@@ -140,9 +147,27 @@ fn suspicious(profile: &Profile) -> [String; 4] {
             "stops, turns, then walks over".into(),
             format!("a hold of {hold}, the walk, then {budget}"),
         ),
-        NoiseReaction::Rush => ("runs there and mills about".into(), budget),
+        NoiseReaction::Rush => {
+            ("runs there and mills about".into(), format!("the run, then {budget}"))
+        }
         NoiseReaction::Watch => ("turns and watches".into(), format!("a hold of {hold}")),
     };
+    let options = [
+        (brain.hurries, "runs to a call or a loud noise".into()),
+        (
+            brain.glimpse_threshold < 100.0,
+            format!("walks over to a glimpse that reaches {}", brain.glimpse_threshold),
+        ),
+        (
+            brain.investigators > 0,
+            format!("leaves a quiet noise to the nearest {}", brain.investigators),
+        ),
+    ];
+    for (_, option) in
+        options.iter().filter(|it| it.0 && brain.noise_reaction != NoiseReaction::Watch)
+    {
+        does = format!("{does}; {option}");
+    }
     let (own, alarm) = match brain.startles {
         true => (String::new(), stimulus(profile)),
         false => (format!("{}; ", stimulus(profile)), "the meter reaches 100".into()),
@@ -174,6 +199,13 @@ fn alert(profile: &Profile) -> [String; 4] {
     );
     let (moves, (exit, duration)) = match brain.target_reaction {
         TargetReaction::Chase => ("chases".into(), until_lost),
+        _ if brain.is_civilian() => (
+            "runs to an alarm, or else to an ally, or else away".into(),
+            (
+                format!("it has got there, with {}", until_lost.0),
+                format!("the run, or {}", until_lost.1),
+            ),
+        ),
         TargetReaction::Stand => ("stays put".into(), until_lost),
         TargetReaction::Ambush => (
             format!("hides within {} m and waits", brain.ambush_radius),
@@ -191,7 +223,10 @@ fn alert(profile: &Profile) -> [String; 4] {
 fn searching(Profile { brain, .. }: &Profile) -> [String; 4] {
     let does = match brain.target_reaction {
         TargetReaction::Stand => "sweeps its gaze over the last known position".into(),
-        _ => format!("checks the last known position, then cover within {} m", brain.search_radius),
+        _ => format!(
+            "checks the last known position, then likely places within a walk of {} m",
+            brain.search_radius
+        ),
     };
     [
         "Alert ends".into(),

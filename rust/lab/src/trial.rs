@@ -4,7 +4,8 @@ use glam::Vec3;
 use wary_core::brain::{State, Transition};
 use wary_core::hearing::{Noise, StepRadii};
 use wary_core::light::LightReading;
-use wary_core::movement::{Course, Front, Ground, Mesh, Motion, Outcome, Path, Stance};
+use wary_core::movement::{Course, Front, Ground, Mesh, Motion, Outcome, Stance};
+use wary_core::navigation::{Floor, Path};
 use wary_core::profile::Profile;
 use wary_core::tuning::{IdleBehavior, MoverTuning, TargetTuning, Tuning};
 use wary_core::{
@@ -246,6 +247,10 @@ impl Surroundings for Cast<'_> {
 
     fn has_paths(&mut self, _: SpaceId) -> bool {
         true
+    }
+
+    fn floor(&mut self, _: SpaceId, _: u32) -> Option<Floor<'_>> {
+        Some(Floor { mesh: &self.room.mesh, links: Vec::new() })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod fill;
 mod track;
+mod vigilance;
 
 use glam::Vec3;
 
@@ -9,6 +10,7 @@ use slotmap::DenseSlotMap;
 use smallvec::SmallVec;
 
 pub use track::{FULL, Memory, Track, View};
+pub(crate) use vigilance::Vigilance;
 
 use crate::event::Event;
 use crate::ids::{AwarenessId, BrainId, Place, SensorId, TargetId};
@@ -30,6 +32,7 @@ pub struct Awareness {
     pub(crate) hunted: Option<TargetId>,
     /// The target for which its brain is stooping and looking up.
     pub(crate) peers_for: Option<TargetId>,
+    pub(crate) vigilance: Vigilance,
     /// The highest meter, as the game was last told.
     pub(crate) announced: f32,
     /// What its sensors see may have changed since it last read them.
@@ -148,7 +151,7 @@ impl Awareness {
         for (target, sighting) in
             working.iter().flat_map(|sensor| sensor.sightings()).filter(|it| it.1.is_seen())
         {
-            let fill_rate = self.tuning.fill_rate(sighting);
+            let fill_rate = self.tuning.fill_rate(sighting) * self.vigilance.fill;
             let track = self.track_mut(Some(*target));
             let other = track.view.unwrap_or(View { fill_rate, distance: sighting.distance });
             track.view = Some(View {
@@ -221,12 +224,25 @@ impl Awareness {
         raised.max_by(|a, b| a.value.total_cmp(&b.value))?.target
     }
 
-    pub(crate) fn forget_everything(&mut self, events: &mut Vec<Event>) {
-        let tracks = std::mem::take(&mut self.tracks);
+    /// Empties the meters that `is_forgotten` picks, and drops their memories.
+    pub(crate) fn forget(
+        &mut self,
+        is_forgotten: impl Fn(&Track) -> bool,
+        events: &mut Vec<Event>,
+    ) {
+        let remembered = self.tracks.iter().filter(|it| is_forgotten(it) && it.memory.is_some());
+        let targets: SmallVec<[_; 4]> = remembered.filter_map(|it| it.target).collect();
+        self.tracks.retain(|track| !is_forgotten(track));
         self.announce(events);
-        for track in tracks.iter().filter(|track| track.memory.is_some()) {
-            events.extend(track.target.map(|target| Event::TargetForgotten(self.id, target)));
-        }
+        events.extend(targets.into_iter().map(|target| Event::TargetForgotten(self.id, target)));
+    }
+
+    /// No brain acts on it any more.
+    pub(crate) fn lose_brain(&mut self) {
+        self.brain = None;
+        self.hunted = None;
+        self.peers_for = None;
+        self.vigilance = Vigilance::default();
     }
 
     /// Every change to a meter calls this at once, so the game hears of it before anything that it causes.

@@ -4,10 +4,13 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::TargetId;
+use crate::space::level;
 use crate::tuning::AwarenessTuning;
 
 /// A full meter.
 pub const FULL: f32 = 100.0;
+/// Two places at which a target was sensed show its heading if they are at most this many seconds apart.
+const SAME_TRAIL: f32 = 3.5;
 
 /// One meter, and the last known position that goes with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +27,9 @@ pub struct Track {
     /// The points that sight has added since the meter was last empty, and the time that took.
     pub(crate) raised: f32,
     pub(crate) raising_time: f32,
+    /// The level way that it was last sensed to go. It grows to a length of 1 over that many metres.
+    #[serde(default)]
+    pub(crate) heading: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +67,12 @@ impl Track {
     }
 
     pub(super) fn remember(&mut self, position: Vec3) {
+        self.heading = match self.memory {
+            Some(last) if last.age <= SAME_TRAIL => {
+                (self.heading + level(position - last.position)).clamp_length_max(1.0)
+            }
+            _ => Vec3::ZERO,
+        };
         self.memory = Some(Memory { position, age: 0.0 });
     }
 

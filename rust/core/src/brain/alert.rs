@@ -4,15 +4,18 @@ use glam::Vec3;
 
 use super::ambush::Ambush;
 use super::choice::better_target;
-use super::context::{Call, Context};
+use super::context::Context;
+use super::fleeing::Flight;
 use super::gaze::{CHEST, Gaze};
-use super::stoop;
+use super::standoff::{Move, Standoff};
+use super::{stoop, waiting};
 use crate::awareness::Track;
+use crate::carry::Carry;
 use crate::event::Event;
 use crate::ids::TargetId;
 use crate::log::Note;
-use crate::space::{ARRIVAL_RADIUS, Ray};
-use crate::state::{MoveReason, Reason};
+use crate::space::{ARRIVAL_RADIUS, Ray, has_reached};
+use crate::state::{Aim, MoveReason, Reason};
 use crate::surroundings::Surroundings;
 use crate::target::SIGHT_POINTS;
 use crate::time::Timer;
@@ -29,6 +32,10 @@ const ARMS_LENGTH: f32 = 0.5;
 const LEFT_BEHIND: f32 = 1.5;
 /// How long a chaser that can get no nearer to a target in sight waits before it tries again.
 const RETRY_AFTER: f32 = 1.0;
+/// A chaser that has not seen its target for this many seconds gives up its attack slot.
+const BLIND: f64 = 0.5;
+/// One that waits for a slot takes a new place once its target has moved this far.
+const MOVED_ON: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Hunt {
@@ -44,7 +51,11 @@ pub(crate) struct Hunt {
     /// `Some` while the target is within striking range.
     pub until_strike: Option<Timer>,
     pub is_waiting_for_slot: bool,
+    /// Where its target was when it took a place to wait at.
+    pub waits_around: Option<Vec3>,
+    pub standoff: Standoff,
     pub ambush: Option<Ambush>,
+    pub flight: Option<Flight>,
 }
 
 impl Hunt {
@@ -73,30 +84,36 @@ impl Hunt {
         let is_lost = self.unseen_for.has_held(!is_seen, cx.tuning.lose_sight_time, &mut cx.clock);
         self.call_allies(is_seen, cx, around);
         self.drop_other_reactions(cx);
-        // A door may have opened, or a crowd have thinned.
-        let is_thwarted = is_seen && cx.plan.travel.is_none() && self.until_strike.is_none();
-        if self.thwarted_for.has_held(is_thwarted, RETRY_AFTER, &mut cx.clock) {
-            self.chased_to = None;
-        }
-        let ambushes = cx.tuning.target_reaction == TargetReaction::Ambush;
-        if ambushes {
-            let ambush = self.ambush.get_or_insert_with(|| Ambush::enter(cx));
-            if ambush.step(self.place, cx, around) {
-                return Some(Reason::WaitOver);
+        match cx.tuning.target_reaction {
+            TargetReaction::Ambush => {
+                let ambush = self.ambush.get_or_insert_with(|| Ambush::enter(cx));
+                if ambush.step(self.place, cx, around) {
+                    return Some(Reason::WaitOver);
+                }
             }
-        } else if is_lost {
-            return Some(Reason::LostSight);
+            _ if cx.tuning.is_civilian() => {
+                let flight = self.flight.get_or_insert_with(Flight::enter);
+                if !flight.step(self.place, cx, around) && is_lost {
+                    return Some(Reason::LostSight);
+                }
+            }
+            _ if is_lost => return Some(Reason::LostSight),
+            TargetReaction::Chase => self.try_again_if_thwarted(is_seen, cx, around),
+            TargetReaction::Stand => {}
         }
         if decides || cx.awareness.sensors.is_empty() {
             self.close_in(is_seen, cx, around);
         }
-        cx.check_arrival(around);
+        if self.flight.is_none() {
+            cx.check_arrival_in(self.is_waiting_for_slot, around);
+        }
         stoop::step(self.place, cx, around);
         let repeats = cx.tuning.strike_interval > 0.0;
         if self.until_strike.as_mut().is_some_and(|timer| timer.run_while(repeats, &mut cx.clock)) {
             self.strike(cx);
         }
-        let watches_the_way = cx.plan.travel.is_some() && (!is_seen || ambushes);
+        let watches_the_way = cx.plan.travel.is_some()
+            && (!is_seen || cx.tuning.target_reaction != TargetReaction::Chase);
         cx.plan.gaze = if watches_the_way { Gaze::default() } else { Gaze::at(self.place + CHEST) };
         None
     }
@@ -104,6 +121,13 @@ impl Hunt {
     pub(super) fn exit(&self, cx: &mut Context) {
         cx.shared.claims.release_slot(cx.id, cx.plan.quarry);
         cx.shared.claims.release_spots(cx.id);
+    }
+
+    pub(super) fn carry(&mut self, carry: Carry) {
+        let Standoff { saw_from, held_at, .. } = &mut self.standoff;
+        carry.points([&mut self.chased_to, &mut self.waits_around, held_at].into_iter().flatten());
+        carry.points(saw_from.iter_mut().flatten().chain([&mut self.place]));
+        carry.points(self.flight.as_mut().and_then(|it| Some(&mut it.refuge.as_mut()?.at)));
     }
 
     /// Goes for a target that is known to be at `place`, and that may have just attacked it.
@@ -126,6 +150,7 @@ impl Hunt {
         self.place = cx.own_track().and_then(Track::position).unwrap_or(self.place);
         self.until_strike = None;
         self.is_waiting_for_slot = false;
+        self.standoff = Standoff::default();
     }
 
     /// The game may change its reaction at any time.
@@ -134,9 +159,11 @@ impl Hunt {
             cx.plan.travel.take_if(|travel| travel.reason == MoveReason::Chase);
             self.chased_to = None;
         }
-        if cx.tuning.target_reaction != TargetReaction::Ambush {
+        let has_hidden =
+            self.ambush.take_if(|_| cx.tuning.target_reaction != TargetReaction::Ambush).is_some();
+        let has_fled = self.flight.take_if(|_| !cx.tuning.is_civilian()).is_some();
+        if has_hidden || has_fled {
             cx.plan.travel.take_if(|travel| travel.reason == MoveReason::Ambush);
-            self.ambush = None;
         }
     }
 
@@ -145,19 +172,43 @@ impl Hunt {
         if self.until_call.run(&mut cx.clock) && has_news && cx.tuning.alert_radius > 0.0 {
             self.until_call = Timer::new(cx.tuning.call_interval);
             self.has_called = true;
-            let from = cx.locate(around).position;
-            cx.shared.calls.push(Call {
-                caller: cx.id,
-                name: cx.name.clone(),
-                space: cx.space,
-                faction: cx.faction.clone(),
-                from,
-                radius: cx.tuning.alert_radius,
-                target: cx.plan.quarry,
-                place: self.place,
-            });
-            cx.shared.events.push(Event::CalledAllies(cx.id, self.place));
-            cx.note(Note::Calling(self.place));
+            let (from, flees) = (cx.locate(around).position, cx.tuning.is_civilian());
+            cx.call(from, cx.tuning.alert_radius, self.place, flees);
+        }
+    }
+
+    /// A door may have opened, or a crowd have thinned.
+    fn try_again_if_thwarted(
+        &mut self,
+        is_seen: bool,
+        cx: &mut Context,
+        around: &mut impl Surroundings,
+    ) {
+        if is_seen && cx.has_looked() {
+            self.standoff.note_view(cx);
+        }
+        let is_thwarted = cx.plan.travel.is_none()
+            && self.until_strike.is_none()
+            && (is_seen || self.standoff.may_step_back());
+        if !self.thwarted_for.has_held(is_thwarted, RETRY_AFTER, &mut cx.clock) {
+            return;
+        }
+        self.thwarted_for = Timer::default();
+        if self.is_waiting_for_slot {
+            let feet = cx.locate(around).position;
+            if !cx.shared.claims.spots_of(cx.id).any(|it| has_reached(feet, it)) {
+                self.waits_around = None;
+                self.chased_to = None;
+            }
+            return;
+        }
+        match self.standoff.decide(self.place, cx, around) {
+            Move::TryAgain => self.chased_to = None,
+            Move::Stay => {}
+            Move::StepBack(vantage) => {
+                self.unseen_for = Timer::default();
+                cx.go_for(Aim::Vantage, vantage, ARRIVAL_RADIUS);
+            }
         }
     }
 
@@ -166,22 +217,35 @@ impl Hunt {
         let distance = self.distance_to_place(near, cx, around);
         let share = if is_seen { share_of_reach(distance, cx, around) } else { f32::INFINITY };
         let is_near = distance <= near || share <= OUT_OF_REACH;
-        if !is_near && distance > near * LEFT_BEHIND {
+        let is_blind = -self.unseen_for.seconds_left(cx.clock.now) > BLIND;
+        if is_blind || !is_near && distance > near * LEFT_BEHIND {
             cx.shared.claims.release_slot(cx.id, cx.plan.quarry);
         }
-        let may_attack = !is_near || self.take_slot(cx);
+        self.ask_for_slot(is_blind, is_near, cx);
         let was_in_reach = self.until_strike.is_some();
         let limit = if was_in_reach { OUT_OF_REACH } else { 1.0 };
-        let is_in_reach = may_attack && share <= limit && !is_screened(cx, around);
+        let is_in_reach = !self.is_waiting_for_slot && share <= limit && !is_screened(cx, around);
         if !is_in_reach {
             self.until_strike = None;
         } else if !was_in_reach {
+            self.standoff = Standoff::default();
             self.strike(cx);
+        }
+        let is_in_queue = self.is_waiting_for_slot && distance <= near + waiting::QUEUE;
+        let is_stale = |around: &mut Vec3| !is_in_queue || around.distance(self.place) > MOVED_ON;
+        if self.waits_around.take_if(is_stale).is_some() {
+            cx.shared.claims.release_spots(cx.id);
         }
         if cx.tuning.target_reaction != TargetReaction::Chase {
             return;
         }
-        if !may_attack || is_in_reach && share <= CLOSE_ENOUGH {
+        if is_in_queue {
+            self.chased_to = None;
+            if self.waits_around.is_none() {
+                self.waits_around = Some(self.place);
+                waiting::take_place(self.place, cx, around);
+            }
+        } else if is_in_reach && share <= CLOSE_ENOUGH {
             cx.plan.travel = None;
             self.chased_to = None;
         } else {
@@ -206,26 +270,31 @@ impl Hunt {
     fn chase(&mut self, cx: &mut Context) {
         // Once it has arrived or got stuck, only a new place is a reason to set out again.
         let is_new = self.chased_to.is_none_or(|old| old.distance(self.place) > ARRIVAL_RADIUS);
-        if is_new || cx.plan.travel.is_some() {
+        if (is_new || cx.plan.travel.is_some()) && !self.standoff.holds(self.place) {
             self.chased_to = Some(self.place);
             cx.go(MoveReason::Chase, self.place);
         }
     }
 
-    /// Returns whether it holds one of its target's attack slots, or needs none.
-    fn take_slot(&mut self, cx: &mut Context) -> bool {
+    /// Takes one of its target's attack slots once it is near. It waits if they are all taken, unless it has lost sight.
+    fn ask_for_slot(&mut self, is_blind: bool, is_near: bool, cx: &mut Context) {
         let was_waiting = std::mem::take(&mut self.is_waiting_for_slot);
         if cx.tuning.target_reaction == TargetReaction::Chase
+            && !is_blind
             && let Some(id) = cx.plan.quarry
             && let Some(target) = cx.targets.get(id).filter(|it| it.tuning.attack_slots > 0)
-            && !cx.shared.claims.take_slot(cx.id, id, target.tuning.attack_slots as usize)
         {
-            self.is_waiting_for_slot = true;
-            if !was_waiting {
+            let (claims, slots) = (&mut cx.shared.claims, target.tuning.attack_slots as usize);
+            let has_slot = if is_near {
+                claims.take_slot(cx.id, id, slots)
+            } else {
+                claims.has_slot_for(cx.id, id, slots)
+            };
+            self.is_waiting_for_slot = !has_slot;
+            if !has_slot && !was_waiting {
                 cx.note(Note::WaitingForSlot(target.name.clone()));
             }
         }
-        !self.is_waiting_for_slot
     }
 
     fn strike(&mut self, cx: &mut Context) {

@@ -48,6 +48,7 @@ impl Ambush {
             match finder.find(&wanted, &mut cx.shared.paths, around) {
                 Finding::StillLooking => {
                     cx.shared.paths.hold_back_strolls();
+                    cx.clock.stay_awake();
                     self.finder = Some(finder);
                 }
                 Finding::Nothing => cx.note(Note::NoCover),

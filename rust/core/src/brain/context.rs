@@ -16,15 +16,21 @@ use crate::faction::Relations;
 use crate::ids::{BrainId, Name, SensorId, SpaceId, TargetId};
 use crate::log::{Kind, Log, Note};
 use crate::rng::Rng;
-use crate::search::Claims;
+use crate::search::{Beliefs, Claims};
 use crate::sensor::Sensor;
 use crate::sight::Explanation;
 use crate::space::Pose;
-use crate::state::{MoveReason, State, Transition};
+use crate::state::{Aim, MoveReason, Remark, State, Transition};
 use crate::surroundings::Surroundings;
 use crate::target::Target;
 use crate::time::{Clock, Timer};
 use crate::tuning::{BrainTuning, Span};
+use crate::wording::Point;
+
+/// It does not make the same remark twice within this many seconds.
+const REMARK_TIME: f32 = 4.0;
+/// However well it is getting on, a clock waits at most this many seconds for a guard to arrive.
+pub(super) const LONGEST_FREE_WALK: f32 = 120.0;
 
 /// What all the guards in a world have in common.
 #[derive(Clone, Debug, Default)]
@@ -36,10 +42,30 @@ pub(crate) struct Shared {
     pub notices: Vec<Notice>,
     pub calls: Vec<Call>,
     pub claims: Claims,
+    pub beliefs: Beliefs,
     pub paths: PathBudget,
+    /// The guards that want somewhere to flee to in this tick.
+    pub pleas: Vec<Plea>,
 }
 
-/// An Alert guard telling its allies where to look.
+/// Where a guard may flee to, best first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Haven {
+    Alarm,
+    Ally,
+    Away,
+}
+
+/// A guard wants the best haven that there is, no better than `best`, from someone at `threat`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plea {
+    pub guard: BrainId,
+    pub feet: Vec3,
+    pub threat: Vec3,
+    pub best: Haven,
+}
+
+/// An Alert guard, or an alarm, telling allies where to look.
 #[derive(Clone, Debug)]
 pub(crate) struct Call {
     pub caller: BrainId,
@@ -50,6 +76,26 @@ pub(crate) struct Call {
     pub radius: f32,
     pub target: Option<TargetId>,
     pub place: Vec3,
+    /// Everyone hurries to it, and is cautious afterwards.
+    pub is_alarm: bool,
+}
+
+impl Call {
+    /// One that no guard has raised.
+    pub fn alarm(space: SpaceId, faction: Name, point: Vec3, radius: f32) -> Self {
+        let (caller, name) = (BrainId::default(), "an alarm".into());
+        Self {
+            caller,
+            name,
+            space,
+            faction,
+            from: point,
+            radius,
+            target: None,
+            place: point,
+            is_alarm: true,
+        }
+    }
 }
 
 /// What lay behind the last change of state.
@@ -149,14 +195,44 @@ impl Context<'_> {
         self.note_trigger(Note::Cause(seen.name.clone(), Arc::new(explanation)))
     }
 
+    /// An Unaware guard that is given none shows how it is instead.
     pub fn set_activity(&mut self, activity: Name) {
+        if !activity.is_empty() && activity != self.plan.activity {
+            self.note(Note::text(Kind::Decision, &format!("pausing to {activity}")));
+        }
+        let is_idle = activity.is_empty() && self.state == State::Unaware;
+        self.show_activity(if is_idle { self.plan.idle_activity() } else { activity });
+    }
+
+    pub fn show_activity(&mut self, activity: Name) {
         if activity != self.plan.activity {
-            if !activity.is_empty() {
-                self.note(Note::text(Kind::Decision, &format!("pausing to {activity}")));
-            }
             self.plan.activity = activity.clone();
             self.shared.notices.push(Notice::ActivityChanged(self.id, activity));
         }
+    }
+
+    pub fn remark(&mut self, remark: Remark) {
+        if self.plan.remark.is_none_or(|(last, _)| last != remark) {
+            self.plan.remark = Some((remark, Timer::new(REMARK_TIME)));
+            self.shared.notices.push(Notice::Remarked(self.id, remark));
+        }
+    }
+
+    /// Calls the allies within `radius` of `from` to `place`.
+    pub fn call(&mut self, from: Vec3, radius: f32, place: Vec3, is_alarm: bool) {
+        self.shared.calls.push(Call {
+            caller: self.id,
+            name: self.name.clone(),
+            space: self.space,
+            faction: self.faction.clone(),
+            from,
+            radius,
+            target: self.plan.quarry,
+            place,
+            is_alarm,
+        });
+        self.shared.events.push(Event::CalledAllies(self.id, place));
+        self.note(Note::Calling(place));
     }
 
     pub fn aim_at(&mut self, quarry: Option<TargetId>) {
@@ -177,13 +253,38 @@ impl Context<'_> {
 /// Going and looking.
 impl Context<'_> {
     pub fn go(&mut self, reason: MoveReason, to: Vec3) {
+        self.set_out(reason, None, to);
+    }
+
+    /// Runs to within `radius` of a place.
+    pub fn go_for(&mut self, aim: Aim, to: Vec3, radius: f32) {
+        self.set_out(aim.reason(), Some(aim), to);
+        if let Some(travel) = &mut self.plan.travel {
+            travel.radius = radius;
+        }
+    }
+
+    /// Runs the rest of the way, or else walks it.
+    pub fn set_pace(&mut self, runs: bool) {
+        if let Some(travel) = &mut self.plan.travel {
+            travel.runs = runs;
+        }
+    }
+
+    fn set_out(&mut self, reason: MoveReason, aim: Option<Aim>, to: Vec3) {
         match &mut self.plan.travel {
-            Some(travel) if travel.reason == reason && travel.to == to => return,
-            Some(travel) if travel.reason == reason => travel.redirect(to),
+            Some(travel) if (travel.reason, travel.aim) == (reason, aim) => {
+                if travel.to == to {
+                    return;
+                }
+                travel.redirect(to);
+            }
             travel => {
-                *travel = Some(Travel::new(reason, to, self.tuning.stuck_time));
+                *travel = Some(Travel { aim, ..Travel::new(reason, to, self.tuning.stuck_time) });
+                if let Some(aim) = aim {
+                    self.note(Note::text(Kind::Decision, &format!("{aim} at {}", Point(to))));
                 // Strolls are frequent and say little, so they would crowd the log.
-                if !matches!(reason, MoveReason::Wander | MoveReason::Mill) {
+                } else if !matches!(reason, MoveReason::Wander | MoveReason::Mill) {
                     self.note(Note::Going(reason, to));
                 }
             }
@@ -195,16 +296,34 @@ impl Context<'_> {
 
     /// Returns whether it has nowhere left to go, having arrived or got stuck. An order holds its own walk back.
     pub fn check_arrival(&mut self, around: &mut impl Surroundings) -> bool {
+        self.check_arrival_in(false, around)
+    }
+
+    /// The same, except that getting no further in a queue is not being stuck.
+    pub fn check_arrival_in(&mut self, is_queue: bool, around: &mut impl Surroundings) -> bool {
         if let (Some(mut travel), None) = (self.plan.travel, &self.plan.order) {
-            let is_underway = self.check_progress(&mut travel, around) == Progress::Underway;
-            self.plan.travel = is_underway.then_some(travel);
+            let progress = self.check_progress(&mut travel, is_queue, around);
+            self.plan.travel = (progress == Progress::Underway).then_some(travel);
         }
         self.plan.travel.is_none()
+    }
+
+    /// Runs a `budget` that waits for the guard to arrive, as long as it makes progress. Returns whether it has run out.
+    pub fn run_from_arrival(&mut self, free_walk: &mut Timer, budget: &mut Timer) -> bool {
+        if !free_walk.run(&mut self.clock) {
+            let travel = self.plan.travel.as_mut().filter(|_| self.plan.order.is_none());
+            if travel.is_some_and(|it| it.is_making_headway(&mut self.clock)) {
+                return false;
+            }
+            *free_walk = Timer::default();
+        }
+        budget.run(&mut self.clock)
     }
 
     pub(super) fn check_progress(
         &mut self,
         travel: &mut Travel,
+        is_queue: bool,
         around: &mut impl Surroundings,
     ) -> Progress {
         if !travel.is_check_due(&mut self.clock) {
@@ -218,7 +337,7 @@ impl Context<'_> {
             &mut self.plan.heading,
             &mut self.clock,
         );
-        if progress == Progress::Stuck {
+        if progress == Progress::Stuck && !is_queue {
             self.note(Note::Stuck { at: feet, metres_left: feet.distance(travel.to) });
             self.shared.events.push(Event::Stuck(self.id));
         }

@@ -3,20 +3,24 @@
 use glam::Vec3;
 
 use super::alert::Hunt;
-use super::choice::choose;
+use super::choice::{better_target, choose};
 use super::context::{Cause, Context};
 use super::gaze::{CHEST, Gaze};
-use super::order;
 use super::searching::Search;
 use super::suspicious::{Suspicion, Urge};
 use super::unaware::Idle;
+use super::{caution, inquiry, order};
 use crate::awareness::Track;
 use crate::carry::Carry;
 use crate::event::Event;
 use crate::ids::{Name, TargetId};
-use crate::log::Note;
-use crate::state::{Reason, State, Transition};
+use crate::log::{Kind, Note};
+use crate::state::{Condition, Reason, State, Transition};
 use crate::surroundings::Surroundings;
+use crate::time::Timer;
+
+/// A game has this many seconds to put a body where a guard saw its target fall.
+const FALL_REMEMBERED: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Active {
@@ -46,9 +50,16 @@ impl Machine {
     }
 
     pub fn think(&mut self, cx: &mut Context, around: &mut impl Surroundings) {
-        cx.plan.dismissed.take_if(|(_, timer)| timer.run(&mut cx.clock));
+        for spot in [&mut cx.plan.dismissed, &mut cx.plan.fallen] {
+            spot.take_if(|(_, timer)| timer.run(&mut cx.clock));
+        }
+        cx.plan.remark.take_if(|(_, timer)| timer.run(&mut cx.clock));
+        caution::step(cx);
         cx.plan.gaze.advance(cx.clock.dt);
         self.idle.update_post(cx, around);
+        if cx.plan.condition == Condition::Asleep {
+            return;
+        }
         if cx.plan.order.is_some() {
             // It has not been moved to a new post, and must walk back to this one.
             self.idle.resting_at = None;
@@ -69,8 +80,10 @@ impl Machine {
         match &mut self.active {
             Active::Unaware => {}
             Active::Suspicious(suspicion) => carry.point(&mut suspicion.place),
-            Active::Alert(hunt) => carry.points(hunt.chased_to.iter_mut().chain([&mut hunt.place])),
-            Active::Searching(search) => carry.point(&mut search.centre),
+            Active::Alert(hunt) => hunt.carry(carry),
+            Active::Searching(search) => carry.points(
+                search.visit.as_mut().map(|it| &mut it.0).into_iter().chain([&mut search.centre]),
+            ),
         }
     }
 
@@ -82,6 +95,7 @@ impl Machine {
             Active::Unaware => self.idle.step(cx, around),
             Active::Suspicious(suspicion) => {
                 if let Some(reason) = suspicion.step(cx, around) {
+                    caution::calm_down(cx);
                     self.change(State::Unaware, reason, None, cx);
                 }
             }
@@ -124,7 +138,7 @@ impl Machine {
             cx.aim_at(target);
             self.become_suspicious(Reason::Sight, look, cx);
             if let Active::Suspicious(suspicion) = &mut self.active {
-                suspicion.attend(position, position + CHEST, Urge::Glimpse, cx);
+                suspicion.attend(position, position + CHEST, Urge::Glimpse, false, cx);
             }
         }
     }
@@ -149,6 +163,7 @@ impl Machine {
         cx: &mut Context,
     ) {
         cx.awareness.convince(target, place, &mut cx.shared.events);
+        cx.plan.caution.is_shaken = true;
         // Evidence says nothing about anyone, so only a guard that was already hunting has a target.
         let is_hunting = matches!(cx.state, State::Alert | State::Searching);
         let quarry = if is_hunting { target.or(cx.plan.quarry) } else { target };
@@ -165,6 +180,22 @@ impl Machine {
         }
     }
 
+    /// It has seen `target` fall, so there is nobody to hunt or to search for.
+    pub(super) fn see_fall(&mut self, target: TargetId, cx: &mut Context) {
+        let place = cx.awareness.track(Some(target)).and_then(Track::position);
+        cx.awareness.forget(|it| it.target == Some(target), &mut cx.shared.events);
+        let (Some(place), true) = (place, cx.plan.quarry == Some(target)) else { return };
+        let trigger = cx.note_trigger(Note::text(Kind::Event, "saw my target fall"));
+        if let Active::Alert(hunt) = &mut self.active {
+            cx.plan.fallen = Some((place, Timer::new(FALL_REMEMBERED)));
+            if let Some(next) = better_target(cx) {
+                return hunt.turn_to(Some(next), cx);
+            }
+            caution::calm_down(cx);
+            self.change(State::Unaware, Reason::Calm, trigger, cx);
+        }
+    }
+
     /// Leaves the old state and tells of the change. The new state is blank until the caller enters it.
     pub fn change(&mut self, to: State, reason: Reason, trigger: Option<Note>, cx: &mut Context) {
         match &self.active {
@@ -172,6 +203,7 @@ impl Machine {
             Active::Alert(hunt) => hunt.exit(cx),
             Active::Searching(search) => search.exit(cx),
         }
+        inquiry::withdraw(cx);
         self.active = match to {
             State::Unaware => {
                 self.idle.enter();

@@ -5,24 +5,30 @@
 
 pub(crate) mod alert;
 pub(crate) mod ambush;
+pub(crate) mod caution;
 mod choice;
+pub(crate) mod condition;
 pub(crate) mod context;
+pub(crate) mod fleeing;
 pub(crate) mod gaze;
+mod inquiry;
 pub(crate) mod machine;
 mod order;
 pub(crate) mod plan;
 pub(crate) mod searching;
+pub(crate) mod standoff;
 pub(crate) mod stimulus;
 mod stoop;
 pub(crate) mod suspicious;
 pub(crate) mod travel;
 pub(crate) mod unaware;
+mod waiting;
 
-use glam::Vec3;
+use glam::{Quat, Vec3, Vec3Swizzles};
 
 pub use context::Cause;
 pub use gaze::Gaze;
-pub use stimulus::Mirror;
+pub use stimulus::{Demeanour, Mirror};
 
 use crate::carry::Carry;
 use crate::ids::{AwarenessId, Name, Place, TargetId};
@@ -31,11 +37,13 @@ pub use crate::old_names::Errand;
 pub use crate::route::{Route, Waypoint};
 pub use crate::space::{ARRIVAL_RADIUS, SAME_FLOOR};
 use crate::space::{Pose, level};
-pub use crate::state::{BARKS, MoveReason, Reason, State, Transition};
-use crate::tuning::{BrainTuning, NoiseReaction};
+pub use crate::state::{Aim, BARKS, Condition, MoveReason, Reason, Remark, State, Transition};
+use crate::tuning::{BrainTuning, IdleBehavior, NoiseReaction};
 
 /// A point that is nearer than this to straight above the guard gives it no direction.
 const OVERHEAD: f32 = 0.05;
+/// A guard that only sweeps turns at most this many degrees beyond its sweep.
+const BEYOND_SWEEP: f32 = 45.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Brain {
@@ -48,7 +56,7 @@ pub struct Brain {
     pub log: Log,
     /// A replica shows this at the next tick.
     pub mirror: Mirror,
-    pub(crate) mirrored_activity: Name,
+    pub(crate) demeanour: Demeanour,
     pub(crate) legs: plan::Legs,
     pub(crate) awareness: Option<AwarenessId>,
     pub(crate) machine: machine::Machine,
@@ -74,7 +82,25 @@ impl Brain {
         self.cause.as_ref()
     }
 
-    /// What it is doing at a waypoint. Empty is nothing.
+    pub fn condition(&self) -> Condition {
+        self.plan.condition
+    }
+
+    /// Whether it is neither switched off nor knocked out.
+    pub fn is_active(&self) -> bool {
+        self.tuning.enabled && self.plan.condition != Condition::KnockedOut
+    }
+
+    pub fn is_cautious(&self) -> bool {
+        self.plan.is_cautious()
+    }
+
+    /// What it has said in the last few seconds.
+    pub fn remark(&self) -> Option<Remark> {
+        Some(self.plan.remark?.0)
+    }
+
+    /// What it is doing at a waypoint, or how it is. Empty is nothing.
     pub fn activity(&self) -> &Name {
         &self.plan.activity
     }
@@ -93,6 +119,11 @@ impl Brain {
         Some(self.travel()?.reason)
     }
 
+    /// More exactly what it is going to its destination for, where there is more to say.
+    pub fn aim(&self) -> Option<Aim> {
+        self.travel()?.aim
+    }
+
     fn travel(&self) -> Option<&travel::Travel> {
         match &self.plan.order {
             _ if !self.tuning.enabled => None,
@@ -108,6 +139,7 @@ impl Brain {
 
     pub fn is_running(&self) -> bool {
         match self.move_reason() {
+            _ if self.travel().is_some_and(|it| it.runs) => true,
             Some(MoveReason::Chase | MoveReason::Ambush) => true,
             Some(MoveReason::Investigate) => self.tuning.noise_reaction == NoiseReaction::Rush,
             Some(_) => self.plan.order.as_ref().is_some_and(|order| order.runs),
@@ -126,7 +158,11 @@ impl Brain {
         let ahead = eye + self.plan.heading.normalize_or(feet.forward) * gaze::GAZE_DISTANCE;
         let onward = self.destination().map(|to| to.with_y(eye.y));
         let point = self.gaze().at.filter(is_apart).or(onward.filter(is_apart)).unwrap_or(ahead);
-        if self.gaze().is_sweeping() { eye + self.gaze().swung(point - eye) } else { point }
+        if self.gaze().is_sweeping() || self.sweep_limit().is_some() {
+            eye + self.within_sweep(self.gaze().swung(point - eye), None)
+        } else {
+            point
+        }
     }
 
     /// The way that a guard at `feet` should look while it walks `onward`. `None` leaves it as it is.
@@ -134,7 +170,34 @@ impl Brain {
         let eye = self.eye_above(feet);
         let at = self.gaze().at.map(|at| at - eye).filter(|at| level(*at).length() > OVERHEAD);
         let onward = onward.and_then(Vec3::try_normalize).map(|it| self.plan.tilted(it));
-        at.or(onward).map(|direction| self.gaze().swung(direction))
+        at.or(onward).map(|direction| self.within_sweep(self.gaze().swung(direction), None))
+    }
+
+    /// Where a front that points along `facing` should turn next on its way to `direction`. A camera goes round by the front.
+    pub(crate) fn turn_from(&self, facing: Vec3, direction: Vec3) -> Vec3 {
+        self.within_sweep(direction, Some(facing))
+    }
+
+    /// The middle of its sweep and the radians that it may turn to either side, if it only ever sweeps.
+    fn sweep_limit(&self) -> Option<(Vec3, f32)> {
+        let only_sweeps = self.tuning.idle_behavior == IdleBehavior::Sweep
+            && self.tuning.is_mounted()
+            && self.machine.idle.bound_for.is_none()
+            && !self.has_order();
+        let degrees = self.tuning.sweep_angle / 2.0 + BEYOND_SWEEP;
+        let post = self.plan.post.filter(|_| only_sweeps && degrees < 180.0)?;
+        Some((level(post.forward).try_normalize()?, degrees.to_radians()))
+    }
+
+    fn within_sweep(&self, direction: Vec3, facing: Option<Vec3>) -> Vec3 {
+        let Some((middle, limit)) = self.sweep_limit() else { return direction };
+        let yaw = |it: Vec3| f32::atan2(it.xz().perp_dot(middle.xz()), it.xz().dot(middle.xz()));
+        let mut wanted = yaw(direction).clamp(-limit, limit);
+        if let Some(now) = facing.map(yaw) {
+            // The shortest turn of less than a half circle cannot go round by the back.
+            wanted = now + (wanted - now).clamp(-3.0, 3.0);
+        }
+        Quat::from_rotation_y(wanted - yaw(direction)) * direction
     }
 
     fn eye_above(&self, feet: Vec3) -> Vec3 {
@@ -181,7 +244,12 @@ impl Brain {
     }
 
     pub(crate) fn is_thinking(&self) -> bool {
-        self.tuning.enabled && self.place.running_on().is_some()
+        self.is_active() && self.place.running_on().is_some()
+    }
+
+    /// Whether it is Alert, and has told nobody yet.
+    pub(crate) fn owes_a_call(&self) -> bool {
+        matches!(self.machine.active, machine::Active::Alert(hunt) if !hunt.has_called)
     }
 
     /// Its quarry, while it is Alert.

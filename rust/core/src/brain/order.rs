@@ -41,7 +41,7 @@ pub(super) fn step(cx: &mut Context, around: &mut impl Surroundings) {
         let has_arrived = has_reached(cx.locate(around).position, travel.to);
         return finish(has_arrived, cx);
     }
-    match (cx.check_progress(&mut travel, around), &mut cx.plan.order) {
+    match (cx.check_progress(&mut travel, false, around), &mut cx.plan.order) {
         (Progress::Underway, Some(order)) => order.travel = travel,
         (progress, _) => finish(progress == Progress::Arrived, cx),
     }
@@ -57,10 +57,7 @@ pub(super) fn finish(has_arrived: bool, cx: &mut Context) {
     cx.note(Note::text(Kind::Event, outcome));
     cx.shared.notices.push(Notice::OrderFinished(cx.id, has_arrived));
     if let Some(travel) = &mut cx.plan.travel {
-        *travel = Travel {
-            radius: travel.radius,
-            ..Travel::new(travel.reason, travel.to, cx.tuning.stuck_time)
-        };
+        *travel = travel.again(cx.tuning.stuck_time);
         cx.shared.events.push(Event::DestinationChanged(cx.id, travel.to));
     }
 }

@@ -4,14 +4,21 @@ use glam::Vec3;
 
 use super::gaze::{CHEST, GAZE_DISTANCE, Gaze};
 use super::travel::Travel;
+use crate::awareness::Vigilance;
 use crate::carry::Carry;
 use crate::ids::{Name, TargetId};
 use crate::rng::Rng;
 use crate::space::{EYE_HEIGHT, Pose, level};
-use crate::time::Timer;
+use crate::state::{Condition, Remark};
+use crate::time::{Time, Timer};
+use crate::tuning::BrainTuning;
 
 /// The activity of a guard that is looking under and over things for its quarry.
 pub(super) const STOOP: Name = arcstr::literal!("stoop");
+/// The activities of an Unaware guard that has no other.
+pub(super) const CAUTIOUS: Name = arcstr::literal!("cautious");
+const ASLEEP: Name = arcstr::literal!("asleep");
+const KNOCKED_OUT: Name = arcstr::literal!("knocked_out");
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Plan {
@@ -25,7 +32,7 @@ pub(crate) struct Plan {
     /// This takes the place of `travel` while it lasts.
     pub order: Option<Box<Order>>,
     pub gaze: Gaze,
-    /// What it is doing at a waypoint, or [`STOOP`]. Empty is nothing.
+    /// What it is doing at a waypoint, or one of the activities above. Empty is nothing.
     pub activity: Name,
     /// The level direction in which it last walked or faced.
     pub heading: Vec3,
@@ -35,6 +42,23 @@ pub(crate) struct Plan {
     pub rng: Option<Rng>,
     /// A spot that it has just investigated, and for how much longer it ignores noises there.
     pub dismissed: Option<(Vec3, Timer)>,
+    /// Where it has just seen its quarry fall, and for how much longer a body there is no news.
+    pub fallen: Option<(Vec3, Timer)>,
+    /// What it has just said, and for how much longer it would not say that again.
+    pub remark: Option<(Remark, Timer)>,
+    pub caution: Caution,
+    pub condition: Condition,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Caution {
+    /// `Some` while it is cautious.
+    pub time_left: Option<Timer>,
+    /// It will be cautious once it has calmed down.
+    pub is_shaken: bool,
+    /// When its last two distractions began, the later one last, and when it last heard any noise.
+    pub distractions: [Option<Time>; 2],
+    pub last_noise: Option<Time>,
 }
 
 /// The game has sent it somewhere.
@@ -55,11 +79,12 @@ pub(crate) struct Legs {
     pub hover: Option<f32>,
     /// It has left its place to let a colleague by.
     pub is_aside: bool,
+    pub walk_speed: f32,
 }
 
 impl Default for Legs {
     fn default() -> Self {
-        Self { layers: u32::MAX, hover: None, is_aside: false }
+        Self { layers: u32::MAX, hover: None, is_aside: false, walk_speed: 1.5 }
     }
 }
 
@@ -79,6 +104,29 @@ impl Post {
 }
 
 impl Plan {
+    pub fn is_cautious(&self) -> bool {
+        self.caution.time_left.is_some()
+    }
+
+    pub fn vigilance(&self, tuning: &BrainTuning) -> Vigilance {
+        let usual = Vigilance { condition: self.condition, ..Vigilance::default() };
+        if self.is_cautious() {
+            Vigilance { range: tuning.caution_range, fill: tuning.caution_fill, ..usual }
+        } else {
+            usual
+        }
+    }
+
+    /// What it shows while it is Unaware and has nothing else to do.
+    pub fn idle_activity(&self) -> Name {
+        match self.condition {
+            Condition::Asleep => ASLEEP,
+            Condition::KnockedOut => KNOCKED_OUT,
+            Condition::Awake if self.is_cautious() => CAUTIOUS,
+            Condition::Awake => Name::new(),
+        }
+    }
+
     pub fn eye_above(&self, feet: Vec3) -> Vec3 {
         feet + Vec3::Y * self.post.map_or(EYE_HEIGHT, |post| post.eye_height)
     }
@@ -112,6 +160,6 @@ impl Plan {
         if let Some(Post { feet, forward, .. }) = &mut self.post {
             carry.pose(feet, [forward]);
         }
-        carry.points(self.dismissed.as_mut().map(|(spot, _)| spot));
+        carry.points(self.dismissed.iter_mut().chain(&mut self.fallen).map(|(spot, _)| spot));
     }
 }

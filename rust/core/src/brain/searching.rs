@@ -1,34 +1,58 @@
-//! Searching: the last known position, then a few hiding places, within a hard budget.
+//! Searching: the last known position, then a few likely places, within a hard budget.
 
 use glam::Vec3;
 
-use super::context::Context;
+use super::context::{Context, LONGEST_FREE_WALK};
 use super::gaze::{CHEST, Sweep};
-use super::stoop;
+use super::{inquiry, stoop};
+use crate::event::Notice;
+use crate::ids::TargetId;
 use crate::log::Note;
-use crate::search::{CROUCHED_HEAD, Finding, Purpose, SpotFinder, Wanted};
-use crate::state::{MoveReason, Reason};
+use crate::search::belief::Spot;
+use crate::search::{
+    Belief, CROUCHED_HEAD, Clue, FOUND_SPACING, Finding, Leg, MARKED_SPACING, Purpose, SpotFinder,
+    Spread, Wanted,
+};
+use crate::space::{SAME_FLOOR, level};
+use crate::state::{MoveReason, Reason, Remark};
 use crate::surroundings::Surroundings;
 use crate::time::Timer;
 use crate::tuning::TargetReaction;
 
 /// How long it looks about at each place before going on.
 const LOOK: f32 = 1.5;
+/// It has checked a place once it has stopped this near to it. It says so from a little further off.
+const CHECKED: f32 = 2.0;
+const ABOUT_TO_CHECK: f32 = 3.5;
+/// It tries another place only with this many seconds left.
+const WORTH_GOING: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Search {
+    /// The budget waits for this, which ends when it first reaches the centre.
+    pub free_walk: Timer,
     pub budget: Timer,
     /// The centre is kept here, so that a search can outlive the memory that began it.
     pub centre: Vec3,
     pub spots_left: u8,
+    /// The place that it is going to or looking at, and how far it has got with that.
+    pub visit: Option<(Vec3, Visit)>,
     pub until_next_spot: Timer,
     pub finder: SpotFinder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Visit {
+    Going,
+    Nearing,
+    Looking,
 }
 
 impl Search {
     pub(super) fn enter(centre: Vec3, cx: &mut Context) -> Self {
         let mut search = Self { budget: cx.random_timer(cx.tuning.search_time), ..Self::default() };
-        search.restart_at(centre, cx);
+        search.restart_at(centre, cx.plan.quarry, true, cx);
+        search.free_walk = Timer::new(LONGEST_FREE_WALK);
         search
     }
 
@@ -38,12 +62,19 @@ impl Search {
         cx: &mut Context,
         around: &mut impl Surroundings,
     ) -> Option<Reason> {
-        if self.budget.run(&mut cx.clock) {
+        let has_stopped = cx.check_arrival(around);
+        if cx.run_from_arrival(&mut self.free_walk, &mut self.budget) {
             return Some(Reason::SearchOver);
         }
-        let is_ready = cx.check_arrival(around) && self.spots_left > 0;
+        self.check_place(has_stopped, cx, around);
+        let is_ready = has_stopped && (self.spots_left > 0 || self.visit.is_some());
         if self.until_next_spot.run_while(is_ready, &mut cx.clock) {
-            self.go_to_next_spot(cx, around);
+            if self.visit.take().is_some() {
+                cx.remark(Remark::NothingHere);
+            }
+            if self.spots_left > 0 {
+                self.go_to_next_spot(cx, around);
+            }
         }
         stoop::step(self.centre, cx, around);
         cx.look_about(around);
@@ -52,10 +83,17 @@ impl Search {
 
     pub(super) fn exit(&self, cx: &mut Context) {
         cx.shared.claims.release_spots(cx.id);
+        cx.shared.beliefs.leave(cx.id);
     }
 
-    /// Starts the plan again from `centre`, with whatever is left of the budget.
-    pub(super) fn restart_at(&mut self, centre: Vec3, cx: &mut Context) {
+    /// Starts the plan again from `centre`, where it has sensed `about`. The budget runs on, or starts now.
+    pub(super) fn restart_at(
+        &mut self,
+        centre: Vec3,
+        about: Option<TargetId>,
+        runs: bool,
+        cx: &mut Context,
+    ) {
         *self = Self {
             budget: self.budget,
             centre,
@@ -63,14 +101,106 @@ impl Search {
             ..Self::default()
         };
         if cx.tuning.target_reaction == TargetReaction::Stand {
-            cx.plan.gaze.keep_sweeping(Some(centre + CHEST), Sweep::GLANCES);
-        } else {
-            self.spots_left = 2 + u8::from(cx.rng().coin());
-            cx.go(MoveReason::LastKnown, centre);
+            return cx.plan.gaze.keep_sweeping(Some(centre + CHEST), Sweep::GLANCES);
+        }
+        self.spots_left = 2 + u8::from(cx.rng().coin());
+        cx.go(MoveReason::LastKnown, centre);
+        cx.set_pace(runs);
+        let track = cx.awareness.track(about);
+        let clue = Clue {
+            about,
+            place: centre,
+            heading: track.filter(|_| about.is_some()).map_or(Vec3::ZERO, |it| it.heading),
+            age: track.and_then(|it| it.memory).map_or(cx.tuning.lose_sight_time, |it| it.age),
+        };
+        let belief = Belief::new(
+            cx.space,
+            cx.faction.clone(),
+            cx.legs.layers,
+            cx.tuning.search_radius,
+            clue,
+        );
+        cx.shared.beliefs.join(cx.id, belief, cx.relations);
+    }
+
+    fn check_place(&mut self, has_stopped: bool, cx: &mut Context, around: &mut impl Surroundings) {
+        let Some((place, visit)) = self.visit.filter(|it| it.1 != Visit::Looking) else { return };
+        let feet = if has_stopped { Some(cx.locate(around)) } else { cx.plan.feet };
+        let gap = feet.map(|it| place - it.position).filter(|gap| gap.y.abs() <= SAME_FLOOR);
+        let is_within = |metres| gap.is_some_and(|gap| level(gap).length() <= metres);
+        if visit == Visit::Going && is_within(ABOUT_TO_CHECK) {
+            self.visit = Some((place, Visit::Nearing));
+            cx.remark(Remark::Checking);
+        }
+        if has_stopped {
+            self.visit = is_within(CHECKED).then_some((place, Visit::Looking));
+        }
+        if has_stopped && self.visit.is_some() {
+            cx.shared.notices.push(Notice::PlaceChecked(cx.id, cx.space, place));
+            if let Some(belief) = cx.shared.beliefs.of(cx.id) {
+                belief.visit(place);
+            }
         }
     }
 
     fn go_to_next_spot(&mut self, cx: &mut Context, around: &mut impl Surroundings) {
+        let feet = cx.locate(around).position;
+        let finding = self
+            .likeliest_place(feet, cx, around)
+            .unwrap_or_else(|| self.place_in_spiral(feet, cx, around));
+        match finding {
+            Finding::StillLooking => {
+                cx.shared.paths.hold_back_strolls();
+                cx.clock.stay_awake();
+            }
+            Finding::Nothing => {
+                self.spots_left = 0;
+                cx.note(Note::NoCover);
+            }
+            Finding::Spot(spot) => {
+                self.spots_left -= 1;
+                self.until_next_spot = Timer::new(LOOK);
+                self.visit = Some((spot, Visit::Going));
+                cx.shared.claims.take_spot(cx.id, cx.space, spot);
+                inquiry::withdraw(cx);
+                cx.go(MoveReason::Cover, spot);
+            }
+        }
+    }
+
+    /// `None` where there is no mesh for a belief to spread on.
+    fn likeliest_place(
+        &self,
+        feet: Vec3,
+        cx: &mut Context,
+        around: &mut impl Surroundings,
+    ) -> Option<Finding> {
+        let belief = cx.shared.beliefs.of(cx.id).filter(|it| it.spread != Spread::Nowhere)?;
+        if !belief.is_ready() {
+            return Some(Finding::StillLooking);
+        }
+        let seconds =
+            self.budget.seconds_left(cx.clock.now) as f32 - LOOK * f32::from(self.spots_left - 1);
+        let metres_left = seconds.max(WORTH_GOING) * cx.legs.walk_speed;
+        let leg = Leg { guard: cx.id, from: feet, metres_left, places_left: self.spots_left };
+        // The game may have switched a mark off since the belief spread.
+        let (marks, claims) = (around.marked_cover(cx.space), &cx.shared.claims);
+        let is_free = |Spot { cell, is_marked, .. }: &Spot| match is_marked {
+            true => {
+                marks.iter().any(|it| it.distance(cell.point) <= MARKED_SPACING)
+                    && !claims.is_taken(cx.space, cell.point, MARKED_SPACING)
+            }
+            false => !claims.is_taken(cx.space, cell.point, FOUND_SPACING),
+        };
+        Some(belief.take_place(&leg, is_free).map_or(Finding::Nothing, Finding::Spot))
+    }
+
+    fn place_in_spiral(
+        &mut self,
+        feet: Vec3,
+        cx: &mut Context,
+        around: &mut impl Surroundings,
+    ) -> Finding {
         let wanted = Wanted {
             space: cx.space,
             centre: self.centre,
@@ -79,23 +209,11 @@ impl Search {
             height: CROUCHED_HEAD,
             mask: cx.sight_mask(),
             layers: cx.legs.layers,
-            nearest_to: cx.locate(around).position,
+            nearest_to: feet,
             purpose: Purpose::Search,
             claims: &cx.shared.claims,
         };
-        match self.finder.find(&wanted, &mut cx.shared.paths, around) {
-            Finding::StillLooking => cx.shared.paths.hold_back_strolls(),
-            Finding::Nothing => {
-                self.spots_left = 0;
-                cx.note(Note::NoCover);
-            }
-            Finding::Spot(spot) => {
-                self.spots_left -= 1;
-                self.until_next_spot = Timer::new(LOOK);
-                cx.shared.claims.take_spot(cx.id, cx.space, spot);
-                cx.go(MoveReason::Cover, spot);
-            }
-        }
+        self.finder.find(&wanted, &mut cx.shared.paths, around)
     }
 }
 

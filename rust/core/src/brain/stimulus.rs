@@ -3,19 +3,19 @@
 use glam::Vec3;
 
 use super::context::{Call, Context};
+use super::fleeing::Refuge;
 use super::gaze::CHEST;
 use super::machine::{Active, Machine};
-use super::order;
 use super::plan::Plan;
 use super::suspicious::Urge;
+use super::{caution, condition, inquiry, order};
 use crate::hearing::HeardNoise;
 use crate::ids::{Name, TargetId};
-use crate::log::{NoiseNote, Note};
-use crate::state::{Reason, State};
+use crate::log::{Kind, NoiseNote, Note};
+use crate::search::SAME_SPOT;
+use crate::state::{Condition, Reason, Remark, State};
+use crate::time::Timer;
 use crate::tuning::TargetReaction;
-
-/// Noises this near to a spot that it has just investigated are from that spot.
-const SAME_SPOT: f32 = 3.0;
 
 /// What a replica has been told by the authority.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,6 +25,16 @@ pub struct Mirror {
     pub target: Option<TargetId>,
     /// Whether it has shown any state that it was told. The first is old news, and gets no bark.
     pub(crate) has_caught_up: bool,
+}
+
+/// What else a replica has been told.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Demeanour {
+    pub activity: Name,
+    pub remark: Option<Remark>,
+    pub is_cautious: bool,
+    pub condition: Condition,
 }
 
 pub(crate) enum Stimulus<'a> {
@@ -37,7 +47,10 @@ pub(crate) enum Stimulus<'a> {
         place: Vec3,
         alerts: bool,
     },
-    Order(Vec3),
+    Order {
+        place: Vec3,
+        is_urgent: bool,
+    },
     GoTo {
         to: Vec3,
         runs: bool,
@@ -50,11 +63,15 @@ pub(crate) enum Stimulus<'a> {
         from: Vec3,
     },
     DealtDamage(TargetId),
+    /// A target that it sees has been knocked out or removed.
+    Fall(TargetId),
+    /// The answer to its plea.
+    Refuge(Refuge),
+    Condition(Condition),
     /// It becomes as it was when first placed, with its post wherever it next finds itself.
     Reset,
     /// It shows what the authority has decided, as if it had decided it here.
-    /// The name is its activity.
-    Authority(Mirror, Name),
+    Authority(Mirror, Demeanour),
 }
 
 /// Something that asks for a look, but leaves doubt.
@@ -63,6 +80,8 @@ struct Hint {
     place: Vec3,
     look_at: Vec3,
     urge: Urge,
+    /// It runs there at once.
+    is_urgent: bool,
     reason: Reason,
     note: Note,
 }
@@ -73,20 +92,43 @@ pub(crate) fn react(stimulus: Stimulus, machine: &mut Machine, cx: &mut Context)
         place,
         look_at: place + CHEST,
         urge: Urge::Strong,
+        is_urgent: false,
         reason,
         note,
     };
+    if matches!(
+        stimulus,
+        Stimulus::Noise(..)
+            | Stimulus::Call(_)
+            | Stimulus::Order { .. }
+            | Stimulus::GoTo { .. }
+            | Stimulus::Damage { .. }
+    ) {
+        condition::wake(machine, cx);
+    }
     match stimulus {
         Stimulus::Noise(heard, newer) => hear(heard, newer, machine, cx),
         Stimulus::Call(call) => {
             let note = Note::CalledBy(call.name.clone(), call.place);
-            take_hint(strong(call.target, call.place, Reason::Call, note), machine, cx);
+            let hint = strong(call.target, call.place, Reason::Call, note);
+            cx.plan.caution.is_shaken |= call.is_alarm;
+            let is_urgent = call.is_alarm || cx.tuning.hurries;
+            take_hint(Hint { urge: Urge::Call, is_urgent, ..hint }, machine, cx);
         }
-        Stimulus::Order(place) => {
-            take_hint(strong(None, place, Reason::Order, Note::Ordered(place)), machine, cx)
+        Stimulus::Order { place, is_urgent } => {
+            let hint = strong(None, place, Reason::Order, Note::Ordered(place));
+            take_hint(Hint { is_urgent, ..hint }, machine, cx);
         }
         Stimulus::GoTo { to, runs } => order::give(to, runs, cx),
         Stimulus::CancelOrder => order::finish(false, cx),
+        Stimulus::Evidence { name, place, .. }
+            if cx.plan.fallen.is_some_and(|(spot, _)| spot.distance(place) <= SAME_SPOT) =>
+        {
+            cx.note(Note::text(
+                Kind::Filter,
+                &format!("ignoring {name}: I saw my target fall there"),
+            ))
+        }
         Stimulus::Evidence { name, place, alerts: false } => {
             take_hint(strong(None, place, Reason::Evidence, Note::Found(name)), machine, cx);
         }
@@ -109,20 +151,25 @@ pub(crate) fn react(stimulus: Stimulus, machine: &mut Machine, cx: &mut Context)
                 cx.note(Note::DealtDamage(name));
             }
         }
-        Stimulus::Reset => {
-            cx.awareness.forget_everything(&mut cx.shared.events);
-            if cx.state != State::Unaware {
-                machine.change(State::Unaware, Reason::Reset, None, cx);
+        Stimulus::Fall(target) => machine.see_fall(target, cx),
+        Stimulus::Refuge(refuge) => {
+            if let Active::Alert(hunt) = &mut machine.active
+                && let Some(flight) = &mut hunt.flight
+            {
+                flight.run_to(refuge, hunt.place, cx);
             }
-            cx.plan.travel = None;
-            order::finish(false, cx);
+        }
+        Stimulus::Condition(to) => condition::change(to, machine, cx),
+        Stimulus::Reset => {
+            condition::announce(Condition::Awake, cx);
+            condition::drop_everything(machine, cx);
             cx.set_activity(Name::default());
             *machine = Machine::default();
             *cx.plan = Plan::default();
         }
-        Stimulus::Authority(mirror, activity) => {
+        Stimulus::Authority(mirror, demeanour) => {
             show(mirror, machine, cx);
-            cx.set_activity(activity);
+            show_demeanour(demeanour, mirror.has_caught_up, cx);
         }
     }
 }
@@ -137,7 +184,11 @@ pub(crate) fn is_news(call: &Call, cx: &Context) -> bool {
 
 fn hear(heard: &HeardNoise, newer: Option<Vec3>, machine: &mut Machine, cx: &mut Context) {
     let HeardNoise { noise, arrives_from } = heard;
+    let is_loud = noise.radius >= cx.tuning.loud_radius;
+    let is_distraction = matches!(cx.state, State::Unaware | State::Suspicious);
+    let is_one_too_many = is_distraction && caution::count_noise(cx);
     if let Some((spot, _)) = cx.plan.dismissed
+        && !(is_loud || is_one_too_many || noise.target.is_some() || cx.plan.is_cautious())
         && spot.distance(noise.origin) <= SAME_SPOT
     {
         return cx.note(Note::IgnoredNoise(spot));
@@ -156,9 +207,13 @@ fn hear(heard: &HeardNoise, newer: Option<Vec3>, machine: &mut Machine, cx: &mut
         let trigger = cx.note_trigger(note);
         return machine.alarm(noise.target, place, Reason::Startled, trigger, cx);
     }
-    let urge = if noise.radius >= cx.tuning.loud_radius { Urge::Strong } else { Urge::QuietNoise };
-    let target = noise.target;
-    take_hint(Hint { target, place, look_at, urge, reason: Reason::Noise, note }, machine, cx);
+    let urge = if is_loud { Urge::Strong } else { Urge::QuietNoise };
+    let (target, is_urgent) = (noise.target, is_loud && cx.tuning.hurries);
+    take_hint(
+        Hint { target, place, look_at, urge, is_urgent, reason: Reason::Noise, note },
+        machine,
+        cx,
+    );
 }
 
 fn take_hint(hint: Hint, machine: &mut Machine, cx: &mut Context) {
@@ -172,8 +227,17 @@ fn take_hint(hint: Hint, machine: &mut Machine, cx: &mut Context) {
     }
     match &mut machine.active {
         Active::Unaware => {}
-        Active::Suspicious(suspicion) => suspicion.attend(hint.place, hint.look_at, hint.urge, cx),
-        Active::Searching(search) => search.restart_at(hint.place, cx),
+        Active::Suspicious(suspicion) => {
+            suspicion.attend(hint.place, hint.look_at, hint.urge, hint.is_urgent, cx)
+        }
+        Active::Searching(search) => {
+            let is_about_mine = hint.target.is_some() && hint.target == cx.plan.quarry;
+            // Colleagues who are not needed at a stone go on with their search.
+            if is_about_mine || hint.urge != Urge::QuietNoise || inquiry::take_turn(hint.place, cx)
+            {
+                search.restart_at(hint.place, hint.target, is_about_mine || hint.is_urgent, cx);
+            }
+        }
         Active::Alert(hunt) => {
             let is_about_mine = cx.plan.quarry.is_none() || hint.target == cx.plan.quarry;
             // An ambusher learns where its target is once, and then waits.
@@ -198,6 +262,17 @@ fn show(mirror: Mirror, machine: &mut Machine, cx: &mut Context) {
         machine.change(state, reason, None, cx);
     }
     cx.aim_at(cx.plan.quarry);
+}
+
+/// A remark that was made before the replica `has_caught_up` is old news.
+fn show_demeanour(told: Demeanour, has_caught_up: bool, cx: &mut Context) {
+    condition::announce(told.condition, cx);
+    caution::set(told.is_cautious.then(Timer::default), cx);
+    cx.show_activity(told.activity);
+    match told.remark {
+        Some(remark) if has_caught_up => cx.remark(remark),
+        remark => cx.plan.remark = remark.map(|it| (it, Timer::default())),
+    }
 }
 
 #[cfg(test)]

@@ -3,36 +3,42 @@
 use glam::Vec3;
 
 use super::choice::choose;
-use super::context::Context;
+use super::context::{Context, LONGEST_FREE_WALK};
 use super::gaze::{CHEST, Gaze};
-use crate::awareness::Track;
-use crate::state::{MoveReason, Reason};
+use super::inquiry;
+use crate::awareness::{FULL, Track};
+use crate::log::{Kind, Note};
+use crate::search::SAME_SPOT;
+use crate::state::{MoveReason, Reason, Remark};
 use crate::surroundings::Surroundings;
 use crate::time::Timer;
 use crate::tuning::{NoiseReaction, Span};
 
-/// An investigation's budget starts this far into the walk, if it has not arrived by then.
-const LONGEST_FREE_WALK: f32 = 10.0;
 /// For how long it ignores noises from a spot that it has investigated.
 const DISMISSAL: f32 = 10.0;
 const MILL_RADIUS: f32 = 3.0;
 const MILL_PAUSE: Span = Span::new(0.5, 2.0);
+/// How often one that watches a colleague looks where that one is.
+const FOLLOWING: f32 = 0.25;
 
-/// How strongly something asks to be investigated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Urge {
+/// How strongly something asks to be investigated, weakest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Urge {
+    #[default]
     Glimpse,
     /// It is forgiven unless another follows after the hold.
     QuietNoise,
-    /// A loud noise, a call, an order or evidence.
+    /// A loud noise, a long glimpse, an order or evidence.
     Strong,
+    Call,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Suspicion {
     pub phase: SuspicionPhase,
-    /// Where it would go to investigate.
+    /// Where it would go to investigate, and the strongest reason that it has been given to.
     pub place: Vec3,
+    pub urge: Urge,
     /// For how long the meter has been low.
     pub calm_for: Timer,
 }
@@ -44,6 +50,8 @@ pub(crate) enum SuspicionPhase {
         then_investigate: bool,
     },
     Investigating(Investigation),
+    /// A colleague has gone to look. The timer runs until it next turns to that one.
+    Watching(Timer),
     #[default]
     Over,
 }
@@ -70,7 +78,7 @@ impl Suspicion {
         cx: &mut Context,
         around: &mut impl Surroundings,
     ) -> Option<Reason> {
-        let is_watching = self.watch(cx);
+        let is_staring = self.stare(cx);
         match &mut self.phase {
             SuspicionPhase::Holding { timer, then_investigate } => {
                 if timer.run(&mut cx.clock) {
@@ -84,8 +92,19 @@ impl Suspicion {
             SuspicionPhase::Investigating(investigation) => {
                 if investigation.step(self.place, cx, around) {
                     self.phase = SuspicionPhase::Over;
-                } else if !is_watching {
+                    inquiry::withdraw(cx);
+                } else if !is_staring {
                     cx.look_about(around);
+                }
+            }
+            SuspicionPhase::Watching(timer) => {
+                if timer.run(&mut cx.clock) {
+                    *timer = Timer::new(FOLLOWING);
+                    match inquiry::colleague(self.place, cx).and_then(|it| around.feet(it)) {
+                        Some(_) if is_staring => {}
+                        Some(feet) => cx.plan.gaze = Gaze::at(feet.position + CHEST),
+                        None => self.phase = SuspicionPhase::Over,
+                    }
                 }
             }
             SuspicionPhase::Over => {}
@@ -95,52 +114,92 @@ impl Suspicion {
         (is_calm && self.phase == SuspicionPhase::Over).then_some(Reason::Calm)
     }
 
-    /// Turns to `look_at`, and decides whether to go to `place`.
-    pub(super) fn attend(&mut self, place: Vec3, look_at: Vec3, urge: Urge, cx: &mut Context) {
-        let reaction = cx.tuning.noise_reaction;
-        let is_holding = matches!(self.phase, SuspicionPhase::Holding { .. });
-        let is_worth_a_walk = match (reaction, urge) {
-            (NoiseReaction::Watch, _) | (NoiseReaction::Hold, Urge::Glimpse) => false,
-            (NoiseReaction::Hold, Urge::QuietNoise) => !is_holding,
-            _ => true,
-        };
+    /// Turns to `look_at`, and decides whether to go to `place`. One that `hurries` runs there with no hold.
+    pub(super) fn attend(
+        &mut self,
+        place: Vec3,
+        look_at: Vec3,
+        urge: Urge,
+        hurries: bool,
+        cx: &mut Context,
+    ) {
+        let is_worth_a_walk = self.is_worth_a_walk(urge, cx);
+        let is_same_spot = place.distance(self.place) <= SAME_SPOT;
         cx.plan.gaze = Gaze::at(look_at);
         // A glimpse that it will not act on must not replace the place of a noise that it will.
         if is_worth_a_walk || urge != Urge::Glimpse {
             self.place = place;
         }
+        if !is_worth_a_walk {
+            return;
+        }
+        self.urge = if self.phase == SuspicionPhase::Over { urge } else { self.urge.max(urge) };
+        let is_hasty = hurries || cx.tuning.noise_reaction == NoiseReaction::Rush;
         match &mut self.phase {
-            _ if !is_worth_a_walk => {}
-            SuspicionPhase::Holding { then_investigate, .. } if reaction != NoiseReaction::Rush => {
-                *then_investigate = true
+            SuspicionPhase::Holding { then_investigate, .. } if !is_hasty => {
+                *then_investigate = true;
+                if self.urge == Urge::QuietNoise {
+                    inquiry::offer(place, cx);
+                }
             }
-            SuspicionPhase::Holding { .. } | SuspicionPhase::Over => self.start_investigating(cx),
             // It is redirected, but its budget runs on.
-            SuspicionPhase::Investigating(_) => cx.go(MoveReason::Investigate, self.place),
+            SuspicionPhase::Investigating(_) => {
+                if let Some(own) = cx.shared.claims.inquiries.get_mut(&cx.id) {
+                    own.place = place;
+                }
+                cx.go(MoveReason::Investigate, place);
+            }
+            SuspicionPhase::Watching(_) if self.urge == Urge::QuietNoise && is_same_spot => {}
+            _ => self.start_investigating(cx),
+        }
+        if hurries {
+            cx.set_pace(true);
+        }
+    }
+
+    fn is_worth_a_walk(&self, urge: Urge, cx: &Context) -> bool {
+        let is_holding = matches!(self.phase, SuspicionPhase::Holding { .. });
+        match (cx.tuning.noise_reaction, urge) {
+            (NoiseReaction::Watch, _) | (NoiseReaction::Hold, Urge::Glimpse) => false,
+            (_, Urge::Glimpse) => cx.tuning.glimpse_threshold >= FULL,
+            (NoiseReaction::Hold, Urge::QuietNoise) => !is_holding || cx.plan.is_cautious(),
+            _ => true,
         }
     }
 
     fn start_investigating(&mut self, cx: &mut Context) {
-        let rushes = cx.tuning.noise_reaction == NoiseReaction::Rush;
+        if self.urge != Urge::QuietNoise {
+            inquiry::withdraw(cx);
+        } else if !inquiry::take_turn(self.place, cx) {
+            cx.note(Note::text(Kind::Decision, "watching a colleague go to look"));
+            self.phase = SuspicionPhase::Watching(Timer::default());
+            return;
+        }
         self.phase = SuspicionPhase::Investigating(Investigation {
-            free_walk: Timer::new(if rushes { 0.0 } else { LONGEST_FREE_WALK }),
+            free_walk: Timer::new(LONGEST_FREE_WALK),
             budget: cx.random_timer(cx.tuning.search_time),
             until_mill: Timer::default(),
         });
         cx.go(MoveReason::Investigate, self.place);
+        if self.urge == Urge::Call {
+            cx.remark(Remark::Coming);
+        }
     }
 
     /// Keeps its eyes on whoever it sees, and turns to another only at a look. Returns whether there is anyone.
-    fn watch(&mut self, cx: &mut Context) -> bool {
+    fn stare(&mut self, cx: &mut Context) -> bool {
         let stands_out = |track: &Track| track.is_seen() && cx.awareness.is_suspicious(track);
         let kept = cx.own_track().filter(|track| !cx.has_looked() && stands_out(track));
         let chosen = kept.or_else(|| choose(cx, stands_out)).or_else(|| choose(cx, Track::is_seen));
         let Some(track) = chosen else { return false };
         let Some(position) = track.position() else { return false };
         if stands_out(track) {
+            let is_long =
+                cx.tuning.glimpse_threshold < FULL && track.value >= cx.tuning.glimpse_threshold;
             cx.aim_at(track.target);
             if cx.has_looked() {
-                self.attend(position, position + CHEST, Urge::Glimpse, cx);
+                let urge = if is_long { Urge::Strong } else { Urge::Glimpse };
+                self.attend(position, position + CHEST, urge, false, cx);
             }
         } else {
             // One low meter may overtake another between looks.
@@ -155,14 +214,11 @@ impl Investigation {
     /// Returns whether it is over.
     fn step(&mut self, place: Vec3, cx: &mut Context, around: &mut impl Surroundings) -> bool {
         let has_arrived = cx.check_arrival(around);
-        if self.free_walk.run(&mut cx.clock) && self.budget.run(&mut cx.clock) {
+        if cx.run_from_arrival(&mut self.free_walk, &mut self.budget) {
             cx.plan.dismissed = Some((place, Timer::new(DISMISSAL)));
             cx.plan.travel = None;
             cx.plan.gaze = Gaze::default();
             return true;
-        }
-        if has_arrived && self.free_walk.seconds_left(cx.clock.now) > 0.0 {
-            self.free_walk = Timer::default();
         }
         let mills = has_arrived && cx.tuning.noise_reaction == NoiseReaction::Rush;
         if self.until_mill.run_while(mills, &mut cx.clock)

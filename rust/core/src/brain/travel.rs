@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::carry::Carry;
 use crate::space::{ARRIVAL_RADIUS, SAME_FLOOR, TOP_SPEED, level};
-use crate::state::MoveReason;
+use crate::state::{Aim, MoveReason};
 use crate::time::{Clock, Timer};
 
 /// A flyer can reach any height, so it has arrived only this near to the right one.
@@ -14,17 +14,24 @@ const GAIN: f32 = 0.1;
 const STRIDE: f32 = 0.75;
 /// Positions cost an engine call, so they are read only as often as arriving is possible.
 const LONGEST_BETWEEN_CHECKS: f32 = 0.2;
+/// A walk on which it has made no progress for this long is not one that a clock waits for.
+const LONGEST_HALT: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Travel {
     pub to: Vec3,
     pub reason: MoveReason,
+    pub aim: Option<Aim>,
+    /// It runs, whatever the reason.
+    pub runs: bool,
     /// How near it must get, across the floor.
     pub radius: f32,
     /// Where it last made progress, and the nearest that it has been.
     pub progress: Option<(Vec3, f32)>,
     pub until_stuck: Timer,
     pub until_check: Timer,
+    /// For how long it has made no progress, with or without an excuse.
+    pub halted_for: Timer,
 }
 
 #[derive(Debug, PartialEq)]
@@ -36,8 +43,27 @@ pub(super) enum Progress {
 
 impl Travel {
     pub fn new(reason: MoveReason, to: Vec3, stuck_time: f32) -> Self {
-        let (until_stuck, until_check) = (Timer::new(stuck_time), Timer::default());
-        Self { to, reason, radius: ARRIVAL_RADIUS, progress: None, until_stuck, until_check }
+        Self {
+            to,
+            reason,
+            aim: None,
+            runs: false,
+            radius: ARRIVAL_RADIUS,
+            progress: None,
+            until_stuck: Timer::new(stuck_time),
+            until_check: Timer::default(),
+            halted_for: Timer::default(),
+        }
+    }
+
+    /// The same walk, from the start.
+    pub fn again(self, stuck_time: f32) -> Self {
+        let Self { to, reason, aim, runs, radius, .. } = self;
+        Self { aim, runs, radius, ..Self::new(reason, to, stuck_time) }
+    }
+
+    pub(super) fn is_making_headway(&mut self, clock: &mut Clock) -> bool {
+        !self.halted_for.has_held(true, LONGEST_HALT, clock)
     }
 
     /// A destination that moves is the same walk, and its moving is not the guard's progress.
@@ -77,6 +103,7 @@ impl Travel {
             *heading = level(feet - anchor).normalize_or(*heading);
             self.progress = Some((feet, distance.min(nearest)));
             self.excuse_delay(stuck_time);
+            self.halted_for = Timer::default();
             is_stuck = false;
         }
         let soonest_arrival = (distance - self.radius) / TOP_SPEED;

@@ -13,7 +13,7 @@ use crate::space::{EYE_HEIGHT, SAME_FLOOR, has_reached, level};
 use crate::state::{MoveReason, State};
 use crate::surroundings::Surroundings;
 use crate::time::Timer;
-use crate::tuning::{IdleBehavior, NoiseReaction, Span, TargetReaction};
+use crate::tuning::{IdleBehavior, Span};
 
 /// How often a guard at its post checks whether it has been given something else to do.
 const REST: f32 = 0.5;
@@ -131,9 +131,8 @@ impl Idle {
             _ if self.resting_at.is_none() => {
                 let feet = cx.locate(around).position;
                 // One that never leaves its post has been carried here, post and all.
-                let is_mounted = cx.tuning.noise_reaction == NoiseReaction::Watch
-                    && cx.tuning.target_reaction == TargetReaction::Stand;
-                if is_mounted || has_reached(feet, post.feet) && cx.plan.order.is_none() {
+                if cx.tuning.is_mounted() || has_reached(feet, post.feet) && cx.plan.order.is_none()
+                {
                     self.pause_after(MoveReason::Post, None, cx, around);
                 } else {
                     self.stroll(MoveReason::Post, post.feet, None, cx);

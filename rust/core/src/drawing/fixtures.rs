@@ -1,4 +1,4 @@
-//! Doors, waypoints, soft cover and surfaces.
+//! Doors, alarms, waypoints, soft cover and surfaces.
 
 use glam::Vec3;
 
@@ -8,6 +8,7 @@ use super::places::opacity;
 use crate::door::Doorway;
 use crate::ids::Name;
 use crate::sight::SoftCover;
+use crate::surroundings::Alarm;
 use crate::tuning::DoorTuning;
 use crate::wording::Plain;
 
@@ -17,6 +18,7 @@ const DOOR_HEIGHT: f32 = 2.1;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fixture {
     Door(Doorway, DoorTuning),
+    Alarm { alarm: Alarm, enabled: bool },
     Waypoint { at: Vec3, pause: (f32, f32), activity: Name },
     SoftCover { cover: SoftCover, enabled: bool },
     Surface { at: Vec3, step_scale: f32, muffling: Option<f32> },
@@ -27,6 +29,14 @@ impl Fixture {
         let mut drawing = Drawing::default();
         match self {
             Self::Door(doorway, tuning) => drawing.door(doorway, tuning, selected),
+            Self::Alarm { alarm: Alarm { at, radius }, enabled } => {
+                let ink = Ink::Call.unless_off(*enabled);
+                drawing.diamond(*at, 0.25, ink.pen(1.0));
+                if selected {
+                    drawing.sphere(*at, *radius, ink.pen(1.0));
+                    drawing.label(*at + Vec3::Y * 0.4, format!("alarm {} m", Plain(*radius)), ink);
+                }
+            }
             Self::Waypoint { at, pause, activity } => {
                 drawing.waypoint(*at, *pause, activity, selected)
             }

@@ -8,6 +8,7 @@ use super::sensor::usual_range;
 use crate::hearing::Echoes;
 use crate::ids::{BrainId, SpaceId};
 use crate::movement::{Delay, Mover};
+use crate::search::Belief;
 use crate::sensor::Sensor;
 use crate::sight::RayResult;
 use crate::simulation::{Simulation, Store};
@@ -16,6 +17,7 @@ use crate::target::Appearance;
 
 /// More than this cannot be read, and a horde would slow the game.
 const MOST_SENSORS: usize = 24;
+const MOST_BELIEFS: usize = 4;
 /// Another guard must be this much nearer to take the place of the one that is being shown.
 const NEARER_BY: f32 = 1.0;
 /// For how many seconds a guard shows why it could not get somewhere.
@@ -62,12 +64,14 @@ pub(crate) fn draw(
         if let Some(guard) = guard_of(id).filter(|guard| store.first_sensor(*guard) == Some(id)) {
             draw_mind(&mut drawing, sim, guard, eye.position, is_chosen(id));
         }
-        if store.sensors[id].tuning.sight_enabled {
+        if store.sensors[id].tuning.sight_enabled && store.vigilance_of(id).blindness().is_none() {
             let brain = guard_of(id).and_then(|guard| store.brain(guard));
             let ink = brain.map_or(Ink::Sight, |brain| Ink::State(brain.state()));
             draw_sight(&mut drawing, store, &store.sensors[id], &eye, ink, is_chosen(id));
         }
     }
+    let beliefs = sim.shared.beliefs.0.iter().filter(|it| it.space == space && it.is_ready());
+    beliefs.take(MOST_BELIEFS).for_each(|belief| draw_belief(&mut drawing, belief));
     draw_noises(&mut drawing, echoes, space);
     drawing
 }
@@ -153,7 +157,7 @@ fn draw_mind(drawing: &mut Drawing, sim: &Simulation, id: BrainId, eye: Vec3, fu
                 if brain.has_order() {
                     "going where I was sent".into()
                 } else {
-                    reason.to_string()
+                    brain.aim().map_or(reason.to_string(), |aim| aim.to_string())
                 },
                 Ink::Route,
             );
@@ -173,6 +177,19 @@ fn draw_mind(drawing: &mut Drawing, sim: &Simulation, id: BrainId, eye: Vec3, fu
     }
     for pair in plan.windows(2) {
         drawing.dashes(pair[0] + LIFT, pair[1] + LIFT, Ink::Cover.pen(opacity));
+    }
+}
+
+/// A tile on each cell where the target could be, which is larger and brighter the likelier that is.
+fn draw_belief(drawing: &mut Drawing, belief: &Belief) {
+    let floor = || belief.spots.iter().filter(|it| !it.is_marked);
+    let most = floor().map(|it| belief.likelihood(it)).fold(0.0, f32::max);
+    for spot in floor().filter(|it| belief.likelihood(it) > 0.0) {
+        let share = (belief.likelihood(spot) / most).sqrt();
+        let (middle, half) = (spot.cell.point + LIFT, spot.cell.area.sqrt() * (0.12 + 0.3 * share));
+        let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
+            .map(|(x, z)| middle + Vec3::new(x, 0.0, z) * half);
+        drawing.fan(corners[0], &corners[1..], Ink::Memory.pen(0.15 + 0.35 * share));
     }
 }
 

@@ -63,7 +63,7 @@ pub(crate) fn of_guard(store: &Store, id: BrainId, key: &str) -> Option<Fact> {
 
 pub(crate) fn of_faction(store: &Store, faction: &str, key: &str) -> Option<Fact> {
     let members = store.guards.iter().filter(|(id, Guard { brain, .. })| {
-        brain.tuning.enabled
+        brain.is_active()
             && brain.place.stage.is_some()
             && store.faction_of(*id).is_some_and(|it| it == faction)
     });

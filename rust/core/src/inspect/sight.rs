@@ -24,6 +24,7 @@ pub struct Impression {
 pub(crate) fn impression(store: &Store, id: SensorId, target_id: TargetId) -> Option<Impression> {
     let (sensor, target) = (store.sensors.get(id)?, store.targets.get(target_id)?);
     let mut appearance = target.appearance_at(target.feet().unwrap_or(Vec3::ZERO));
+    appearance.caution = store.vigilance_of(id).range;
     if sensor.sighting(target_id).is_some_and(|it| it.circumstances.torch.is_some()) {
         appearance.light = 1.0;
     }
@@ -43,11 +44,14 @@ pub(crate) fn detection_range(store: &Store, sensor: SensorId, target: TargetId)
 fn last_look(store: &Store, id: SensorId, target_id: TargetId) -> Option<Sighting> {
     let (sensor, target) = (store.sensors.get(id)?, store.targets.get(target_id)?);
     sensor.sighting(target_id).cloned().or_else(|| {
-        let (eye, appearance) =
-            (Eye { tuning: &sensor.tuning, pose: sensor.eye()? }, target.appearance()?);
+        let (eye, vigilance) =
+            (Eye { tuning: &sensor.tuning, pose: sensor.eye()? }, store.vigilance_of(id));
+        let appearance = Appearance { caution: vigilance.range, ..target.appearance()? };
         let judge = sensor.judge(&store.relations, hunted(store, id));
         let distance = appearance.chest().distance(eye.pose.position);
-        if let Some(pass) = judge.pass(&target.guise(target_id), distance) {
+        if let Some(pass) =
+            vigilance.blindness().or_else(|| judge.pass(&target.guise(target_id), distance))
+        {
             return Some(eye.overlook(&appearance, pass));
         }
         let attention =
@@ -66,7 +70,7 @@ pub(crate) fn explain(store: &Store, id: SensorId, target_id: TargetId) -> Expla
         (sensor.place.replica, Explanation::Replica),
         (!sensor.tuning.enabled, Explanation::SensorOff),
         (!sensor.tuning.sight_enabled, Explanation::SightOff),
-        (!target.tuning.enabled, Explanation::TargetOff),
+        (!target.is_present(), Explanation::TargetOff),
         (is_sensor_nowhere, Explanation::SensorNowhere),
         (is_target_nowhere, Explanation::TargetNowhere),
         (target.place.stage != sensor.place.stage, Explanation::OtherStage),

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::path::{Hop, Path};
 use crate::carry::Carry;
+use crate::navigation::{Hop, Path};
 use crate::space::{SAME_FLOOR, beside, level};
 use crate::state::MoveReason;
 

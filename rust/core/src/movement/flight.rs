@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::ground::Ground;
-use super::path::{Hop, Path};
 use crate::door::Doorway;
 use crate::ids::MoverId;
+use crate::navigation::{Hop, Path};
 use crate::space::{length, level};
 
 /// How far from the straight line it looks for a way past.

@@ -2,9 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::mesh::MeshIndex;
-use super::path::{Link, Path};
 use crate::ids::{Body, DoorId, MoverId, Name, SensorId, SpaceId};
+use crate::navigation::{Link, MeshIndex, Path};
 use crate::space::Pose;
 
 /// Answers the movers' questions. The defaults describe a game with no avoidance.

@@ -5,14 +5,11 @@ pub(crate) mod avoidance;
 pub(crate) mod bypass;
 mod course;
 pub(crate) mod crossing;
-mod detour;
 mod facing;
 mod flight;
 mod ground;
 pub(crate) mod holdup;
-mod mesh;
 mod mover;
-mod path;
 mod planning;
 mod steering;
 pub mod stepping;
@@ -21,9 +18,7 @@ pub use course::Course;
 pub use ground::{
     Answer, Drive, Footing, Front, Ground, Mesh, Motion, Obstacle, Outcome, Request, Stance,
 };
-pub use mesh::{MeshIndex, Triangle};
 pub(crate) use mover::Delay;
 pub use mover::{MoveState, Mover};
-pub use path::{Hop, Link, Path};
 pub(crate) use planning::{find_path, need_for_path};
 pub(crate) use steering::steer;

@@ -119,6 +119,7 @@ impl Mover {
             layers,
             hover: self.flies().then_some(self.tuning.hover_height),
             is_aside: self.aside.is_some(),
+            walk_speed: self.tuning.walk_speed,
         }
     }
 
@@ -186,8 +187,7 @@ impl Mover {
         dt: f32,
         ground: &mut impl Ground,
     ) -> bool {
-        let is_on =
-            self.tuning.enabled && self.place.running_on().is_some() && brain.tuning.enabled;
+        let is_on = self.tuning.enabled && self.place.running_on().is_some() && brain.is_active();
         let (Some(space), true) = (brain.place.running_on(), is_on) else {
             self.switch_off(ground);
             return false;

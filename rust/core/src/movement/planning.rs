@@ -5,10 +5,10 @@ use glam::Vec3;
 use super::flight::Flight;
 use super::ground::{Ground, Mesh};
 use super::mover::Mover;
-use super::path::Path;
 use crate::brain::Brain;
 use crate::door::Doorway;
 use crate::ids::SpaceId;
+use crate::navigation::Path;
 use crate::state::MoveReason;
 
 /// How long a new guard waits for a mesh before it takes the level to have none.

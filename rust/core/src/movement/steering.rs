@@ -9,11 +9,11 @@ use super::crossing::Crossing;
 use super::facing::{Turn, turn_towards};
 use super::ground::{Drive, Front, Ground, Motion, Stance};
 use super::mover::{Delay, MoveState, Mover};
-use super::path::Hop;
 use super::stepping::LOOK_AHEAD;
 use crate::brain::Brain;
 use crate::event::Notice;
 use crate::ids::SpaceId;
+use crate::navigation::Hop;
 use crate::space::{ARRIVAL_RADIUS, level};
 use crate::state::{MoveReason, State};
 
@@ -242,7 +242,8 @@ fn look_direction(mover: &Mover, brain: &Brain, front: Option<&Front>, feet: Vec
         Some(pivot) if brain.state() != State::Unaware => pivot.with_y(feet.y),
         _ => feet,
     };
-    brain.look_direction(from, onward)
+    let direction = brain.look_direction(from, onward)?;
+    Some(front.map_or(direction, |front| brain.turn_from(front.forward, direction)))
 }
 
 fn turn(mover: &Mover, front: &Front, look: Vec3, dt: f32) -> Option<Turn> {

@@ -1,4 +1,4 @@
-//! All the numbers of one kind of enemy, and the six presets.
+//! All the numbers of one kind of enemy, and the presets.
 
 mod check;
 mod decode;

@@ -12,7 +12,7 @@ use crate::tuning::{
     AwarenessTuning, BrainTuning, Field, Limits, SensorTuning, Tuning, TuningError, Value,
 };
 
-const PRESETS: [(&str, &str); 7] = [
+const PRESETS: [(&str, &str); 8] = [
     ("guard", include_str!("../../presets/guard.ron")),
     ("horde", include_str!("../../presets/horde.ron")),
     ("ambusher", include_str!("../../presets/ambusher.ron")),
@@ -20,6 +20,7 @@ const PRESETS: [(&str, &str); 7] = [
     ("stalker", include_str!("../../presets/stalker.ron")),
     ("camera", include_str!("../../presets/camera.ron")),
     ("veteran", include_str!("../../presets/veteran.ron")),
+    ("civilian", include_str!("../../presets/civilian.ron")),
 ];
 
 const KEYS: [&str; 7] = ["version", "base", "notes", "exempt", "sensor", "awareness", "brain"];

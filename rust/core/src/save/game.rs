@@ -6,17 +6,19 @@ use glam::Vec3;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::beliefs::SavedSquads;
 use super::bytes::{SaveError, decode, encode};
 use super::mind::SavedMind;
 use super::roster::{Loaded, Matched, Part, Renaming, Roster, parts};
 use super::senses::{SavedEvidence, SavedMeters, SavedSensor, SavedTarget};
 use crate::brain::plan::Plan;
+use crate::brain::{caution, condition};
 use crate::event::{Event, Notice};
 use crate::faction::Relations;
 use crate::guard::Allegiance;
 use crate::hearing::Noise;
 use crate::ids::{AwarenessId, BrainId, EvidenceId, SensorId, TargetId};
-use crate::simulation::{Simulation, move_to_end, take_turn};
+use crate::simulation::{Simulation, follow_condition, move_to_end, take_turn};
 use crate::state::Reason;
 
 /// Guards remember targets that are gone, and can tell this many of them apart after a load.
@@ -44,6 +46,8 @@ struct Saved<Extra> {
     /// A save from before there were relations leaves them as they are.
     #[serde(default)]
     relations: Option<Relations>,
+    #[serde(default)]
+    squads: SavedSquads,
     extra: Extra,
 }
 
@@ -60,6 +64,7 @@ impl<Extra: PartialEq> Saved<Extra> {
         self == self
             && looks.fold(self.ticks, u64::max) < u64::MAX / 4
             && self.awarenesses.iter().all(|part| part.state.0.is_sound())
+            && self.squads.is_sound()
     }
 }
 
@@ -79,7 +84,11 @@ pub(crate) fn save(
         }),
         brains: parts(store.guards.in_order(), &roster.brains, |id, it| {
             let (faction, now) = (store.faction_of(id).cloned(), store.guards.now(id));
-            let mind = SavedMind::of(&it.brain.machine, &it.brain.plan, faction, now);
+            let mut mind = SavedMind::of(&it.brain.machine, &it.brain.plan, faction, now);
+            mind.body = it
+                .body
+                .and_then(|id| store.evidence.get(id))
+                .map(|it| SavedEvidence::of(&it.state));
             (mind, shared.claims.spots_of(id).collect())
         }),
         targets: parts(store.targets.iter(), &roster.targets, |id, it| {
@@ -98,6 +107,7 @@ pub(crate) fn save(
         strolls_wait: shared.paths.strolls_wait,
         has_backlog: sim.looking.has_backlog,
         relations: Some(store.relations.clone()),
+        squads: SavedSquads::of(shared),
         extra,
     })
 }
@@ -138,6 +148,7 @@ pub(crate) fn load<Extra: DeserializeOwned + PartialEq>(
     let mut names = Renaming {
         spare: (0..VANISHED_TARGETS).map(stale_id).collect(),
         targets: targets.renamed.clone(),
+        brains: brains.renamed.clone(),
         spaces: spaces
             .filter_map(|(id, it)| it.stage.zip(store.sensors[*id].place.stage))
             .collect(),
@@ -162,7 +173,7 @@ pub(crate) fn load<Extra: DeserializeOwned + PartialEq>(
     listening.detours.extend(saved.detours.iter().filter_map(|id| sensors.renamed.get(id)));
 
     for (id, state) in evidence.take() {
-        store.evidence[id].state = state.restore(store.evidence[id].is_active());
+        store.evidence[id].state = state.restore(store.evidence[id].is_active(), &names);
     }
     for (id, state) in sensors.take() {
         let now = store.sensors.now(id);
@@ -180,6 +191,7 @@ pub(crate) fn load<Extra: DeserializeOwned + PartialEq>(
     for (id, (mind, spots)) in brains.take() {
         restore_brain(sim, id, mind, spots, &mut names);
     }
+    saved.squads.restore(&mut sim.shared, &mut names);
     for (id, (state, attackers)) in targets.take() {
         let now = &mut sim.store.targets[id].state;
         *now = state.restore(std::mem::take(now));
@@ -199,14 +211,17 @@ fn restore_brain(
     if let (Some(guard), Some(faction)) = (sim.store.guards.get_mut(id), mind.faction.take()) {
         guard.faction = Allegiance(faction);
     }
+    let body = mind.body.take().map(|it| it.restore(true, names));
     take_turn(&mut sim.store, &mut sim.shared, id, 0.0, |machine, cx| {
-        let (saved, plan) = mind.restore(names);
+        let (saved, plan) = mind.restore(names, cx.clock.now);
+        condition::announce(plan.condition, cx);
+        caution::set(plan.caution.time_left, cx);
         if saved.state() != cx.state {
             cx.plan.quarry = plan.quarry;
             machine.change(saved.state(), Reason::Load, None, cx);
         }
         *machine = saved;
-        cx.set_activity(plan.activity.clone());
+        cx.show_activity(plan.activity.clone());
         if cx.plan.order.is_some() && plan.order.is_none() {
             cx.shared.notices.push(Notice::OrderFinished(id, false));
         }
@@ -219,4 +234,8 @@ fn restore_brain(
         let travel = cx.plan.order.as_ref().map(|order| order.travel).or(cx.plan.travel);
         cx.shared.events.extend(travel.map(|it| Event::DestinationChanged(id, it.to)));
     });
+    follow_condition(&mut sim.store, &mut sim.shared, id);
+    if let Some((state, body)) = body.zip(sim.store.guards[id].body) {
+        sim.store.evidence[body].state = state;
+    }
 }

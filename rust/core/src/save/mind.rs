@@ -6,16 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::record::record;
 use super::roster::Renaming;
+use super::senses::SavedEvidence;
 use super::states::{SavedHunt, SavedIdle, SavedSearch, SavedSuspicion, Timers};
 use crate::brain::gaze::{Gaze, Sweep};
 use crate::brain::machine::{Active, Machine};
-use crate::brain::plan::{Order, Plan};
+use crate::brain::plan::{Caution, Order, Plan};
 use crate::brain::searching::Search;
 use crate::brain::travel::Travel;
 use crate::ids::{Name, TargetId};
 use crate::rng::Rng;
 use crate::space::{ARRIVAL_RADIUS, Pose};
-use crate::state::{MoveReason, State};
+use crate::state::{Aim, Condition, MoveReason, Remark, State};
 use crate::time::{Time, Timer};
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -44,6 +45,52 @@ pub(super) struct SavedMind {
     order: Option<SavedOrder>,
     #[serde(default)]
     activity: Name,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fallen: Option<(Vec3, f64)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    remark: Option<(Remark, f64)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    caution: Option<SavedCaution>,
+    #[serde(default)]
+    condition: Condition,
+    /// What others have found of it, while it is knocked out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body: Option<SavedEvidence>,
+}
+
+/// Its moments are saved as the seconds since them.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct SavedCaution {
+    time_left: Option<f64>,
+    is_shaken: bool,
+    distractions: [Option<f64>; 2],
+    last_noise: Option<f64>,
+}
+
+impl SavedCaution {
+    fn of(caution: Caution, now: Time) -> Self {
+        let Caution { time_left, is_shaken, distractions, last_noise } = caution;
+        let age = |moment: Option<Time>| moment.map(|it| now.seconds_since(it));
+        let time_left = time_left.map(|it| it.seconds_left(now));
+        Self {
+            time_left,
+            is_shaken,
+            distractions: distractions.map(age),
+            last_noise: age(last_noise),
+        }
+    }
+
+    fn restore(self, now: Time) -> Caution {
+        let Self { time_left, is_shaken, distractions, last_noise } = self;
+        let moment = |age: Option<f64>| age.map(|it| now.plus(-it));
+        let time_left = time_left.map(Timer::new);
+        Caution {
+            time_left,
+            is_shaken,
+            distractions: distractions.map(moment),
+            last_noise: moment(last_noise),
+        }
+    }
 }
 
 /// Version 0.1.0 saved the timers of a sleeping brain as they were when it fell asleep.
@@ -62,6 +109,12 @@ struct SavedTravel {
     until_check: f64,
     #[serde(default)]
     radius: Option<f32>,
+    #[serde(default)]
+    aim: Option<Aim>,
+    #[serde(default)]
+    runs: bool,
+    #[serde(default)]
+    halted_for: f64,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -73,17 +126,49 @@ struct SavedOrder {
 
 impl SavedTravel {
     fn of(travel: Travel, now: Time) -> Self {
-        let Travel { to, reason, radius, progress, until_stuck, until_check } = travel;
+        let Travel {
+            to,
+            reason,
+            aim,
+            runs,
+            radius,
+            progress,
+            until_stuck,
+            until_check,
+            halted_for,
+        } = travel;
         let [until_stuck, until_check] = [until_stuck, until_check].map(|it| it.seconds_left(now));
-        Self { to, errand: reason, progress, until_stuck, until_check, radius: Some(radius) }
+        let (radius, halted_for) = (Some(radius), -halted_for.seconds_left(now));
+        Self {
+            to,
+            errand: reason,
+            progress,
+            until_stuck,
+            until_check,
+            radius,
+            aim,
+            runs,
+            halted_for,
+        }
     }
 
     fn restore(self, slept: f64) -> Travel {
-        let Self { to, errand, progress, until_stuck, until_check, radius } = self;
+        let Self { to, errand, progress, until_stuck, until_check, radius, aim, runs, halted_for } =
+            self;
         let [until_stuck, until_check] =
             [until_stuck, until_check].map(|it| Timer::new(it - slept));
-        let radius = radius.unwrap_or(ARRIVAL_RADIUS);
-        Travel { to, reason: errand, radius, progress, until_stuck, until_check }
+        let (radius, halted_for) = (radius.unwrap_or(ARRIVAL_RADIUS), Timer::new(-halted_for));
+        Travel {
+            to,
+            reason: errand,
+            aim,
+            runs,
+            radius,
+            progress,
+            until_stuck,
+            until_check,
+            halted_for,
+        }
     }
 }
 
@@ -132,6 +217,12 @@ impl SavedMind {
             hunt: SavedHunt::default(),
             search: SavedSearch::of(&Search::default(), now),
             dismissed: plan.dismissed.map(|(spot, timer)| (spot, timer.seconds_left(now))),
+            fallen: plan.fallen.map(|(spot, timer)| (spot, timer.seconds_left(now))),
+            remark: plan.remark.map(|(remark, timer)| (remark, timer.seconds_left(now))),
+            caution: (plan.caution != Caution::default())
+                .then(|| SavedCaution::of(plan.caution, now)),
+            condition: plan.condition,
+            body: None,
             faction,
         };
         match &machine.active {
@@ -143,7 +234,7 @@ impl SavedMind {
         saved
     }
 
-    pub fn restore(self, names: &mut Renaming) -> (Machine, Plan) {
+    pub fn restore(self, names: &mut Renaming, now: Time) -> (Machine, Plan) {
         let slept = self.nap.slept;
         // The state may have begun after the nap did.
         let timers = Timers {
@@ -172,6 +263,10 @@ impl SavedMind {
             post,
             rng: self.dice.map(Into::into),
             dismissed: self.dismissed.map(|(spot, left)| (spot, Timer::new(left - slept))),
+            fallen: self.fallen.map(|(spot, left)| (spot, Timer::new(left))),
+            remark: self.remark.map(|(remark, left)| (remark, Timer::new(left))),
+            caution: self.caution.map(|it| it.restore(now)).unwrap_or_default(),
+            condition: self.condition,
         };
         (Machine { active, idle, is_new: self.just_entered }, plan)
     }

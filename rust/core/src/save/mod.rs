@@ -4,6 +4,7 @@
 //! change freely. It holds a type of the model only where every name in it is public, and so fixed.
 //! A new field takes `#[serde(default)]`. Any other change needs a new version and a migration.
 
+mod beliefs;
 mod bytes;
 mod doors;
 mod game;

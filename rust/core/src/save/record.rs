@@ -27,3 +27,34 @@ macro_rules! record {
     };
 }
 pub(super) use record;
+
+/// The same for an enum whose variants hold nothing. The first is the default.
+macro_rules! choice {
+    ($saved:ident of $live:ident { $first:ident $(, $variant:ident)+ }) => {
+        #[derive(Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        pub(super) enum $saved {
+            #[default]
+            $first,
+            $($variant,)+
+        }
+
+        impl From<$live> for $saved {
+            fn from(live: $live) -> Self {
+                match live {
+                    $live::$first => Self::$first,
+                    $($live::$variant => Self::$variant,)+
+                }
+            }
+        }
+
+        impl From<$saved> for $live {
+            fn from(saved: $saved) -> Self {
+                match saved {
+                    $saved::$first => Self::$first,
+                    $($saved::$variant => Self::$variant,)+
+                }
+            }
+        }
+    };
+}
+pub(super) use choice;

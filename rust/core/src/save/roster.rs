@@ -84,9 +84,10 @@ impl<Id: Key, State> Matched<Id, State> {
     }
 }
 
-/// From the targets and spaces in a save to those of this world.
+/// From the targets, brains and spaces in a save to those of this world.
 pub(super) struct Renaming {
     pub targets: BTreeMap<TargetId, TargetId>,
+    pub brains: BTreeMap<BrainId, BrainId>,
     pub spaces: BTreeMap<SpaceId, SpaceId>,
     /// Ids that find nothing, for targets that no longer exist, and those still to be handed out.
     pub vanished: BTreeMap<TargetId, TargetId>,

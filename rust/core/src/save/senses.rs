@@ -9,7 +9,7 @@ use crate::awareness::{Awareness, FULL, Memory, Track, View};
 use crate::event::Event;
 use crate::evidence::EvidenceState;
 use crate::hearing::Noise;
-use crate::ids::{Name, SensorId, SpaceId, TargetId};
+use crate::ids::{BrainId, Name, SensorId, SpaceId, TargetId};
 use crate::light::{LightMeter, MEASURE_INTERVAL};
 use crate::recognition::Recognition;
 use crate::sensor::{Detour, Sensor};
@@ -103,6 +103,7 @@ record!(SavedTrack of Track {
     rate: f32,
     raised: f32,
     raising_time: f32,
+    #[serde(default)] heading: Vec3,
 });
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -206,19 +207,50 @@ pub(super) struct SavedEvidence {
     found_by: Vec<Name>,
     #[serde(default)]
     not_yet_alarmed: Vec<Name>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unreported: Vec<(Name, BrainId)>,
+    #[serde(default)]
+    falls_for: f32,
     point: Option<Vec3>,
     light: SavedLight,
 }
 
 impl SavedEvidence {
     pub fn of(state: &EvidenceState) -> Self {
-        let EvidenceState { active, found_by, not_yet_alarmed, point, light } = state.clone();
-        Self { active, found_by, not_yet_alarmed, point, light: SavedLight::of(&light) }
+        let EvidenceState {
+            active,
+            found_by,
+            not_yet_alarmed,
+            unreported,
+            falls_for,
+            point,
+            light,
+        } = state.clone();
+        Self {
+            active,
+            found_by,
+            not_yet_alarmed,
+            unreported,
+            falls_for,
+            point,
+            light: SavedLight::of(&light),
+        }
     }
 
     /// Whether it is `active` stays the game's to say.
-    pub fn restore(self, active: bool) -> EvidenceState {
-        let Self { found_by, not_yet_alarmed, point, light, .. } = self;
-        EvidenceState { active, found_by, not_yet_alarmed, point, light: light.restore() }
+    pub fn restore(self, active: bool, names: &Renaming) -> EvidenceState {
+        let Self { found_by, not_yet_alarmed, unreported, falls_for, point, light, .. } = self;
+        // A finder that is no longer in the game has been silenced.
+        let rename = |(faction, id)| (faction, names.brains.get(&id).copied().unwrap_or_default());
+        let unreported = unreported.into_iter().map(rename).collect();
+        EvidenceState {
+            active,
+            found_by,
+            not_yet_alarmed,
+            unreported,
+            falls_for,
+            point,
+            light: light.restore(),
+        }
     }
 }

@@ -3,12 +3,15 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::record::record;
+use super::record::{choice, record};
 use crate::brain::alert::Hunt;
 use crate::brain::ambush::Ambush;
+use crate::brain::context::Haven;
+use crate::brain::fleeing::{Flight, Refuge};
 use crate::brain::plan::Post;
-use crate::brain::searching::Search;
-use crate::brain::suspicious::{Investigation, Suspicion, SuspicionPhase};
+use crate::brain::searching::{Search, Visit};
+use crate::brain::standoff::Standoff;
+use crate::brain::suspicious::{Investigation, Suspicion, SuspicionPhase, Urge};
 use crate::brain::unaware::{Idle, IdlePhase};
 use crate::route::{Stop, Waypoint};
 use crate::search::SpotFinder;
@@ -35,6 +38,10 @@ impl Timers {
 record!(SavedStop of Stop { index: usize, waypoint: Waypoint, is_returning: bool });
 record!(SavedPost of Post { feet: Vec3, eye_height: f32, forward: Vec3 });
 record!(SavedFinder of SpotFinder { next_mark: u16, next_candidate: u16, failed_paths: u8 });
+record!(SavedStandoff of Standoff { saw_from: Option<[Vec3; 2]>, held_at: Option<Vec3>, failures: u8, has_said_so: bool });
+choice!(SavedUrge of Urge { Glimpse, QuietNoise, Strong, Call });
+choice!(SavedHaven of Haven { Alarm, Ally, Away });
+choice!(SavedVisit of Visit { Going, Nearing, Looking });
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedIdle {
@@ -83,6 +90,8 @@ pub(super) struct SavedSuspicion {
     step: SavedSuspicionPhase,
     place: Vec3,
     calm_for: f64,
+    #[serde(default)]
+    urge: SavedUrge,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -96,6 +105,7 @@ enum SavedSuspicionPhase {
         budget: f64,
         until_mill: f64,
     },
+    Watching(f64),
     #[default]
     Over,
 }
@@ -111,9 +121,17 @@ impl SavedSuspicion {
                     [it.free_walk, it.budget, it.until_mill].map(|it| it.seconds_left(now));
                 SavedSuspicionPhase::Investigating { free_walk, budget, until_mill }
             }
+            SuspicionPhase::Watching(timer) => {
+                SavedSuspicionPhase::Watching(timer.seconds_left(now))
+            }
             SuspicionPhase::Over => SavedSuspicionPhase::Over,
         };
-        Self { step, place: suspicion.place, calm_for: -suspicion.calm_for.seconds_left(now) }
+        Self {
+            step,
+            place: suspicion.place,
+            calm_for: -suspicion.calm_for.seconds_left(now),
+            urge: suspicion.urge.into(),
+        }
     }
 
     pub fn restore(self, timers: Timers) -> Suspicion {
@@ -128,10 +146,11 @@ impl SavedSuspicion {
                     until_mill: timers.running_if(!timers.is_travelling, until_mill),
                 })
             }
+            SavedSuspicionPhase::Watching(left) => SuspicionPhase::Watching(Timer::new(left)),
             SavedSuspicionPhase::Over => SuspicionPhase::Over,
         };
         let calm_for = timers.running_if(self.calm_for > 0.0, -self.calm_for);
-        Suspicion { phase, place: self.place, calm_for }
+        Suspicion { phase, place: self.place, urge: self.urge.into(), calm_for }
     }
 }
 
@@ -147,6 +166,21 @@ pub(super) struct SavedHunt {
     until_strike: Option<f64>,
     waiting_for_slot: bool,
     ambush: Option<SavedAmbush>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    waits_around: Option<Vec3>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    standoff: Option<SavedStandoff>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    flight: Option<SavedFlight>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct SavedFlight {
+    budget: f64,
+    wants: Option<SavedHaven>,
+    /// It goes with its place, and its radius if it is an alarm.
+    refuge: Option<(SavedHaven, Vec3, f32)>,
+    crowded_for: f64,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -167,6 +201,14 @@ impl SavedHunt {
             has_called: hunt.has_called,
             until_strike: hunt.until_strike.map(|timer| timer.seconds_left(now)),
             waiting_for_slot: hunt.is_waiting_for_slot,
+            waits_around: hunt.waits_around,
+            standoff: Some(hunt.standoff.into()),
+            flight: hunt.flight.map(|it| SavedFlight {
+                budget: it.budget.seconds_left(now),
+                wants: it.wants.map(Into::into),
+                refuge: it.refuge.map(|it| (it.haven.into(), it.at, it.radius)),
+                crowded_for: -it.crowded_for.seconds_left(now),
+            }),
             ambush: hunt.ambush.map(|it| SavedAmbush {
                 budget: it.budget.seconds_left(now),
                 finder: it.finder.map(Into::into),
@@ -185,6 +227,18 @@ impl SavedHunt {
             has_called: self.has_called,
             until_strike: self.until_strike.map(|left| timers.running(left)),
             is_waiting_for_slot: self.waiting_for_slot,
+            waits_around: self.waits_around,
+            standoff: self.standoff.map(Into::into).unwrap_or_default(),
+            flight: self.flight.map(|it| Flight {
+                budget: Timer::new(it.budget),
+                wants: it.wants.map(Into::into),
+                refuge: it.refuge.map(|(haven, at, radius)| Refuge {
+                    haven: haven.into(),
+                    at,
+                    radius,
+                }),
+                crowded_for: Timer::new(-it.crowded_for),
+            }),
             ambush: self.ambush.map(|it| Ambush {
                 budget: Timer::new(it.budget),
                 finder: it.finder.map(Into::into),
@@ -200,18 +254,27 @@ pub(super) struct SavedSearch {
     spots_left: u8,
     until_next_spot: f64,
     finder: SavedFinder,
+    #[serde(default)]
+    free_walk: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    visit: Option<(Vec3, SavedVisit)>,
 }
 
 impl SavedSearch {
     pub fn of(search: &Search, now: Time) -> Self {
-        let Search { budget, centre, spots_left, until_next_spot, finder } = *search;
-        let [budget, until_next_spot] = [budget, until_next_spot].map(|it| it.seconds_left(now));
-        Self { budget, centre, spots_left, until_next_spot, finder: finder.into() }
+        let Search { free_walk, budget, centre, spots_left, visit, until_next_spot, finder } =
+            *search;
+        let [free_walk, budget, until_next_spot] =
+            [free_walk, budget, until_next_spot].map(|it| it.seconds_left(now));
+        let (finder, visit) = (finder.into(), visit.map(|(place, it)| (place, it.into())));
+        Self { budget, centre, spots_left, until_next_spot, finder, free_walk, visit }
     }
 
     pub fn restore(self) -> Search {
-        let Self { budget, centre, spots_left, until_next_spot, finder } = self;
-        let [budget, until_next_spot] = [budget, until_next_spot].map(Timer::new);
-        Search { budget, centre, spots_left, until_next_spot, finder: finder.into() }
+        let Self { budget, centre, spots_left, until_next_spot, finder, free_walk, visit } = self;
+        let [free_walk, budget, until_next_spot] =
+            [free_walk, budget, until_next_spot].map(Timer::new);
+        let (finder, visit) = (finder.into(), visit.map(|(place, it)| (place, it.into())));
+        Search { free_walk, budget, centre, spots_left, visit, until_next_spot, finder }
     }
 }

@@ -16,8 +16,9 @@ use crate::movement::avoidance::Avoidance;
 use crate::movement::crossing::Crossing;
 use crate::movement::holdup::Holdup;
 use crate::movement::{
-    Answer, Course, Footing, Ground, Hop, MoveState, Mover, Obstacle, Outcome, Request,
+    Answer, Course, Footing, Ground, MoveState, Mover, Obstacle, Outcome, Request,
 };
+use crate::navigation::Hop;
 use crate::simulation::{Simulation, move_to_end};
 use crate::state::MoveReason;
 

@@ -1,18 +1,35 @@
-//! What guards have taken for themselves: hiding places to check, and targets' attack slots.
+//! What guards have taken for themselves: places to check or wait at, noises to look into, and targets' attack slots.
 
 use glam::Vec3;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use slotmap::SecondaryMap;
 
+use crate::faction::Relations;
 use crate::grid::Grid;
-use crate::ids::{BrainId, SpaceId, TargetId};
+use crate::ids::{BrainId, Name, SpaceId, TargetId};
+
+/// Noises this near to each other are from the same spot.
+pub(crate) const SAME_SPOT: f32 = 3.0;
+
+/// A guard's wish to look into a quiet noise.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Inquiry {
+    pub space: SpaceId,
+    pub faction: Name,
+    pub place: Vec3,
+    /// How far the guard was from the noise. It is `None` once it has set out, which puts it before all others.
+    pub distance: Option<f32>,
+}
 
 /// A claim lasts until its guard changes state, so nobody checks a spot that has just been checked.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Claims {
-    spots: SecondaryMap<BrainId, Vec<(SpaceId, Vec3)>>,
+    spots: FxHashMap<BrainId, Vec<(SpaceId, Vec3)>>,
     spots_by_place: Grid<BrainId>,
     /// The chasers that hold each target's attack slots.
     pub attackers: SecondaryMap<TargetId, Vec<BrainId>>,
+    pub inquiries: IndexMap<BrainId, Inquiry, FxBuildHasher>,
 }
 
 impl Claims {
@@ -21,30 +38,58 @@ impl Claims {
     }
 
     pub fn take_spot(&mut self, guard: BrainId, space: SpaceId, spot: Vec3) {
-        if let Some(spots) = self.spots.entry(guard) {
-            spots.or_default().push((space, spot));
-            self.spots_by_place.insert(space, spot, 0.0, guard);
-        }
+        self.spots.entry(guard).or_default().push((space, spot));
+        self.spots_by_place.insert(space, spot, 0.0, guard);
     }
 
     pub fn release_spots(&mut self, guard: BrainId) {
-        for (space, spot) in self.spots.remove(guard).unwrap_or_default() {
+        for (space, spot) in self.spots.remove(&guard).unwrap_or_default() {
             self.spots_by_place.remove(space, spot, guard);
         }
     }
 
+    /// Takes back the spots and inquiries of the guards that no longer `keep` them.
+    pub fn retain(&mut self, keeps: impl Fn(BrainId) -> bool) {
+        self.inquiries.retain(|guard, _| keeps(*guard));
+        for guard in self.spots.keys().copied().filter(|it| !keeps(*it)).collect::<Vec<_>>() {
+            self.release_spots(guard);
+        }
+    }
+
+    /// The allies that have a better claim than `own` to look into the same noise.
+    pub fn rivals<'a>(
+        &'a self,
+        guard: BrainId,
+        own: &'a Inquiry,
+        relations: &'a Relations,
+    ) -> impl Iterator<Item = (BrainId, &'a Inquiry)> {
+        self.inquiries.iter().map(|(other, it)| (*other, it)).filter(move |(other, it)| {
+            *other != guard
+                && it.space == own.space
+                && it.distance < own.distance
+                && it.place.distance(own.place) <= SAME_SPOT
+                && relations.is_allied(&it.faction, &own.faction)
+        })
+    }
+
     pub fn move_spots(&mut self, moved: impl Fn(SpaceId, Vec3) -> Vec3) {
+        self.inquiries.values_mut().for_each(|it| it.place = moved(it.space, it.place));
         self.spots_by_place.clear();
         for (guard, spots) in &mut self.spots {
             for (space, spot) in spots {
                 *spot = moved(*space, *spot);
-                self.spots_by_place.insert(*space, *spot, 0.0, guard);
+                self.spots_by_place.insert(*space, *spot, 0.0, *guard);
             }
         }
     }
 
     pub fn spots_of(&self, guard: BrainId) -> impl Iterator<Item = Vec3> {
-        self.spots.get(guard).into_iter().flatten().map(|(_, spot)| *spot)
+        self.spots.get(&guard).into_iter().flatten().map(|(_, spot)| *spot)
+    }
+
+    /// Whether `guard` holds one of the target's `slots`, or could take one.
+    pub fn has_slot_for(&self, guard: BrainId, target: TargetId, slots: usize) -> bool {
+        self.attackers.get(target).is_none_or(|it| it.len() < slots || it.contains(&guard))
     }
 
     /// Returns whether `guard` holds one of the target's `slots`. They go to whoever asks first.

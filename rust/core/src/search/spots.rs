@@ -1,4 +1,4 @@
-//! Finding places where someone could hide, a little at a time.
+//! Finding places where someone could hide, a little at a time, for an ambush or for a search that has no belief.
 
 use glam::{Quat, Vec3};
 
@@ -18,10 +18,10 @@ const GOLDEN_ANGLE: f32 = 2.399_963;
 /// The height of a crouching head.
 pub(crate) const CROUCHED_HEAD: f32 = CROUCHED_HEIGHT * SIGHT_POINTS[0];
 /// Spots nearer to each other than this are the same spot.
-const MARKED_SPACING: f32 = 0.25;
-const FOUND_SPACING: f32 = 2.5;
+pub(crate) const MARKED_SPACING: f32 = 0.25;
+pub(crate) const FOUND_SPACING: f32 = 2.5;
 /// A baked mesh floats above the floor by at most this much.
-const MESH_LIFT: f32 = 0.6;
+pub(super) const MESH_LIFT: f32 = 0.6;
 /// A path that ends further than this from a marked spot does not reach it.
 const REACH: f32 = 1.5;
 /// Whoever hides wants this much cover to either side, which is measured in these steps.
@@ -49,7 +49,7 @@ pub(crate) struct Wanted<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    /// Marked spots are tried even if none is hidden or can be reached.
+    /// Marked spots are tried even if none is hidden.
     Search,
     /// It must stay hidden although it stops a little short of the spot.
     Hide,
@@ -106,7 +106,7 @@ impl SpotFinder {
             a.distance(wanted.nearest_to).total_cmp(&b.distance(wanted.nearest_to))
         });
         for mark in marks.into_iter().skip(self.next_mark.into()) {
-            if wanted.purpose == Purpose::Search || !around.has_paths(wanted.space) {
+            if !around.has_paths(wanted.space) {
                 return Finding::Spot(mark);
             }
             if !paths.take() {

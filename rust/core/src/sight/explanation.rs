@@ -109,6 +109,8 @@ impl fmt::Display for Pass {
             Self::Neutral(faction) => write!(f, "its faction, {faction}, is neutral"),
             Self::Ally(faction) => write!(f, "its faction, {faction}, is an ally"),
             Self::Disguised(faction) => write!(f, "it is disguised as one of {faction}"),
+            Self::Asleep => f.write_str("the guard is asleep"),
+            Self::KnockedOut => f.write_str("the guard is knocked out"),
         }
     }
 }

@@ -97,9 +97,13 @@ impl Eye<'_> {
     /// Whether a piece of evidence is in view: as a standing, walking target would be, at one point.
     /// It does not move, so the corner of the eye misses it.
     pub fn has_in_view(&self, point: Vec3, light: f32) -> bool {
-        let mut sighting =
-            self.size_up(&Appearance::person(point, false, Gait::Walk, light), false);
-        sighting.gait = Gait::Still;
+        self.has_evidence_in_view(&Appearance::person(point, false, Gait::Walk, light), false)
+    }
+
+    /// The same for a `thing` whose point is at its feet, and which may be moving.
+    pub(crate) fn has_evidence_in_view(&self, thing: &Appearance, is_moving: bool) -> bool {
+        let (point, mut sighting) = (thing.feet, self.size_up(thing, false));
+        sighting.gait = if is_moving { Gait::Walk } else { Gait::Still };
         let distance = point.distance(self.pose.position);
         self.view(point, distance, &mut sighting, Attention::default(), Focus::default())
             == Verdict::Seen

@@ -15,8 +15,15 @@ pub struct Range {
     pub gait: f32,
     /// The target's own `range_scale`.
     pub scale: f32,
+    /// It is above 1 while the guard is cautious.
+    #[serde(default = "one")]
+    pub caution: f32,
     /// The close range, below which it never falls.
     pub close: f32,
+}
+
+fn one() -> f32 {
+    1.0
 }
 
 impl Range {
@@ -33,11 +40,12 @@ impl Range {
                 Gait::Run => tuning.range_running,
             },
             scale: target.range_scale,
+            caution: target.caution,
             close: tuning.close_range,
         }
     }
 
-    /// The furthest that a sensor sees any target whose `range_scale` is at most `scale`.
+    /// The furthest that a sensor sees any target whose `range_scale` times the caution is at most `scale`.
     /// Looks pass over whatever is further away, so each factor here must be at its largest.
     pub(crate) fn longest(tuning: &SensorTuning, scale: f32) -> f32 {
         let longest = Self {
@@ -46,6 +54,7 @@ impl Range {
             posture: tuning.range_crouched.max(1.0),
             gait: tuning.range_still.max(tuning.range_running).max(1.0),
             scale,
+            caution: 1.0,
             close: tuning.close_range,
         };
         longest.metres().max(tuning.instant_range)
@@ -57,12 +66,13 @@ impl Range {
         light_level: f32,
         target_gait: Gait,
     ) -> impl Iterator<Item = (&'static str, f32)> {
-        let Self { base: _, close: _, light, posture, gait, scale } = *self;
+        let Self { base: _, close: _, light, posture, gait, scale, caution } = *self;
         [
             (if light < 1.0 && light_level < 1.0 { "darkness" } else { "light" }, light),
             ("crouched", posture),
             (target_gait.word(), gait),
             ("range scale", scale),
+            ("caution", caution),
         ]
         .into_iter()
     }

@@ -75,13 +75,15 @@ impl Circumstances {
     }
 }
 
-/// Why a sensor takes no notice of someone. Each has the faction that it takes them for.
+/// Why a sensor takes no notice of someone. A name is the faction that it takes them for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Pass {
     Neutral(Name),
     Ally(Name),
     Disguised(Name),
+    Asleep,
+    KnockedOut,
 }
 
 /// Why a sensor takes notice of someone who would otherwise pass.

@@ -68,6 +68,12 @@ fn carry_guards(
     for mover in store.movers.values_mut() {
         within(mover.place.stage, &mut |carry| mover.carry(carry));
     }
+    for belief in &mut shared.beliefs.0 {
+        within(Some(belief.space), &mut |carry| belief.carry(carry));
+    }
+    for call in &mut shared.calls {
+        within(Some(call.space), &mut |carry| carry.points([&mut call.from, &mut call.place]));
+    }
     shared.claims.move_spots(|space, spot| {
         motion_at(space, spot).map_or(spot, |it| it.transform_point3(spot))
     });

@@ -3,18 +3,20 @@
 use glam::Vec3;
 
 use super::carrying::shift_origin;
-use super::recognising;
 use super::store::Store;
 use super::thinking::stimulate;
 use super::tick::{Settings, Simulation};
+use super::{bodies, recognising};
 use crate::awareness::FULL;
+use crate::brain::context::{Call, Shared};
 use crate::brain::stimulus::Stimulus;
-use crate::brain::{Mirror, Reason, State};
+use crate::brain::{Condition, Demeanour, Mirror, Reason, State};
 use crate::event::Notice;
 use crate::faction::{Mention, Relation};
 use crate::hearing::{Echoes, Noise};
 use crate::ids::{
-    AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, Place, SensorId, TargetId,
+    AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, Place, SensorId, SpaceId,
+    TargetId,
 };
 use crate::log::Note;
 use crate::movement::Outcome;
@@ -79,7 +81,22 @@ pub enum Command {
         from: Vec3,
     },
     DamageDealt(BrainId, TargetId),
-    Investigate(BrainId, Vec3),
+    Investigate {
+        guard: BrainId,
+        place: Vec3,
+        is_urgent: bool,
+    },
+    /// It is heard at the end of the next tick.
+    RaiseAlarm {
+        space: SpaceId,
+        faction: Name,
+        point: Vec3,
+        radius: f32,
+    },
+    /// False revives it.
+    KnockOut(BrainId, bool),
+    /// False wakes it.
+    Sleep(BrainId, bool),
     GoTo {
         guard: BrainId,
         to: Vec3,
@@ -103,7 +120,7 @@ pub enum Command {
         reason: Option<Reason>,
         target: Option<TargetId>,
     },
-    MirrorActivity(BrainId, Name),
+    MirrorDemeanour(BrainId, Demeanour),
     /// Sets a replica's one meter, and the target against which it counts.
     MirrorAwareness(AwarenessId, f32, Option<TargetId>),
 }
@@ -170,7 +187,7 @@ impl Command {
             Self::ConnectSensor(id, awareness) => store.connect_sensor(id, awareness),
             Self::ConnectBrain(id, awareness) => store.connect_brain(id, awareness),
             Self::ConnectMover(id, guard) => store.connect_mover(id, guard),
-            Self::Remove(parts) => store.remove(&parts, shared),
+            Self::Remove(parts) => remove(store, shared, &parts),
 
             Self::MakeNoise(noise) => listening.add(noise),
             Self::Damage { guard, attacker, name, from } if from.is_finite() => {
@@ -178,10 +195,36 @@ impl Command {
                     recognising::remember_attacker(&mut sim.store, guard, attacker?);
                 }
             }
-            Self::Investigate(id, place) if place.is_finite() => {
-                order(sim, id, Stimulus::Order(place));
+            Self::Investigate { guard, place, is_urgent } if place.is_finite() => {
+                order(sim, guard, Stimulus::Order { place, is_urgent });
             }
-            Self::Damage { .. } | Self::Investigate(..) => return None,
+            Self::RaiseAlarm { space, faction, point, radius }
+                if point.is_finite() && radius > 0.0 =>
+            {
+                store.factions.mention(&faction, Mention::Relation);
+                shared.calls.push(Call::alarm(space, faction, point, radius));
+            }
+            Self::Damage { .. } | Self::Investigate { .. } | Self::RaiseAlarm { .. } => {
+                return None;
+            }
+            Self::KnockOut(id, is_down) => {
+                let now = store.brain(id).filter(|it| !it.place.replica)?.condition();
+                if is_down != (now == Condition::KnockedOut) {
+                    let to = if is_down { Condition::KnockedOut } else { Condition::Awake };
+                    bodies::set_condition(store, shared, id, to);
+                }
+            }
+            Self::Sleep(id, sleeps) => {
+                store
+                    .brain(id)
+                    .filter(|it| !it.place.replica && it.condition() != Condition::KnockedOut)?;
+                bodies::set_condition(
+                    store,
+                    shared,
+                    id,
+                    if sleeps { Condition::Asleep } else { Condition::Awake },
+                );
+            }
             Self::DamageDealt(id, target) => {
                 order(sim, id, Stimulus::DealtDamage(target));
             }
@@ -206,7 +249,7 @@ impl Command {
                 let mirror = &mut store.brain_mut(id)?.mirror;
                 *mirror = Mirror { state, reason, target, ..*mirror };
             }
-            Self::MirrorActivity(id, activity) => store.brain_mut(id)?.mirrored_activity = activity,
+            Self::MirrorDemeanour(id, told) => store.brain_mut(id)?.demeanour = told,
             Self::MirrorAwareness(id, value, target) => {
                 if (0.0..=FULL).contains(&value) {
                     store.awareness_mut(id)?.mirror(value, target, &mut shared.events);
@@ -245,8 +288,10 @@ fn set_place(sim: &mut Simulation, part: PartId, place: Place) -> Option<()> {
             if std::mem::replace(&mut brain.place, place).replica != place.replica {
                 brain.report_arrived();
                 if !place.replica {
+                    let condition = brain.condition();
                     brain.mirror = Mirror::default();
                     reset(sim, id);
+                    bodies::set_condition(&mut sim.store, &mut sim.shared, id, condition);
                 }
             }
         }
@@ -259,10 +304,17 @@ fn set_place(sim: &mut Simulation, part: PartId, place: Place) -> Option<()> {
     Some(())
 }
 
-/// Returns whether it is heeded. Neither a disabled brain nor a replica heeds an order.
+fn remove(store: &mut Store, shared: &mut Shared, parts: &[PartId]) {
+    let targets = parts
+        .iter()
+        .filter_map(|part| if let PartId::Target(id) = part { Some(*id) } else { None });
+    bodies::witness_falls(store, shared, targets.collect());
+    store.remove(parts, shared);
+}
+
+/// Returns whether it is heeded. Neither a replica nor a brain that is off or knocked out heeds an order.
 fn order(sim: &mut Simulation, id: BrainId, stimulus: Stimulus) -> bool {
-    let heeds =
-        sim.store.brain(id).is_some_and(|brain| brain.tuning.enabled && !brain.place.replica);
+    let heeds = sim.store.brain(id).is_some_and(|brain| brain.is_active() && !brain.place.replica);
     if heeds {
         stimulate(&mut sim.store, &mut sim.shared, id, stimulus);
     }
@@ -273,6 +325,7 @@ fn reset(sim: &mut Simulation, id: BrainId) -> Option<()> {
     let Simulation { store, shared, listening, .. } = sim;
     let awareness = store.brain(id).filter(|brain| !brain.place.replica)?.awareness;
     stimulate(store, shared, id, Stimulus::Reset);
+    bodies::follow_condition(store, shared, id);
     recognising::forget(store, id);
     // Whoever is still in sight or earshot must be noticed afresh.
     let awareness = store.awarenesses.get_mut(awareness?)?;

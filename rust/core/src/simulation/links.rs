@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::store::Store;
 use super::traffic::{ELBOW_ROOM, TICKS_PER_ASK, Traffic, is_idle};
 use crate::ids::MoverId;
-use crate::movement::{Ground, Hop};
+use crate::movement::Ground;
+use crate::navigation::Hop;
 use crate::space::level;
 use crate::target::STANDING_HEIGHT;
 

@@ -134,7 +134,7 @@ impl Listening {
             if let Some((id, maker)) =
                 noise.target.and_then(|id| Some((id, store.targets.get(id)?)))
             {
-                if !maker.tuning.enabled {
+                if !maker.is_present() {
                     continue;
                 }
                 noise.faction = Some(maker.tuning.faction.clone());

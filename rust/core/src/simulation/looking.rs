@@ -13,6 +13,7 @@ use crate::evidence::CLEAR_OF_FLOOR;
 use crate::ids::{AwarenessId, EvidenceId, SensorId, SpaceId, TargetId};
 use crate::sight::{Attention, Eye, Focus, Giveaway, Sighting, Verdict};
 use crate::surroundings::Surroundings;
+use crate::target::{Appearance, Gait};
 use crate::time::Time;
 
 /// Multiples of this spread evenly between 0 and 1, however many are taken.
@@ -101,6 +102,7 @@ impl Looking {
         sensor.looked_at_tick = shared.ticks;
         sensor.locate(id, shared.ticks, around);
         let space = sensor.place.stage.filter(|_| sensor.tuning.sight_enabled);
+        let space = space.filter(|_| store.vigilance_of(id).blindness().is_none());
         let unmasked = space.and_then(|space| self.look_for_targets(id, space, store, around));
 
         let Some(sensor) = store.sensors.get_without_waking(id) else { return };
@@ -127,17 +129,20 @@ impl Looking {
     ) -> Option<TargetId> {
         let (sensor, awareness) = (&store.sensors[id], store.awareness_fed_by(id));
         let (hunted, peers_for) = awareness.map_or((None, None), |it| (it.hunted, it.peers_for));
+        let caution = awareness.map_or(1.0, |it| it.vigilance.range);
         let (pose, judge, mut unmasked) =
             (sensor.eye()?, sensor.judge(&store.relations, hunted), None);
         let mut viewer =
             Eye { tuning: &sensor.tuning, pose }.in_level(id, space, sensor.place.body);
         for (target, is_watched) in
-            self.visible.targets_for(sensor, space, pose.position, &store.relations)
+            self.visible.targets_for(sensor, space, pose.position, caution, &store.relations)
         {
             let VisibleTarget { guise, appearance, has_torch, .. } = target;
             if sensor.place.owns(appearance.body) {
                 continue;
             }
+            let as_watched = (caution != 1.0).then(|| Appearance { caution, ..appearance.clone() });
+            let appearance = as_watched.as_ref().unwrap_or(appearance);
             let was_seen = sensor.can_see(guise.id);
             let last = if was_seen { sensor.sighting(guise.id) } else { None };
             let attention =
@@ -200,18 +205,27 @@ impl Looking {
         around: &mut impl Surroundings,
     ) {
         let sensor = &store.sensors[id];
-        let Some(pose) = sensor.eye() else { return };
+        let Some(pose) = sensor.eye().filter(|_| !store.evidence.is_empty()) else { return };
         let mut viewer =
             Eye { tuning: &sensor.tuning, pose }.in_level(id, space, sensor.place.body);
         let faction = &sensor.tuning.faction;
-        for evidence_id in self.visible.evidence_for(sensor, space, pose.position) {
+        let caution = store.vigilance_of(id).range;
+        for evidence_id in self.visible.evidence_for(sensor, space, pose.position, caution) {
             let is_guard = store.guard_behind(id).is_some();
+            // Unlike a lone sensor, a guard that is not thinking finds nothing.
+            if !is_guard && store.awareness_fed_by(id).is_some_and(|it| it.brain.is_some()) {
+                return;
+            }
             let evidence = &mut store.evidence[evidence_id];
             let Some(point) = evidence.state.point else { continue };
             let is_own = !sensor.is_on_scenery && sensor.place.owns(evidence.place.body);
+            let thing = Appearance {
+                caution,
+                ..Appearance::person(point, false, Gait::Walk, evidence.light_level())
+            };
             if !is_own
                 && evidence.is_news(faction, is_guard)
-                && viewer.eye.has_in_view(point, evidence.light_level())
+                && viewer.eye.has_evidence_in_view(&thing, evidence.state.falls_for > 0.0)
                 // The second try is for evidence on a ceiling, which lifting would bury.
                 && [point + CLEAR_OF_FLOOR, point].into_iter().any(|it| viewer.has_sight_of(it, evidence.place.body, around))
             {

@@ -1,14 +1,17 @@
 //! A running world: a store of parts, commands in, events out, and the phases of a tick.
 
+mod bodies;
 mod carrying;
 mod command;
 mod doorways;
+mod havens;
 mod links;
 mod listening;
 mod looking;
 mod meters;
 mod recognising;
 mod scheduler;
+mod searching;
 mod store;
 mod thinking;
 mod tick;
@@ -16,6 +19,7 @@ mod traffic;
 mod visible;
 mod walking;
 
+pub(crate) use bodies::follow_condition;
 pub(crate) use carrying::ride_decks;
 pub use command::Command;
 pub(crate) use scheduler::move_to_end;

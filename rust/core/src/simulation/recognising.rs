@@ -52,7 +52,10 @@ pub(super) fn witness_change(
         return;
     }
     for sensor_id in store.sensors.keys().collect::<Vec<_>>() {
-        let sees = |it: &&mut Sensor| it.working_on() == Some(space) && it.tuning.sight_enabled;
+        let is_awake = store.vigilance_of(sensor_id).blindness().is_none();
+        let sees = |it: &&mut Sensor| {
+            is_awake && it.working_on() == Some(space) && it.tuning.sight_enabled
+        };
         let Some(sensor) = store.sensors.get_without_waking(sensor_id).filter(sees) else {
             continue;
         };

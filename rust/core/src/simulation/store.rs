@@ -3,7 +3,7 @@
 use slotmap::DenseSlotMap;
 
 use super::scheduler::Scheduler;
-use crate::awareness::Awareness;
+use crate::awareness::{Awareness, Vigilance};
 use crate::brain::Brain;
 use crate::brain::context::Shared;
 use crate::door::Door;
@@ -60,6 +60,10 @@ impl Store {
         self.awarenesses.get(self.sensors.get(sensor)?.awareness?)
     }
 
+    pub fn vigilance_of(&self, sensor: SensorId) -> Vigilance {
+        self.awareness_fed_by(sensor).map(|it| it.vigilance).unwrap_or_default()
+    }
+
     pub fn first_sensor(&self, guard: BrainId) -> Option<SensorId> {
         self.awareness_of(guard)?.sensors.first().copied()
     }
@@ -105,9 +109,7 @@ impl Store {
         };
         self.keep_faction(old);
         if let Some(old) = old.and_then(|old| self.awarenesses.get_mut(old)) {
-            old.brain = None;
-            old.hunted = None;
-            old.peers_for = None;
+            old.lose_brain();
         }
         let Some(Guard { brain, .. }) = self.guards.get_mut(id) else { return };
         brain.awareness = None;
@@ -116,6 +118,7 @@ impl Store {
         {
             awareness.brain = Some(id);
             awareness.hunted = brain.hunted();
+            awareness.vigilance = brain.plan.vigilance(&brain.tuning);
             brain.awareness = new;
         }
     }
@@ -161,6 +164,9 @@ impl Store {
                 PartId::Brain(id) => {
                     self.connect_brain(id, None);
                     shared.claims.release_spots(id);
+                    shared.beliefs.leave(id);
+                    self.evidence
+                        .remove(self.guards.get(id).and_then(|it| it.body).unwrap_or_default());
                     self.guards.remove(id);
                 }
                 PartId::Mover(id) => {
@@ -177,7 +183,7 @@ impl Store {
         }
     }
 
-    /// Sensors lose them at once. Guards remember them for as long as they would if they had hidden.
+    /// Sensors lose them at once. Guards who did not see them go remember them for as long as they would if they had hidden.
     fn lose_removed_targets(&mut self, events: &mut Vec<Event>) {
         self.guards.wake_all();
         let is_stale = |it: &Sensor| it.state.seen.iter().any(|id| !self.targets.contains_key(*id));

@@ -58,7 +58,7 @@ impl Thinking {
                     store,
                     shared,
                     id,
-                    Stimulus::Authority(brain.mirror, brain.mirrored_activity.clone()),
+                    Stimulus::Authority(brain.mirror, brain.demeanour.clone()),
                 );
                 if let Some(brain) = store.brain_mut(id) {
                     brain.mirror.has_caught_up = true;
@@ -175,6 +175,7 @@ pub(crate) fn take_turn<R>(
         shared,
     };
     let result = act(machine, &mut cx);
+    cx.awareness.vigilance = cx.plan.vigilance(cx.tuning);
     if !cx.awareness.is_still() {
         awarenesses.wake(awareness_id);
     }

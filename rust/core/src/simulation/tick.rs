@@ -5,13 +5,14 @@ use super::looking::Looking;
 use super::store::Store;
 use super::thinking::{Thinking, stimulate};
 use super::walking::Walking;
-use super::{meters, recognising};
+use super::{bodies, havens, meters, recognising, searching};
 use crate::brain::context::Shared;
 use crate::brain::stimulus::Stimulus;
 use crate::event::{Event, Notice};
 use crate::hearing::{Echoes, HeardNoise, Noise, Step, StepRadii};
 use crate::ids::{AwarenessId, SensorId, TargetId};
 use crate::log::{Kind, Note};
+use crate::state::Condition;
 use crate::surroundings::Surroundings;
 
 /// What holds for every guard.
@@ -64,15 +65,18 @@ impl Simulation {
             store.guards.wake_all();
         }
         shared.ticks += 1;
+        // A pause of the whole game takes nothing from anybody.
         if store.guards.values().any(|guard| guard.brain.is_thinking()) {
             shared.time += f64::from(dt);
+            free_claims(store, shared);
+            bodies::check_finders(store);
         }
         echoes.age(dt);
         let kept_for_movers = shared.paths.refill(settings.paths_per_tick.max(1), shared.ticks, dt);
         let game_made_noise = !listening.noises.is_empty();
 
-        free_attack_slots(store, shared);
         update_targets(store, &settings.steps, &mut listening.noises, dt, around);
+        bodies::update_evidence(store, dt, around);
         check_disguises(store, shared, dt, around);
         looking.run(store, shared, settings.rays_per_tick.max(1), dt, around);
         meters::fill(store, shared, &mut self.moving_meters, dt);
@@ -84,19 +88,20 @@ impl Simulation {
         listening.find_ways_round(&mut store.sensors, shared, around);
         report_noises(store, shared, listening);
 
+        searching::update_beliefs(store, shared, dt, around);
         thinking.think(store, shared, dt, around);
+        havens::answer_pleas(store, shared, around);
         thinking.deliver_calls(store, shared, dt, around);
         shared.paths.left += kept_for_movers;
     }
 }
 
-/// Takes back the slots of chasers that the game has switched off or removed.
-fn free_attack_slots(store: &Store, shared: &mut Shared) {
+/// Takes back the places and slots of guards that the game has stopped or removed.
+fn free_claims(store: &Store, shared: &mut Shared) {
+    shared.claims.retain(|id| store.brain(id).is_some_and(|it| it.is_thinking()));
     shared.claims.attackers.retain(|target, attackers| {
         attackers.retain(|id| {
-            store.brain(*id).is_some_and(|it| {
-                it.tuning.enabled && it.place.stage.is_some() && it.hunted() == Some(target)
-            })
+            store.brain(*id).is_some_and(|it| it.is_thinking() && it.hunted() == Some(target))
         });
         let Some(target) = store.targets.get(target) else { return false };
         attackers.truncate(target.tuning.attack_slots as usize);
@@ -104,7 +109,7 @@ fn free_attack_slots(store: &Store, shared: &mut Shared) {
     });
 }
 
-/// Reads where the targets and the evidence are, and makes the targets' footsteps.
+/// Reads where the targets are, and makes their footsteps.
 fn update_targets(
     store: &mut Store,
     radii: &StepRadii,
@@ -130,9 +135,6 @@ fn update_targets(
             });
         }
     }
-    for (id, evidence) in &mut store.evidence {
-        evidence.update(id, dt, around);
-    }
 }
 
 fn check_disguises(
@@ -153,6 +155,9 @@ fn check_disguises(
 }
 
 fn report_noises(store: &mut Store, shared: &mut Shared, listening: &mut Listening) {
+    listening
+        .heard
+        .retain(|(sensor, ..)| store.vigilance_of(*sensor).condition != Condition::KnockedOut);
     for (sensor, muffling) in listening.heard_through.drain(..) {
         if let Some(guard) =
             store.guard_behind(sensor).and_then(|id| store.guards.get_without_waking(id))
@@ -182,12 +187,22 @@ fn newer_place(
 
 fn report_evidence(store: &mut Store, shared: &mut Shared, looking: &mut Looking) {
     for find in looking.finds.drain(..) {
-        shared.events.push(Event::EvidenceSeen(find.sensor, find.evidence));
-        if find.is_first_of_faction {
-            let faction = store.sensors[find.sensor].tuning.faction.clone();
-            shared.events.push(Event::EvidenceFound(find.evidence, faction));
+        let (faction, finder) =
+            (store.sensors[find.sensor].tuning.faction.clone(), store.guard_behind(find.sensor));
+        let evidence = &mut store.evidence[find.evidence];
+        if let Some(finder) = finder.filter(|_| evidence.alerts) {
+            evidence.state.unreported.push((faction.clone(), finder));
         }
-        let evidence = &store.evidence[find.evidence];
+        if let Some(guard) = evidence.guard {
+            shared
+                .notices
+                .extend(find.is_first_of_faction.then_some(Notice::BodyFound(guard, faction)));
+        } else {
+            shared.events.push(Event::EvidenceSeen(find.sensor, find.evidence));
+            shared.events.extend(
+                find.is_first_of_faction.then_some(Event::EvidenceFound(find.evidence, faction)),
+            );
+        }
         let stimulus = Stimulus::Evidence {
             name: evidence.name.clone(),
             place: find.point,

@@ -11,7 +11,8 @@ use crate::ids::{MoverId, SpaceId};
 use crate::movement::aside::{Aside, LONGEST_RETREAT, is_in_the_way, way_aside};
 use crate::movement::bypass::{is_walkable, way_past};
 use crate::movement::holdup::JAMMED;
-use crate::movement::{Delay, Ground, Hop, MoveState, Mover};
+use crate::movement::{Delay, Ground, MoveState, Mover};
+use crate::navigation::Hop;
 use crate::space::{length, level};
 use crate::state::{MoveReason, State};
 

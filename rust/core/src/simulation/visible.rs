@@ -74,9 +74,10 @@ impl Visible {
         sensor: &Sensor,
         space: SpaceId,
         eye: Vec3,
+        caution: f32,
         relations: &Relations,
     ) -> impl Iterator<Item = (&VisibleTarget, bool)> {
-        let reach = self.reach(sensor, self.largest_scale);
+        let reach = self.reach(sensor, self.largest_scale * caution);
         let (targets, near) = (&self.targets, &mut self.near_targets);
         let faction = &sensor.tuning.faction;
         let is_wanted = move |at: &usize| {
@@ -111,8 +112,9 @@ impl Visible {
         sensor: &Sensor,
         space: SpaceId,
         eye: Vec3,
+        caution: f32,
     ) -> impl Iterator<Item = EvidenceId> + use<'_> {
-        let (reach, near) = (self.reach(sensor, 1.0), &mut self.near_evidence);
+        let (reach, near) = (self.reach(sensor, caution), &mut self.near_evidence);
         near.clear();
         self.evidence_by_place.near(space, eye, reach, |evidence| near.push(evidence));
         near.sort_unstable();

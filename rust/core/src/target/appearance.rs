@@ -33,6 +33,8 @@ pub struct Appearance {
     /// The head, chest and feet as seen from its feet, unless they are in an upright line.
     pub offsets: Option<[Vec3; 3]>,
     pub half_width: f32,
+    /// What multiplies the range of the cautious guard who is looking at it.
+    pub caution: f32,
 }
 
 impl Appearance {
@@ -50,6 +52,7 @@ impl Appearance {
             body: None,
             offsets: None,
             half_width: USUAL_HALF_WIDTH,
+            caution: 1.0,
         }
     }
 

@@ -30,6 +30,8 @@ pub struct Target {
     pub tuning: TargetTuning,
     pub place: Place,
     pub(crate) state: TargetState,
+    /// Its body is that of a guard who is.
+    pub(crate) is_knocked_out: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -99,7 +101,12 @@ impl Target {
     /// `None` while it is switched off or nowhere.
     pub fn appearance(&self) -> Option<Appearance> {
         let feet = self.state.feet?;
-        self.tuning.enabled.then(|| self.appearance_at(feet))
+        self.is_present().then(|| self.appearance_at(feet))
+    }
+
+    /// Whether it is neither switched off nor knocked out.
+    pub(crate) fn is_present(&self) -> bool {
+        self.tuning.enabled && !self.is_knocked_out
     }
 
     pub(crate) fn appearance_at(&self, feet: Vec3) -> Appearance {

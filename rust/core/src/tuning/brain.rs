@@ -1,6 +1,6 @@
 use super::field::{declare_choice, declare_tuning};
 use super::limits::{Limits, Scale};
-use super::value::{Flag, Number, Span, Whole};
+use super::value::{Flag, Number, Span, Value, Whole};
 
 declare_choice! {
     /// What an Unaware guard does when it has no route.
@@ -39,6 +39,9 @@ declare_choice! {
     }
 }
 
+/// Caution never makes a guard duller.
+const CAUTION: Scale = Scale { min: 1.0, ..Scale::factor(3.0) };
+
 /// Hands the brain's tunables to the macro `$then`, after `$first`.
 #[macro_export]
 macro_rules! brain_tunables {
@@ -72,10 +75,16 @@ macro_rules! brain_tunables {
             calm_time: Number = 3.0, Limits::Number(Scale::seconds(20.0));
             /// Skips Suspicious: whatever it sees or hears for itself that would make it Suspicious makes it Alert. Calls do not.
             startles: Flag = false, Limits::Flag;
+            /// Runs to a call or a loud noise at once, with no hold.
+            hurries: Flag = false, Limits::Flag;
+            /// It walks over to look once sight has raised the meter this far. At 100, Noise Reaction decides.
+            glimpse_threshold: Number = 100.0, Limits::Number(Scale::POINTS);
+            /// How many of those who heard one quiet noise walk over, nearest first. The others watch them. 0 is all.
+            investigators: Whole = 0, Limits::Whole { max: 100 };
 
             ["Alert"]
-            /// Chase runs to the target. Ambush hides nearby and waits. Stand stays put, and searches with its gaze alone.
-            target_reaction: TargetReaction = TargetReaction::Chase, TargetReaction::LIMITS;
+            /// Chase runs to the target. Ambush hides nearby and waits. Stand stays put, and searches with its gaze alone. Flee runs to an alarm, or else to an ally, or else away.
+            target_reaction: TargetReaction = TargetReaction::Chase, Limits::Choice(&["chase", "ambush", "stand", "flee"]);
             /// Most Aware takes the highest meter. Closest keeps taking the nearest. Persistent keeps one until it has dealt it damage or forgotten it.
             target_choice: TargetChoice = TargetChoice::MostAware, TargetChoice::LIMITS;
             /// How much nearer another target must be before Closest switches to it.
@@ -102,10 +111,18 @@ macro_rules! brain_tunables {
             calls_without_sight: Flag = false, Limits::Flag;
 
             ["Searching"]
-            /// The shortest and longest search. Nothing extends it. It also limits an investigation and an ambush.
+            /// The shortest and longest search. It starts at the last known position, and nothing extends it. It also limits an investigation and an ambush.
             search_time: Span = Span::new(15.0, 25.0), Limits::Span(Scale::seconds(60.0));
-            /// How far from the last known position it looks for hiding places.
+            /// How long a walk from the last known position it looks for hiding places.
             search_radius: Number = 10.0, Limits::Number(Scale::metres(30.0));
+
+            ["Caution"]
+            /// For how long it is cautious after calming down from Alert, an alarm or a third distraction in a minute. It then investigates every noise. 0 is never.
+            caution_time: Number = 0.0, Limits::Number(Scale::seconds(180.0));
+            /// Multiplies its sight range while it is cautious.
+            caution_range: Number = 1.25, Limits::Number(CAUTION);
+            /// Multiplies the rate at which its meter fills while it is cautious.
+            caution_fill: Number = 1.5, Limits::Number(CAUTION);
 
             ["Walking"]
             /// How long it tries without getting any nearer before it is stuck. Waiting for a door, a link or something that moves does not count.
@@ -116,5 +133,37 @@ macro_rules! brain_tunables {
 
 brain_tunables!(declare_tuning! {
     /// How a guard behaves in each state.
-    BrainTuning
+    BrainTuning with
+    /// With [`TargetReaction::Stand`], this makes the reaction Flee. That enum cannot gain a variant, since programs match it in full.
+    flees impl {
+        fn whole_value(&self, name: &str, stored: Value) -> Value {
+            if name == "target_reaction" && self.is_civilian() { Value::Whole(Self::FLEE) } else { stored }
+        }
+
+        fn keep_rest(&mut self, name: &str, value: &Value) {
+            if name == "target_reaction" {
+                self.flees = *value == Value::Whole(Self::FLEE);
+                if self.flees {
+                    self.target_reaction = TargetReaction::Stand;
+                }
+            }
+        }
+    }
 });
+
+impl BrainTuning {
+    /// The number of the reaction Flee.
+    pub const FLEE: i64 = TargetReaction::Stand as i64 + 1;
+
+    /// Whether its reaction is Flee.
+    pub fn is_civilian(&self) -> bool {
+        self.flees && self.target_reaction == TargetReaction::Stand
+    }
+
+    /// Whether no reaction takes it from its post.
+    pub(crate) fn is_mounted(&self) -> bool {
+        self.noise_reaction == NoiseReaction::Watch
+            && self.target_reaction == TargetReaction::Stand
+            && !self.flees
+    }
+}

@@ -43,6 +43,16 @@ pub trait Tuning: Clone + Default + 'static {
         Self::field(name)?.set(self, value)
     }
 
+    /// The value of the field `name`, whose own type holds `stored`. They differ where that type lacks a newer choice.
+    #[doc(hidden)]
+    fn whole_value(&self, _name: &str, stored: Value) -> Value {
+        stored
+    }
+
+    /// Keeps what the type of the field `name` could not hold of a `value` that has just been written.
+    #[doc(hidden)]
+    fn keep_rest(&mut self, _name: &str, _value: &Value) {}
+
     /// The fields that describe one node in one scene, then those that describe a kind of enemy.
     fn setup_and_character() -> (&'static [Field<Self>], &'static [Field<Self>]) {
         let grouped = Self::FIELDS.iter().position(|field| field.starts_group.is_some());
@@ -52,18 +62,19 @@ pub trait Tuning: Clone + Default + 'static {
 
 macro_rules! declare_tuning {
     (
-        { $(#[$meta:meta])* $tuning:ident }
+        { $(#[$meta:meta])* $tuning:ident $(with $(#[$flag_meta:meta])* $flag:ident impl { $($methods:tt)* })? }
         $( $([$group:tt])? $(#[doc = $doc:tt])+ $name:ident : $kind:ident = $default:expr, $limits:expr; )+
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         pub struct $tuning {
             $( $(#[doc = $doc])+ pub $name: $kind, )+
+            $( $(#[$flag_meta])* pub $flag: bool, )?
         }
 
         impl Default for $tuning {
             fn default() -> Self {
-                Self { $( $name: $default, )+ }
+                Self { $( $name: $default, )+ $( $flag: false, )? }
             }
         }
 
@@ -74,10 +85,15 @@ macro_rules! declare_tuning {
                     starts_group: [$(Some($group),)? None][0],
                     help: concat!($($doc),+).trim_ascii(),
                     limits: $limits,
-                    read: |tuning| $crate::tuning::value::Tunable::to_value(&tuning.$name),
-                    write: |tuning, value| $crate::tuning::value::Tunable::assign(&mut tuning.$name, value),
+                    read: |tuning| tuning.whole_value(stringify!($name), $crate::tuning::value::Tunable::to_value(&tuning.$name)),
+                    write: |tuning, value| {
+                        $crate::tuning::value::Tunable::assign(&mut tuning.$name, value);
+                        tuning.keep_rest(stringify!($name), value);
+                    },
                 },
             )+];
+
+            $($($methods)*)?
         }
     };
 }
@@ -92,6 +108,7 @@ macro_rules! declare_choice {
         }
 
         impl $choice {
+            #[allow(dead_code, reason = "a choice may have more words than variants")]
             const LIMITS: $crate::tuning::limits::Limits = $crate::tuning::limits::Limits::Choice(&[$($word),+]);
         }
 

@@ -1,7 +1,7 @@
 //! Which tunables have an effect, given the others, so that an inspector can hide the rest.
 
 use super::awareness::AwarenessTuning;
-use super::brain::{BrainTuning, IdleBehavior, TargetReaction};
+use super::brain::{BrainTuning, IdleBehavior, NoiseReaction, TargetReaction};
 use super::door::DoorTuning;
 use super::mover::{MoveMode, MoverTuning};
 use super::sensor::SensorTuning;
@@ -56,6 +56,10 @@ impl Relevance for BrainTuning {
         match name {
             "sweep_angle" | "sweep_time" => self.idle_behavior == IdleBehavior::Sweep,
             "ambush_radius" => self.target_reaction == TargetReaction::Ambush,
+            "caution_range" | "caution_fill" => self.caution_time > 0.0,
+            "hurries" | "glimpse_threshold" | "investigators" => {
+                self.noise_reaction != NoiseReaction::Watch
+            }
             "call_delay" | "call_interval" | "calls_without_sight" => self.alert_radius > 0.0,
             _ => true,
         }

@@ -7,6 +7,7 @@ use wary_core::faction::Relation;
 use wary_core::hearing::Noise;
 use wary_core::light::LightReading;
 use wary_core::movement::{self, Front, Mesh, Outcome, Stance};
+use wary_core::navigation::{Floor, MeshIndex, Path, Triangle};
 use wary_core::profile::Profile;
 use wary_core::tuning::MoverTuning;
 use wary_core::{
@@ -441,7 +442,7 @@ impl movement::Ground for Ground {
         Mesh::Ready
     }
 
-    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, _: u32) -> movement::Path {
+    fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, _: u32) -> Path {
         self.path(space, from, to).into()
     }
 }

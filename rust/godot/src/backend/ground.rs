@@ -4,9 +4,8 @@ use glam::{Affine3A, Vec3};
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 use wary_core::movement::stepping::Probe;
-use wary_core::movement::{
-    Answer, Front, Ground, Link, Mesh, MeshIndex, Motion, Outcome, Path, Request, Stance,
-};
+use wary_core::movement::{Answer, Front, Ground, Mesh, Motion, Outcome, Request, Stance};
+use wary_core::navigation::{Link, MeshIndex, Path};
 use wary_core::{DoorId, MoverId, Name, PartId, Pose, SensorId, SpaceId, Surroundings};
 
 use super::avoidance::Agent;

@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wary_core::light::{Lamp, LightReading, Lighting};
 use wary_core::sight::SoftCovers;
-use wary_core::{Name, SpaceId};
+use wary_core::{Alarm, Name, SpaceId};
 
 use super::light::{Bakes, Lamps, LightQuery, ambient};
 use crate::registry::inbox;
 use crate::scenery::{
-    StealthCover, StealthExposure, StealthLightProbe, StealthLightZone, StealthSkyLight,
-    StealthSoftCover, StealthSurface,
+    StealthAlarm, StealthCover, StealthExposure, StealthLightProbe, StealthLightZone,
+    StealthSkyLight, StealthSoftCover, StealthSurface,
 };
 use crate::util::{Watch, alive, below, from_key, from_vector, name_of, space_of, to_key};
 
@@ -29,6 +29,9 @@ const CLASSES: [&str; 8] = [
     "StealthLightProbe",
     "StealthCover",
 ];
+
+/// A mark on a deck may be this far from where a guard remembers it.
+const SAME_MARK: f32 = 0.5;
 
 /// Nodes of one class, in the order in which they arrived.
 pub struct Listed<T: GodotClass>(Vec<(InstanceId, SpaceId, Gd<T>)>);
@@ -69,6 +72,7 @@ pub struct Scenery {
     sky_lights: Listed<StealthSkyLight>,
     pub(super) probes: Listed<StealthLightProbe>,
     covers: Listed<StealthCover>,
+    alarms: Listed<StealthAlarm>,
     pub(super) exposures: Listed<StealthExposure>,
     pub(super) soft_covers: SoftCovers,
     /// The surfaces that apply to each node's colliders, and the node that each surface applies to.
@@ -106,6 +110,7 @@ impl Scenery {
             _ @ StealthSkyLight => true,
             _ @ StealthLightProbe => true,
             _ @ StealthCover => true,
+            _ @ StealthAlarm => true,
             _ @ StealthExposure => true,
             _ @ StealthSoftCover => true,
             _ @ StealthSurface => true,
@@ -122,6 +127,7 @@ impl Scenery {
             zone @ StealthLightZone => self.zones.add(space, zone),
             sky @ StealthSkyLight => self.sky_lights.add(space, sky),
             cover @ StealthCover => self.covers.add(space, cover),
+            alarm @ StealthAlarm => self.alarms.add(space, alarm),
             probe @ StealthLightProbe => self.probes.add(space, probe),
             exposure @ StealthExposure => self.exposures.add(space, exposure),
             cover @ StealthSoftCover => self.read_soft_cover(cover.instance_id()),
@@ -167,6 +173,7 @@ impl Scenery {
             self.sky_lights.remove(id);
             self.probes.remove(id);
             self.covers.remove(id);
+            self.alarms.remove(id);
             self.exposures.remove(id);
             self.soft_covers.set(to_key(id), None);
         }
@@ -221,6 +228,20 @@ impl Scenery {
         Some(self.lamps.carried_by(body, place, exposure, name))
     }
 
+    pub fn alarms(&self, space: SpaceId) -> Vec<Alarm> {
+        let enabled = self.alarms.on(space).filter(|alarm| alarm.bind().enabled);
+        enabled.filter_map(|alarm| alarm.bind().as_placed()).collect()
+    }
+
+    /// The enabled `StealthCover` that a guard has checked by going to `point`, if there is one.
+    pub fn cover_at(&self, space: SpaceId, point: Vec3) -> Option<Gd<Node>> {
+        nearest(self.covers.on(space).filter(|it| it.bind().enabled), point, SAME_MARK)
+    }
+
+    pub fn alarm_at(&self, space: SpaceId, point: Vec3) -> Option<Gd<Node>> {
+        nearest(self.alarms.on(space).filter(|it| it.bind().enabled), point, f32::INFINITY)
+    }
+
     pub fn cover(&self, space: SpaceId) -> Vec<Vec3> {
         let enabled = self.covers.on(space).filter(|cover| cover.bind().enabled);
         enabled
@@ -228,4 +249,14 @@ impl Scenery {
             .filter(|point| point.is_finite())
             .collect()
     }
+}
+
+fn nearest<'a, T: Inherits<Node3D>>(
+    nodes: impl Iterator<Item = &'a Gd<T>>,
+    point: Vec3,
+    within: f32,
+) -> Option<Gd<Node>> {
+    let nodes = nodes.map(|it| it.clone().upcast::<Node3D>());
+    let gaps = nodes.map(|it| (from_vector(it.get_global_position()).distance(point), it));
+    gaps.filter(|it| it.0 <= within).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1.upcast())
 }

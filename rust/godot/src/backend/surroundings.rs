@@ -6,9 +6,11 @@ use godot::prelude::*;
 use smallvec::SmallVec;
 use wary_core::brain::Route;
 use wary_core::light::{Lamp, LightReading};
+use wary_core::movement::Ground;
+use wary_core::navigation::Floor;
 use wary_core::{
-    Body, BrainId, Build, EvidenceId, Figure, Marker, Name, PartId, Pose, Ray, SensorId, SpaceId,
-    Surroundings, TargetId, Wall,
+    Alarm, Body, BrainId, Build, EvidenceId, Figure, Marker, Name, PartId, Pose, Ray, SensorId,
+    SpaceId, Surroundings, TargetId, Wall,
 };
 
 use super::body::{body_of, hulls_of};
@@ -178,6 +180,16 @@ impl Surroundings for Backend {
 
     fn marked_cover(&mut self, space: SpaceId) -> Vec<Vec3> {
         self.scenery.cover(space)
+    }
+
+    fn floor(&mut self, space: SpaceId, layers: u32) -> Option<Floor<'_>> {
+        let links = self.links(space, layers);
+        let regions = &self.spaces.get(&space)?.navigation.regions;
+        Some(Floor { mesh: regions.still(), links })
+    }
+
+    fn alarms(&mut self, space: SpaceId) -> Vec<Alarm> {
+        self.scenery.alarms(space)
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use wary_core::brain::Transition;
 use wary_core::hearing::HeardNoise;
-use wary_core::{Body, Event, Name, Notice, PartId, TargetId};
+use wary_core::{Body, BrainId, Event, Name, Notice, PartId, TargetId};
 
 use crate::backend::Backend;
 use crate::nodes::{StealthDoor, StealthNoise, StealthRelation};
@@ -125,6 +125,35 @@ impl Signals {
             Notice::OrderFinished(id, arrived) => {
                 (Brain(id), "order_finished", Payload::Flag(arrived))
             }
+            Notice::Remarked(id, remark) => (Brain(id), "remarked", Payload::Word(remark.word())),
+            Notice::CautionChanged(id, is_on) => {
+                (Brain(id), "caution_changed", Payload::Flag(is_on))
+            }
+            Notice::KnockedOutChanged(id, is_down) => {
+                (Brain(id), "knocked_out_changed", Payload::Flag(is_down))
+            }
+            Notice::WokeUp(id) => (Brain(id), "woke_up", Payload::Nothing),
+            Notice::BodyFound(id, faction) => (Brain(id), "body_found", Payload::Name(faction)),
+            Notice::TargetUnreachable(id, target) => {
+                let target = registry.link(PartId::Target(target)).and_then(|it| it.parent);
+                (Brain(id), "target_unreachable", Payload::Node(target))
+            }
+            Notice::PlaceChecked(guard, space, at) => {
+                return self.add_visit(
+                    backend.scenery.cover_at(space, at),
+                    "checked",
+                    guard,
+                    backend,
+                );
+            }
+            Notice::AlarmRaised(guard, space, at) => {
+                return self.add_visit(
+                    backend.scenery.alarm_at(space, at),
+                    "raised",
+                    guard,
+                    backend,
+                );
+            }
             Notice::LinkReached { mover, space, entry, exit } => {
                 let (link, ends) = backend.link_between(space, entry, exit);
                 (Mover(mover), "link_reached", Payload::Link(link, ends))
@@ -139,6 +168,19 @@ impl Signals {
             }
         };
         self.notices.extend(Emission::of(registry, part, signal, payload));
+    }
+
+    /// Has a piece of scenery say which guard has come to it.
+    fn add_visit(
+        &mut self,
+        node: Option<Gd<Node>>,
+        signal: &'static str,
+        guard: BrainId,
+        backend: &Backend,
+    ) {
+        let body = backend.anchor(PartId::Brain(guard)).and_then(|it| it.body.as_ref());
+        let payload = Payload::Node(body.map(Gd::instance_id_unchecked));
+        self.notices.extend(node.map(|emitter| Emission { emitter, signal, payload }));
     }
 
     /// Call it with nothing borrowed or bound. Listeners are looked for only now, so one that a handler connects gets what follows.

@@ -16,14 +16,15 @@ use crate::backend::body::{body_of, bounds_of, build_of, colliders_of, feet_of};
 use crate::backend::{LightQuery, RenderLayers, Scenery, casts_shadow, meshes_of_collider};
 use crate::nodes::{PerceptionSensor, StealthBrain, StealthDoor, StealthTarget, Tuned};
 use crate::scenery::{
-    StealthCover, StealthLightProbe, StealthLightZone, StealthRoute, StealthSoftCover,
-    StealthSurface, StealthWaypoint,
+    StealthAlarm, StealthCover, StealthLightProbe, StealthLightZone, StealthRoute,
+    StealthSoftCover, StealthSurface, StealthWaypoint,
 };
 use crate::util::{
     Settings, child_of, from_vector, guard_above, is, noise_radius, pose_of, space_of, to_vector,
 };
 
-pub const DRAWN_CLASSES: [&str; 11] = [
+pub const DRAWN_CLASSES: [&str; 12] = [
+    "StealthAlarm",
     "StealthSoftCover",
     "StealthSurface",
     "StealthDoor",
@@ -72,6 +73,7 @@ impl SceneReader {
         let at = from_vector(node.is_inside_tree().then(|| node.get_global_position())?);
         Some(match_class! { node.clone(),
             door @ StealthDoor => Drawn::Fixture(Fixture::Door(door.bind().doorway()?, door.bind().tuning().clone())),
+            alarm @ StealthAlarm => Drawn::Fixture(Fixture::Alarm { alarm: alarm.bind().as_placed()?, enabled: alarm.bind().enabled }),
             waypoint @ StealthWaypoint => {
                 let marker = waypoint.bind().to_marker();
                 Drawn::Fixture(Fixture::Waypoint { at, pause: marker.pause?, activity: marker.activity })

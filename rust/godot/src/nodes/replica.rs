@@ -13,7 +13,7 @@ pub fn may_be_told(node: &Node, property: &str) -> bool {
     }
     let allowed = is_replica(node) != Some(false);
     if !allowed {
-        let instead = "use report_damage(), investigate() or reset()";
+        let instead = "use report_damage(), investigate(), knock_out(), revive() or reset()";
         complain(node, format!("{property} can be set only on a multiplayer replica: {instead}"));
     }
     allowed

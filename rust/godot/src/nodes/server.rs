@@ -1,10 +1,10 @@
 use godot::global::Error;
 use godot::prelude::*;
-use wary_core::Command;
 use wary_core::faction::Relation;
 use wary_core::hearing::{LOUDEST, Noise};
 use wary_core::save::SaveError;
-use wary_core::tuning::{Limits, Value};
+use wary_core::tuning::{Limits, TuningError, Value};
+use wary_core::{Command, Name};
 
 use super::door::StealthDoor;
 use super::relation::{checked_kind, checked_pair};
@@ -18,7 +18,7 @@ use crate::util::{
 /// The warning about a load names at most this many of those that it skipped.
 const SKIPPED_NAMED: usize = 10;
 
-/// What belongs to no node: making noises, relations between factions, saving and loading. It is a singleton: call `StealthServer.make_noise(self, 8.0)` from anywhere.
+/// What belongs to no node: making noises, raising alarms, relations between factions, saving and loading. It is a singleton: call `StealthServer.make_noise(self, 8.0)` from anywhere.
 ///
 /// A noise made by a [StealthTarget]'s parent, or by a node below it, counts against that target. One made by a guard is not heard
 /// by its own faction. Any other is nobody's, and draws guards without giving anyone away.
@@ -96,6 +96,28 @@ impl StealthServer {
             noise_radius(&kind.to_string()).map(f64::from),
             &kind,
         );
+    }
+
+    /// Calls every guard of `faction`, and its allies, within `radius` of `point` in the main world. They run there with no
+    /// hold, as Suspicious guards, and pass nothing on.
+    #[func]
+    fn raise_alarm(&self, faction: StringName, point: Vector3, radius: f64) {
+        let checked = arguments::point(point, "raise_alarm").and_then(|point| {
+            let radius =
+                checked_radius(radius).map_err(|problem| format!("in raise_alarm(), {problem}"))?;
+            Ok((point, radius))
+        });
+        let (Some((point, radius)), faction) = (report(checked), Name::from(faction.to_string()))
+        else {
+            return;
+        };
+        on_main_thread(move || {
+            if let Some(space) = tree_root().and_then(|root| space_of(&root)) {
+                runtime::with(|runtime| {
+                    runtime.apply(Command::RaiseAlarm { space, faction, point, radius })
+                });
+            }
+        });
     }
 
     /// Says that you have moved the whole world by `offset`, as a game with a floating origin does. Call it in the same frame.
@@ -195,6 +217,11 @@ fn emit(
     });
 }
 
+fn checked_radius(radius: f64) -> Result<f32, TuningError> {
+    let radius = Limits::Number(LOUDEST).admit("radius", Value::Number(radius))?;
+    Ok(f64::from_value(radius).unwrap_or_default() as f32)
+}
+
 /// `None` if there is no world for it to be in.
 fn place_noise(
     method: &str,
@@ -203,9 +230,8 @@ fn place_noise(
     radius: f64,
 ) -> Result<Option<Noise>, String> {
     let by = || source.map(|node| format!(" by {}", describe(node))).unwrap_or_default();
-    let radius = Limits::Number(LOUDEST).admit("radius", Value::Number(radius));
-    let radius = radius.map_err(|problem| format!("in {method}(){}, {problem}", by()))?;
-    let radius = f64::from_value(radius).unwrap_or_default() as f32;
+    let radius =
+        checked_radius(radius).map_err(|problem| format!("in {method}(){}, {problem}", by()))?;
     let present = source.filter(|node| node.is_inside_tree()).cloned();
     let own_position = || Some(present.clone()?.try_cast::<Node3D>().ok()?.get_global_position());
     let point = point.or_else(own_position);

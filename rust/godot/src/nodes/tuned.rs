@@ -72,7 +72,7 @@ macro_rules! tuned_node {
             $(
                 #[func]
                 fn [<get_ $name>](&self) -> <wary_core::tuning::$kind as $crate::util::Exposed>::Godot {
-                    $crate::util::read(&self.tuning.$name)
+                    $crate::util::read(&self.tuning, stringify!($name), &self.tuning.$name)
                 }
 
                 #[func]

@@ -9,10 +9,10 @@ use wary_core::target::Target;
 use crate::runtime::{Runtime, is_replica};
 use crate::util::alive;
 
-/// The state to show for a guard, or `None` if its brain is off. With no brain, it follows the meter.
+/// The state to show for a guard, or `None` if its brain is off or knocked out. With no brain, it follows the meter.
 pub fn state_of(runtime: &Runtime, awareness: &Awareness) -> Option<State> {
     match awareness.brain().and_then(|id| runtime.world().brain(id)) {
-        Some(brain) => brain.tuning.enabled.then(|| brain.state()),
+        Some(brain) => brain.is_active().then(|| brain.state()),
         None => Some(awareness.tuning.state_at(awareness.highest())),
     }
 }

@@ -1,5 +1,6 @@
 //! Nodes that only describe the level. They have no part in the core, and the backend reads them.
 
+mod alarm;
 mod cover;
 mod exposure;
 mod light_probe;
@@ -10,6 +11,7 @@ mod soft_cover;
 mod surface;
 mod waypoint;
 
+pub use alarm::StealthAlarm;
 pub use cover::StealthCover;
 pub use exposure::StealthExposure;
 pub use light_probe::StealthLightProbe;

@@ -75,11 +75,11 @@ exposed! {
 
 impl HintOfKind for PropertyHint {}
 
-pub fn read<T: Exposed>(tunable: &T) -> T::Godot
+pub fn read<T: Exposed>(tuning: &impl Tuning, name: &str, tunable: &T) -> T::Godot
 where
     T::Godot: Default,
 {
-    Property::from_value(tunable.to_value()).unwrap_or_default()
+    Property::from_value(tuning.whole_value(name, tunable.to_value())).unwrap_or_default()
 }
 
 pub fn hint_of<T: Tuning>(name: &str) -> String {

@@ -4,6 +4,7 @@ mod layouts;
 mod paths;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use wary_core::navigation::MeshIndex;
 
 pub use layouts::Layout;
 
@@ -48,17 +49,19 @@ impl Block {
 pub struct Room {
     blocks: Vec<Block>,
     paths: paths::Paths,
+    pub mesh: MeshIndex,
 }
 
 impl Room {
     /// Centred on the origin.
     fn new(size: [f32; 2], blocks: Vec<Block>) -> Self {
-        Self { paths: paths::Paths::new(Block::new([0.0; 2], size, 0.0), &blocks), blocks }
+        let paths = paths::Paths::new(Block::new([0.0; 2], size, 0.0), &blocks);
+        Self { mesh: paths.mesh(), paths, blocks }
     }
 
     /// Nothing but floor.
     pub fn open() -> Self {
-        Self::new([f32::MAX; 2], Vec::new())
+        Self::new([1e4; 2], Vec::new())
     }
 
     pub fn is_blocked(&self, from: Vec3, to: Vec3) -> bool {

@@ -1,8 +1,9 @@
 //! Shortest walks, which only ever bend at the corners of blocks.
 
 use glam::Vec2;
+use wary_core::navigation::{MeshIndex, Triangle};
 
-use super::Block;
+use super::{Block, on_floor};
 
 /// How far a walker's middle keeps from a block.
 const BODY_RADIUS: f32 = 0.4;
@@ -49,6 +50,26 @@ impl Paths {
 
     pub fn is_walkable(&self, point: Vec2) -> bool {
         self.floor.holds(point) && !self.obstacles.iter().any(|block| block.holds(point))
+    }
+
+    /// The walkable floor, cut into rectangles along the edges of every block.
+    pub fn mesh(&self) -> MeshIndex {
+        let [across, along] = [0, 1].map(|axis| {
+            let outlines = self.obstacles.iter().chain([&self.floor]);
+            let mut cuts: Vec<_> = outlines.flat_map(|it| [it.min[axis], it.max[axis]]).collect();
+            cuts.sort_by(f32::total_cmp);
+            cuts.dedup();
+            cuts
+        });
+        let tiles = across
+            .windows(2)
+            .flat_map(|x| along.windows(2).map(|z| [0, 1].map(|end| Vec2::new(x[end], z[end]))));
+        let walkable = tiles.filter(|[low, high]| self.is_walkable(low.midpoint(*high)));
+        MeshIndex::new(
+            walkable
+                .flat_map(|[low, high]| Triangle::rectangle(on_floor(low), on_floor(high - low)))
+                .collect(),
+        )
     }
 
     pub fn find(&self, from: Vec2, to: Vec2) -> Vec<Vec2> {

@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use wary_core::movement::{Hop, Link};
+use wary_core::navigation::{Hop, Link};
 
 use crate::util::{alive, describe, from_key, from_vector, to_key, to_vector};
 

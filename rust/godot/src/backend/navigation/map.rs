@@ -3,7 +3,8 @@
 use glam::Vec3;
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;
-use wary_core::movement::{Mesh, MeshIndex, Path};
+use wary_core::movement::Mesh;
+use wary_core::navigation::{MeshIndex, Path};
 
 use super::links::{Links, is_on_mesh};
 use super::paths::PathQuery;

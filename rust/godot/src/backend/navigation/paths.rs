@@ -6,7 +6,7 @@ use godot::classes::{
     NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
 };
 use godot::prelude::*;
-use wary_core::movement::{Hop, Path};
+use wary_core::navigation::{Hop, Path};
 
 use super::links::Links;
 use crate::util::{from_vector, to_vector};

@@ -5,7 +5,7 @@ use godot::builtin::math::ApproxEq;
 use godot::classes::{NavigationMesh, NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 use once_cell::unsync::OnceCell;
-use wary_core::movement::{MeshIndex, Triangle};
+use wary_core::navigation::{MeshIndex, Triangle};
 
 use crate::util::{alive, from_key, from_transform, from_vector, into_space_of, to_vector};
 
@@ -90,11 +90,9 @@ impl Regions {
         else {
             return;
         };
-        let (low, size) = (from_vector(floor.position), from_vector(floor.size));
-        let halves = [Vec3::X, Vec3::Z]
-            .map(|side| [low, low + size * side, low + size].map(|it| to_own.transform_point3(it)));
-        let triangles =
-            halves.map(|corners| Triangle { corners, layers: u32::MAX, has_own_cost: false });
+        let halves = Triangle::rectangle(from_vector(floor.position), from_vector(floor.size));
+        let triangles = halves
+            .map(|it| Triangle { corners: it.corners.map(|it| to_own.transform_point3(it)), ..it });
         self.decks.push(Deck::new(node.instance_id(), triangles.into(), transform));
     }
 

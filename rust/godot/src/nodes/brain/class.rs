@@ -1,8 +1,11 @@
+use std::cell::Cell;
+
 use godot::prelude::*;
-use wary_core::brain::{Brain, Reason, State};
+use wary_core::brain::{Brain, Condition, Reason, Remark, State};
 use wary_core::tuning::{IdleBehavior, NoiseReaction, SensorTuning, TargetChoice, TargetReaction};
 use wary_core::{Command, Name, PartId, Surroundings};
 
+use super::told::Told;
 use crate::nodes::awareness::AwarenessComponent;
 use crate::nodes::blackboard::StealthBlackboard;
 use crate::nodes::replica::{may_be_told, path_to, target_at};
@@ -14,15 +17,6 @@ use crate::util::{
     warnings,
 };
 
-/// What a replica has been told. It is kept on the node, since a spawned guard is told before it enters the tree.
-#[derive(Clone, Default)]
-struct Told {
-    state: Option<State>,
-    reason: Option<Reason>,
-    target: String,
-    activity: Name,
-}
-
 wary_core::brain_tunables!(tuned_node! {
     /// An enemy's four states: Unaware, Suspicious, Alert and Searching.
     ///
@@ -33,6 +27,8 @@ wary_core::brain_tunables!(tuned_node! {
         /// What the game has put on its blackboard.
         entries: VarDictionary,
         told: Told,
+        /// Whether the core has been told of `asleep`. From then on it is the core that knows.
+        has_started: Cell<bool>,
         /// `UNAWARE`, `SUSPICIOUS`, `ALERT` or `SEARCHING`. It is not saved with the scene, and can be set only on a
         /// multiplayer replica, which shows it at the next tick.
         #[var(get = get_state, set = set_state, hint = ENUM, hint_string = "Unaware,Suspicious,Alert,Searching", usage_flags = [EDITOR, READ_ONLY])]
@@ -43,9 +39,22 @@ wary_core::brain_tunables!(tuned_node! {
         /// The path from here to its target. Synchronise it too, for replicas to know whom it is after.
         #[var(get = get_target_path, set = set_target_path, usage_flags = [SCRIPT_VARIABLE])]
         target_path: PhantomVar<NodePath>,
-        /// What it is doing at a [StealthWaypoint], or empty. Synchronise it too, for replicas to do the same.
+        /// What it is doing at a [StealthWaypoint], or `stoop`, `cautious`, `asleep` or `knocked_out`, or empty. Synchronise it too, for replicas to do the same.
         #[var(get = get_activity, set = set_activity, usage_flags = [SCRIPT_VARIABLE])]
         activity: PhantomVar<StringName>,
+        /// What it has remarked in the last 4 s, or empty. Like `cautious` and `knocked_out`, it can be set only on a replica.
+        #[var(get = get_remark, set = set_remark, usage_flags = [SCRIPT_VARIABLE])]
+        remark: PhantomVar<StringName>,
+        /// Whether it is on edge, as it is for `caution_time` after a scare.
+        #[var(get = is_cautious, set = set_cautious, usage_flags = [SCRIPT_VARIABLE])]
+        cautious: PhantomVar<bool>,
+        /// Whether it is down, from [method knock_out] until [method revive].
+        #[var(get = is_knocked_out, set = set_knocked_out, usage_flags = [SCRIPT_VARIABLE])]
+        knocked_out: PhantomVar<bool>,
+        /// It stays put and sees nothing until a noise, a call, an order or damage wakes it, which clears this.
+        #[export]
+        #[var(get = is_asleep, set = set_asleep)]
+        asleep: PhantomVar<bool>,
         /// What the guard is called in a saved game. Give one to each guard that you spawn; without it, it goes by its node path.
         #[export]
         #[var(set = set_save_id)]
@@ -100,6 +109,9 @@ wary_core::brain_tunables!(tuned_node! {
         /// For `target_reaction`: stays put, and searches with its gaze alone.
         #[constant]
         const TARGET_STAND: i64 = TargetReaction::Stand as i64;
+        /// For `target_reaction`: runs to the nearest [StealthAlarm] and raises it, or else to an ally, or else away.
+        #[constant]
+        const TARGET_FLEE: i64 = wary_core::tuning::BrainTuning::FLEE;
         /// For `target_choice`: the target whose meter is highest.
         #[constant]
         const CHOOSE_MOST_AWARE: i64 = TargetChoice::MostAware as i64;
@@ -139,6 +151,31 @@ wary_core::brain_tunables!(tuned_node! {
         #[signal]
         fn barked(cue: StringName);
 
+        /// What it says within a state: `coming` to a call, `checking` a hiding place, `nothing_here`, `unreachable`, or
+        /// `again` at a third distraction in a minute.
+        #[signal]
+        fn remarked(cue: StringName);
+
+        /// It has become cautious, or has stopped being so.
+        #[signal]
+        fn caution_changed(cautious: bool);
+
+        /// It has been knocked out, or revived.
+        #[signal]
+        fn knocked_out_changed(knocked_out: bool);
+
+        /// It is no longer `asleep`.
+        #[signal]
+        fn woke_up();
+
+        /// A guard or a sensor of this faction has found it knocked out. That happens once for each faction.
+        #[signal]
+        fn body_found(faction: StringName);
+
+        /// It sees its target but cannot get to it, and keeps watch. Throw something, or shoot.
+        #[signal]
+        fn target_unreachable(target: Option<Gd<Node3D>>);
+
         /// It has turned to another target, or to none (null).
         #[signal]
         fn target_changed(target: Option<Gd<Node3D>>);
@@ -163,7 +200,7 @@ wary_core::brain_tunables!(tuned_node! {
         #[signal]
         fn waypoint_reached(marker: Option<Gd<Node3D>>);
 
-        /// It has begun a [StealthWaypoint]'s activity, or has ended one, when `activity` is empty.
+        /// It has begun an activity, or has ended one, when `activity` is empty.
         #[signal]
         fn activity_changed(activity: StringName);
 
@@ -178,10 +215,51 @@ wary_core::brain_tunables!(tuned_node! {
 
         #[func]
         fn set_activity(&mut self, activity: StringName) {
-            self.be_told("activity", |told| {
-                told.activity = activity.to_string().into();
-                Ok(())
-            });
+            self.be_told("activity", |told| told.activity = activity.to_string().into());
+        }
+
+        #[func]
+        fn get_remark(&self) -> StringName {
+            self.read(|brain| Some(brain.remark()?.word())).unwrap_or_default().into()
+        }
+
+        #[func]
+        fn set_remark(&mut self, remark: StringName) {
+            self.be_told("remark", |told| told.remark = Remark::from_word(&remark.to_string()));
+        }
+
+        /// Whether it is on edge, as it is for `caution_time` after a scare.
+        #[func]
+        fn is_cautious(&self) -> bool {
+            self.read(|brain| Some(brain.is_cautious())).unwrap_or(false)
+        }
+
+        #[func]
+        fn set_cautious(&mut self, cautious: bool) {
+            self.be_told("cautious", |told| told.is_cautious = cautious);
+        }
+
+        /// Whether it is down, from [method knock_out] until [method revive].
+        #[func]
+        fn is_knocked_out(&self) -> bool {
+            self.read(|brain| Some(brain.condition() == Condition::KnockedOut)).unwrap_or(false)
+        }
+
+        #[func]
+        fn set_knocked_out(&mut self, knocked_out: bool) {
+            self.be_told("knocked_out", |told| told.is_knocked_out = knocked_out);
+        }
+
+        #[func]
+        fn is_asleep(&self) -> bool {
+            self.read(|brain| Some(brain.condition() == Condition::Asleep)).unwrap_or(self.told.is_asleep)
+        }
+
+        #[func]
+        fn set_asleep(&mut self, asleep: bool) {
+            self.told.is_asleep = asleep;
+            self.member.order(move |runtime, id| runtime.apply(Command::Sleep(id, asleep)));
+            self.pass_on();
         }
 
         /// `UNAWARE`, `SUSPICIOUS`, `ALERT` or `SEARCHING`.
@@ -192,10 +270,10 @@ wary_core::brain_tunables!(tuned_node! {
 
         #[func]
         fn set_state(&mut self, state: i64) {
-            self.be_told("state", |told| {
-                told.state = Some(State::from_number(state).ok_or(format!("state cannot be {state}: use 0 to 3"))?);
-                Ok(())
-            });
+            let known = State::from_number(state).ok_or(format!("state cannot be {state}: use 0 to 3"));
+            if let Some(state) = accepted(&self.base(), known) {
+                self.be_told("state", |told| told.state = Some(state));
+            }
         }
 
         #[func]
@@ -205,10 +283,7 @@ wary_core::brain_tunables!(tuned_node! {
 
         #[func]
         fn set_state_reason(&mut self, reason: StringName) {
-            self.be_told("state_reason", |told| {
-                told.reason = Reason::from_word(&reason.to_string());
-                Ok(())
-            });
+            self.be_told("state_reason", |told| told.reason = Reason::from_word(&reason.to_string()));
         }
 
         #[func]
@@ -218,10 +293,7 @@ wary_core::brain_tunables!(tuned_node! {
 
         #[func]
         fn set_target_path(&mut self, path: NodePath) {
-            self.be_told("target_path", |told| {
-                told.target = path.to_string();
-                Ok(())
-            });
+            self.be_told("target_path", |told| told.target = path.to_string());
         }
 
         #[func]
@@ -363,25 +435,26 @@ impl StealthBrain {
             runtime.backend_mut().routes.insert(id, route);
             runtime.set_save_id(PartId::Brain(id), save_id.into());
         });
+        if self.member.id().is_some() && !self.has_started.replace(true) && self.told.is_asleep {
+            self.member.send(|runtime, id| runtime.apply(Command::Sleep(id, true)));
+        }
         self.pass_on();
     }
 
-    fn be_told(&mut self, property: &str, change: impl FnOnce(&mut Told) -> Result<(), String>) {
+    fn be_told(&mut self, property: &str, change: impl FnOnce(&mut Told)) {
         if may_be_told(&self.base(), property) {
-            let outcome = change(&mut self.told);
-            if accepted(&self.base(), outcome).is_some() {
-                self.pass_on();
-            }
+            change(&mut self.told);
+            self.pass_on();
         }
     }
 
     fn pass_on(&self) {
-        let (Told { state, reason, target, activity }, node) =
-            (self.told.clone(), self.base().instance_id());
+        let (told, node) = (self.told.clone(), self.base().instance_id());
         self.member.order(move |runtime, id| {
-            let target = target_at(node, &target, runtime);
+            let (state, reason, target) =
+                (told.state, told.reason, target_at(node, &told.target, runtime));
             runtime.apply(Command::MirrorBrain { id, state, reason, target });
-            runtime.apply(Command::MirrorActivity(id, activity));
+            runtime.apply(Command::MirrorDemeanour(id, told.demeanour()));
         });
     }
 

@@ -2,5 +2,6 @@ mod class;
 mod finding;
 mod log;
 mod orders;
+mod told;
 
 pub use class::StealthBrain;

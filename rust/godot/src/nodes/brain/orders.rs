@@ -58,13 +58,27 @@ impl StealthBrain {
     }
 
     /// Sends it to look at `point`, as an ally's call would. It redirects a search, and does not distract a guard from its target.
+    /// If that is `urgent`, it runs there with no hold.
     #[func]
-    fn investigate(&self, point: Vector3) {
-        if let Some(point) = accepted(&self.base(), arguments::point(point, "investigate")) {
-            self.order("investigate", move |runtime, id| {
-                runtime.apply(Command::Investigate(id, point))
+    fn investigate(&self, point: Vector3, #[opt(default = false)] urgent: bool) {
+        if let Some(place) = accepted(&self.base(), arguments::point(point, "investigate")) {
+            self.order("investigate", move |runtime, guard| {
+                runtime.apply(Command::Investigate { guard, place, is_urgent: urgent })
             });
         }
+    }
+
+    /// Stops its senses, mover, cues and hints, and makes it Unaware without a bark. Its body is evidence wherever you drag it,
+    /// until [method revive]. Lay it down and switch its collider off yourself, on [signal knocked_out_changed].
+    #[func]
+    fn knock_out(&self) {
+        self.order("knock_out", |runtime, id| runtime.apply(Command::KnockOut(id, true)));
+    }
+
+    /// Undoes [method knock_out]. It goes back to its post or its route, and is cautious if it has a `caution_time`.
+    #[func]
+    fn revive(&self) {
+        self.order("revive", |runtime, id| runtime.apply(Command::KnockOut(id, false)));
     }
 
     /// Sends it to `point`, in any state, until [signal order_finished]. That takes the place of the state's own destination,
@@ -92,7 +106,7 @@ impl StealthBrain {
     }
 
     /// Back to Unaware with empty meters and no memory, for a checkpoint or a pool. The change is signalled, without a bark.
-    /// Its post is wherever it stands at the next tick.
+    /// Its post is wherever it stands at the next tick. One that was asleep or knocked out gets up.
     #[func]
     fn reset(&self) {
         self.member.order(|runtime, id| runtime.apply(Command::Reset(id)));

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::brain::State;
+use wary_core::brain::{Condition, State};
 use wary_core::sight::{Attention, Eye, Range};
 use wary_core::target::{Appearance, Gait};
 use wary_core::tuning::SensorTuning;
@@ -32,13 +32,17 @@ pub struct View {
 }
 
 impl View {
-    /// `None` when the sensor sees nothing, or its guard is switched off.
+    /// `None` when the sensor sees nothing, or its guard is switched off or not awake.
     pub fn of(runtime: &Runtime, id: SensorId, target: Option<InstanceId>) -> Option<Self> {
         let world = runtime.world();
         let sensor = world.sensor(id).filter(|it| it.tuning.enabled && it.tuning.sight_enabled)?;
         let (tuning, space) = (sensor.tuning.clone(), sensor.place().stage?);
         let awareness = sensor.awareness().and_then(|id| world.awareness(id));
         let state = awareness.map_or(Some(State::Unaware), |it| state_of(runtime, it))?;
+        let brain = awareness.and_then(|it| world.brain(it.brain()?));
+        if brain.is_some_and(|it| it.condition() == Condition::Asleep) {
+            return None;
+        }
         let mut node = alive::<Node3D>(runtime.registry().link(PartId::Sensor(id))?.id)?;
         let pose = pose_of(node.get_global_transform_interpolated(), tuning.use_model_front)?;
 

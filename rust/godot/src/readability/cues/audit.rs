@@ -1,7 +1,7 @@
 //! What a guard's cues have and lack.
 
 use godot::prelude::*;
-use wary_core::brain::{BARKS, State};
+use wary_core::brain::State;
 
 use super::class::StealthCues;
 use super::poses;
@@ -66,7 +66,7 @@ impl StealthCues {
                 format!("\"{path}\", to be shown when {state}, is not a node that can be shown. Choose it again.")
             }));
         }
-        for cue in (0..BARKS.len()).map(Cue) {
+        for cue in Cue::all() {
             let (takes, subtitles) = (self.takes(cue).len(), self.subtitles(cue).len());
             if takes > 0 && subtitles > 1 && takes != subtitles {
                 found.push(format!(

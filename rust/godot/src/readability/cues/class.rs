@@ -193,6 +193,16 @@ cues_node! {
     bark_hurt: Array<Option<Gd<AudioStream>>> = Array::new();
     /// What it may say on starting to search.
     bark_lost_them: Array<Option<Gd<AudioStream>>> = Array::new();
+    /// What it may say on setting out for a call.
+    bark_coming: Array<Option<Gd<AudioStream>>> = Array::new();
+    /// What it may say as it comes to a hiding place.
+    bark_checking: Array<Option<Gd<AudioStream>>> = Array::new();
+    /// What it may say on finding a hiding place empty.
+    bark_nothing_here: Array<Option<Gd<AudioStream>>> = Array::new();
+    /// What it may say when it cannot get to a target that it sees.
+    bark_unreachable: Array<Option<Gd<AudioStream>>> = Array::new();
+    /// What it may say at a third distraction in a minute.
+    bark_again: Array<Option<Gd<AudioStream>>> = Array::new();
     ["Subtitles"]
     /// The words of each take of `bark_all_clear`, in order, or one line for them all.
     subtitle_all_clear: PackedStringArray = PackedArray::new();
@@ -208,6 +218,16 @@ cues_node! {
     subtitle_hurt: PackedStringArray = PackedArray::new();
     /// The words of each take of `bark_lost_them`, in order, or one line for them all.
     subtitle_lost_them: PackedStringArray = PackedArray::new();
+    /// The words of each take of `bark_coming`, in order, or one line for them all.
+    subtitle_coming: PackedStringArray = PackedArray::new();
+    /// The words of each take of `bark_checking`, in order, or one line for them all.
+    subtitle_checking: PackedStringArray = PackedArray::new();
+    /// The words of each take of `bark_nothing_here`, in order, or one line for them all.
+    subtitle_nothing_here: PackedStringArray = PackedArray::new();
+    /// The words of each take of `bark_unreachable`, in order, or one line for them all.
+    subtitle_unreachable: PackedStringArray = PackedArray::new();
+    /// The words of each take of `bark_again`, in order, or one line for them all.
+    subtitle_again: PackedStringArray = PackedArray::new();
     ["Loops"]
     /// Plays for as long as it is Unaware.
     loop_unaware: Option<Gd<AudioStream>> = None;

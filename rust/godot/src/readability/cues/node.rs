@@ -90,6 +90,11 @@ impl StealthCues {
             &self.bark_evidence,
             &self.bark_hurt,
             &self.bark_lost_them,
+            &self.bark_coming,
+            &self.bark_checking,
+            &self.bark_nothing_here,
+            &self.bark_unreachable,
+            &self.bark_again,
         ][cue.0]
             .clone()
     }
@@ -103,6 +108,11 @@ impl StealthCues {
             &self.subtitle_evidence,
             &self.subtitle_hurt,
             &self.subtitle_lost_them,
+            &self.subtitle_coming,
+            &self.subtitle_checking,
+            &self.subtitle_nothing_here,
+            &self.subtitle_unreachable,
+            &self.subtitle_again,
         ][cue.0]
             .clone()
     }

@@ -3,7 +3,7 @@
 use godot::classes::AnimationTree;
 use godot::prelude::*;
 use wary_core::PartId;
-use wary_core::brain::State;
+use wary_core::brain::{Condition, State};
 
 use super::class::StealthCues;
 use super::poses;
@@ -16,7 +16,7 @@ const CHECK_INTERVAL: f32 = 0.1;
 /// Looking through the guard for a tree is dearer, so it is done on one check in this many.
 const CHECKS_PER_SEARCH: u32 = 10;
 
-const SIGNALS: [&str; 3] = ["state_changed", "activity_changed", "barked"];
+const SIGNALS: [&str; 4] = ["state_changed", "activity_changed", "barked", "remarked"];
 
 impl StealthCues {
     /// The state is read as well as listened for, since a load or a new brain changes it before any signal.
@@ -42,13 +42,14 @@ impl StealthCues {
         let found = runtime::with(|runtime| {
             let id = runtime.registry().brain_above(&self.base().get_parent()?)?;
             let node = runtime.registry().link(PartId::Brain(id))?.id;
-            Some((node, runtime.world().brain(id)?.state()))
+            let brain = runtime.world().brain(id)?;
+            Some((node, (brain.condition() != Condition::KnockedOut).then(|| brain.state())))
         });
         let (brain, state) = found.flatten().unzip();
         if brain != self.staging.brain.as_ref().map(|it| it.0) {
             self.listen_to(brain);
         }
-        if self.enabled { state } else { None }
+        if self.enabled { state.flatten() } else { None }
     }
 
     pub(super) fn listen_to(&mut self, brain: Option<InstanceId>) {
@@ -59,15 +60,17 @@ impl StealthCues {
         }
         let Some(mut brain) = brain.and_then(alive::<Node>) else { return };
         let (this, id) = (self.to_gd(), self.base().instance_id());
+        let speak = move |arguments: &[&Variant]| {
+            let cue = arguments.first().and_then(|it| Cue::named(&it.to_string()).ok());
+            if let (Some(mut cues), Some(cue)) = (alive::<Self>(id), cue) {
+                cues.bind_mut().want_to_bark(cue);
+            }
+        };
         let handlers = [
             Callable::from_linked_fn("wary_pose", &this, move |_| stage_soon(id)),
             Callable::from_linked_fn("wary_activity", &this, move |_| stage_soon(id)),
-            Callable::from_linked_fn("wary_bark", &this, move |arguments| {
-                let cue = arguments.first().and_then(|it| Cue::named(&it.to_string()).ok());
-                if let (Some(mut cues), Some(cue)) = (alive::<Self>(id), cue) {
-                    cues.bind_mut().want_to_bark(cue);
-                }
-            }),
+            Callable::from_linked_fn("wary_bark", &this, speak),
+            Callable::from_linked_fn("wary_remark", &this, speak),
         ];
         for (name, handler) in SIGNALS.iter().zip(&handlers) {
             brain.connect(*name, handler);
@@ -107,9 +110,12 @@ fn stage(id: InstanceId) -> Option<()> {
     cues.staging.state = state;
 
     let tree = cues.find_tree().map(|tree| tree.instance_id());
-    let pose = tree
-        .zip(state.map(|state| cues.activity_in(tree).unwrap_or_else(|| cues.pose_name(state))));
+    let activity = if cues.enabled { cues.activity_in(tree) } else { None };
+    let pose = tree.zip(activity.or_else(|| Some(cues.pose_name(state?))));
     let is_new_pose = std::mem::replace(&mut cues.staging.pose, pose.clone()) != pose;
+    if state.is_none() && has_changed {
+        cues.fall_silent();
+    }
     let stream = state.and_then(|state| cues.loop_stream(state));
     let is_new_loop = std::mem::replace(&mut cues.staging.stream, stream.clone()) != stream;
     let hum = (is_new_loop || !cues.hum.is_playing()).then(|| cues.hum.switch_to(stream, id));

@@ -2,20 +2,28 @@
 
 use godot::classes::AudioStream;
 use godot::prelude::*;
-use wary_core::brain::{BARKS, State};
+use wary_core::brain::{BARKS, Remark, State};
 
-/// One of [`BARKS`].
+const CUES: usize = BARKS.len() + Remark::ALL.len();
+
+/// One of [`BARKS`], or a [`Remark`], which come after them.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Cue(pub usize);
 
 impl Cue {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..CUES).map(Self)
+    }
+
     pub fn named(name: &str) -> Result<Self, String> {
-        let unknown = || format!("there is no cue {name:?}: use one of {}", BARKS.join(", "));
-        BARKS.iter().position(|cue| *cue == name).map(Self).ok_or_else(unknown)
+        Self::all().find(|cue| cue.name() == name).ok_or_else(|| {
+            let names: Vec<_> = Self::all().map(Self::name).collect();
+            format!("there is no cue {name:?}: use one of {}", names.join(", "))
+        })
     }
 
     pub fn name(self) -> &'static str {
-        BARKS[self.0]
+        BARKS.get(self.0).copied().unwrap_or_else(|| Remark::ALL[self.0 - BARKS.len()].word())
     }
 
     /// How much the player needs to hear it.
@@ -23,10 +31,10 @@ impl Cue {
         match self.name() {
             "spotted" => 6,
             "hurt" => 5,
-            "evidence" => 4,
-            "lost_them" => 3,
-            "huh" => 2,
-            "giving_up" => 1,
+            "evidence" | "unreachable" => 4,
+            "lost_them" | "coming" | "again" => 3,
+            "huh" | "checking" => 2,
+            "giving_up" | "nothing_here" => 1,
             _ => 0,
         }
     }
@@ -44,7 +52,7 @@ pub struct Line {
 pub struct Speech {
     pub wanted: Option<Cue>,
     pub last: Option<Line>,
-    pub last_takes: [Option<usize>; BARKS.len()],
+    pub last_takes: [Option<usize>; CUES],
     /// The label that shows its subtitle, and for how much longer.
     pub caption: Option<(InstanceId, Cue, f32)>,
 }
@@ -52,7 +60,7 @@ pub struct Speech {
 #[derive(Default)]
 pub struct Staging {
     /// The brain that it listens to, and its connections.
-    pub brain: Option<(InstanceId, [Callable; 3])>,
+    pub brain: Option<(InstanceId, [Callable; 4])>,
     /// `None` while it is off or has no brain.
     pub state: Option<State>,
     pub pose: Option<(InstanceId, StringName)>,

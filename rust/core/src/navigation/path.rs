@@ -53,7 +53,7 @@ impl Path {
 
     /// Comes to each door, and leaves it, square on, or an open leaf would be in the way. `run_up` gives the
     /// extra length for the door between two points.
-    pub(super) fn square_to_doors(
+    pub(crate) fn square_to_doors(
         &mut self,
         run_up: impl Fn(Vec3, Vec3) -> f32,
         is_clear: impl Fn(Vec3, Vec3) -> bool,
@@ -91,7 +91,7 @@ impl Path {
 
     /// Cuts every corner for which `trace` gives a straight walk. An engine's search picks polygons, and
     /// so bends its path at their corners even in the open.
-    pub(super) fn straightened(&self, trace: impl Fn(Vec3, Vec3) -> Option<Vec<Vec3>>) -> Self {
+    pub(crate) fn straightened(&self, trace: impl Fn(Vec3, Vec3) -> Option<Vec<Vec3>>) -> Self {
         let (mut path, mut start, mut hop) = (Self::default(), 0, None);
         let ends = self.hops.iter().map(|(end, hop)| (*end, Some(*hop)));
         for (end, next_hop) in ends.chain([(self.corners.len(), None)]) {

@@ -5,7 +5,7 @@
 use std::ops::ControlFlow;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use once_cell::unsync::OnceCell;
+use once_cell::sync::OnceCell;
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
 use super::detour::Edges;
@@ -18,7 +18,7 @@ const HEADROOM: f32 = 1.0;
 /// A line this near to a triangle is on it. A path's corners are on the very edge of the mesh.
 const GRAZE: f32 = 0.01;
 /// Triangles that meet differ by less than this in height.
-const SEAM: f32 = 0.5;
+pub(super) const SEAM: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Triangle {
@@ -62,7 +62,7 @@ impl MeshIndex {
     }
 
     /// The points after `from` of a straight walk to `to`, at the height of the mesh, unless it leaves the mesh.
-    pub(super) fn trace(&self, from: Vec3, to: Vec3, layers: u32) -> Option<Vec<Vec3>> {
+    pub(crate) fn trace(&self, from: Vec3, to: Vec3, layers: u32) -> Option<Vec<Vec3>> {
         let usable = self.triangles.locate_with_selection_function(Along(from.xz(), to.xz()));
         let usable = usable.filter(|it| it.layers & layers != 0 && !it.has_own_cost);
         let mut stretches: Vec<_> = usable.filter_map(|it| it.stretch(from, to)).collect();
@@ -83,7 +83,7 @@ impl MeshIndex {
     }
 
     /// A walk along the edges of the triangles and across `links`, with no leg that `is_barred`.
-    pub(super) fn way_round(
+    pub(crate) fn way_round(
         &self,
         [from, to]: [Vec3; 2],
         layers: u32,
@@ -95,6 +95,11 @@ impl MeshIndex {
             .get_or_init(|| Edges::new(self.triangles.iter().map(|it| (it.corners, it.layers))));
         let corners_around = |point| Some(self.nearest_triangle(point, layers)?.0.corners);
         edges.shortest([from, to], layers, links, corners_around, is_barred)
+    }
+
+    /// The triangles whose boxes touch a square, as seen from above.
+    pub(super) fn within(&self, [low, high]: [Vec2; 2]) -> impl Iterator<Item = &Triangle> {
+        self.triangles.locate_in_envelope_intersecting(&AABB::from_corners(low.into(), high.into()))
     }
 
     fn nearest_triangle(&self, point: Vec3, layers: u32) -> Option<(&Triangle, Vec3)> {
@@ -113,13 +118,22 @@ impl MeshIndex {
 }
 
 impl Triangle {
+    /// The halves of a level rectangle, on every layer.
+    pub fn rectangle(low: Vec3, size: Vec3) -> [Self; 2] {
+        [Vec3::X, Vec3::Z].map(|side| Self {
+            corners: [low, low + size * side, low + size],
+            layers: u32::MAX,
+            has_own_cost: false,
+        })
+    }
+
     fn edges(&self) -> [(Vec3, Vec3); 3] {
         let [a, b, c] = self.corners;
         [(b, c), (c, a), (a, b)]
     }
 
     /// The point of it that is nearest to `point` as seen from above.
-    fn nearest(&self, point: Vec3) -> Vec3 {
+    pub(super) fn nearest(&self, point: Vec3) -> Vec3 {
         let areas = self.edges().map(|(from, to)| (to - from).xz().perp_dot((point - from).xz()));
         let weights = Vec3::from(areas) / areas.iter().sum::<f32>();
         if weights.is_finite() && weights.min_element() >= 0.0 {
@@ -179,16 +193,7 @@ impl SelectionFunction<Triangle> for Along {
 mod tests {
     use super::*;
     use crate::door::Doorway;
-
-    /// Squares of 1 m, with their lowest corners at each `#`.
-    fn tiles(rows: &[&str], height: f32) -> Vec<Triangle> {
-        let cells = rows.iter().enumerate().flat_map(|(z, row)| {
-            row.match_indices('#').map(move |(x, _)| Vec3::new(x as f32, height, z as f32))
-        });
-        let halves = cells
-            .flat_map(|at| [Vec3::X, Vec3::Z].map(|side| [at, at + side, at + Vec3::X + Vec3::Z]));
-        halves.map(|corners| Triangle { corners, layers: 1, has_own_cost: false }).collect()
-    }
+    use crate::tests::tiles;
 
     #[test]
     fn finds_the_slope_under_a_point_and_the_edge_beside_one() {
