@@ -2,6 +2,7 @@ extends SceneTree
 ## Prints Wary's benchmarks as Markdown tables. Run it with `cargo xtask bench`.
 
 const Field = preload("res://bench/field.gd")
+const Building = preload("res://support/building.gd")
 const Stopwatch = preload("res://bench/stopwatch.gd")
 const WARM_UP = 8
 ## Four seconds: long enough for the crowd's meters to fill and for all of it to become Alert.
@@ -14,7 +15,7 @@ func _initialize():
 	await physics_frame
 	# So that no look is put off, however many guards there are.
 	ProjectSettings.set_setting("wary/budget/rays_per_tick", 1_000_000)
-	var parts = ["memory", "crowd", "gunshot", "lights", "horde"]
+	var parts = ["memory", "crowd", "gunshot", "lights", "horde", "search"]
 	for argument in OS.get_cmdline_user_args():
 		if argument.begins_with("--guards="):
 			_counts = Array(argument.get_slice("=", 1).split_floats(",")).map(
@@ -134,6 +135,51 @@ func _horde():
 		print("| %s | %.1f | %.2f | %.2f | %d |" % (kind + costs + [walkers]))
 
 
+func _search():
+	print("\nTwenty veterans in offices, each of whom has lost a target of its own, over 20 s\n")
+	var columns = ["Rooms", "Patrolling, ms", "Searching, ms", "More", "Worst tick", "Save, KB"]
+	print("| %s |\n%s|" % [" | ".join(columns), "|---".repeat(columns.size())])
+	for rooms in [10, 32]:
+		var building = Building.new(Building.Kind.OFFICES, 1, rooms)
+		root.add_child(building)
+		remove_meta("mesh")
+		await _add_navigation(building)
+		await _ticks(TICKS)
+		var runs = {false: [], true: []}
+		for repeat in 3:
+			for searches in runs:
+				runs[searches].append(await _run_squad(searches))
+		var costs = runs.values().map(func(it): return _median(it, "cpu"))
+		var row = [rooms * rooms] + costs + [costs[1] - costs[0]]
+		row += [_median(runs[true], "worst"), runs[true][0].sightings / 1000.0]
+		print("| %d | %.2f | %.2f | %.2f | %.1f | %d |" % row)
+		building.free()
+	remove_meta("mesh")
+
+
+func _run_squad(searches):
+	var squad = Node3D.new()
+	var pairs = []
+	for index in 20:
+		var at = Vector3(
+			1.5 + index % 5 * 2 * Building.ROOM, 0, 1.5 + index / 5 * 2 * Building.ROOM
+		)
+		var brain = _add_enemy(squad, at, "CharacterBody3D", "veteran")[2]
+		brain.idle_behavior = StealthBrain.IDLE_WANDER
+		brain.alert_radius = 0
+		brain.lose_sight_time = 0.1
+		var target = StealthTarget.new()
+		target.concealed = true
+		pairs.append([brain, Node3D.new()])
+		pairs[-1][1].position = at + Vector3.RIGHT
+		pairs[-1][1].add_child(target)
+		squad.add_child(pairs[-1][1])
+	var provoke = func():
+		for pair in pairs if searches else []:
+			pair[0].report_damage(pair[1])
+	return await _run(squad, provoke, func(): return StealthServer.save_state().size(), 5 * TICKS)
+
+
 ## First, since memory that an earlier part has freed would be reused and not counted.
 func _memory():
 	var field = Field.new("nothing", false, 1000)
@@ -167,19 +213,19 @@ func _memory():
 	field.free()
 
 
-func _run(field, prepare = null, count = field.count_sightings):
+func _run(field, prepare = null, count = field.count_sightings, ticks = TICKS):
 	root.add_child(field)
 	await _ticks(WARM_UP)
 	if prepare:
 		await prepare.call()
 	var monitored = Performance.has_custom_monitor(&"Wary/Tick (ms)")
 	var run = {"worst": 0.0, "rays": 0.0, "cpu": -Stopwatch.cpu_ms()}
-	for tick in TICKS:
+	for tick in ticks:
 		await physics_frame
 		if monitored:
 			run.worst = maxf(run.worst, Performance.get_custom_monitor(&"Wary/Tick (ms)"))
-			run.rays += Performance.get_custom_monitor(&"Wary/Rays") / TICKS
-	run.cpu = (run.cpu + Stopwatch.cpu_ms()) / TICKS
+			run.rays += Performance.get_custom_monitor(&"Wary/Rays") / ticks
+	run.cpu = (run.cpu + Stopwatch.cpu_ms()) / ticks
 	run.sightings = count.call()
 	field.free()
 	await physics_frame
@@ -187,8 +233,15 @@ func _run(field, prepare = null, count = field.count_sightings):
 
 
 func _add_horde_enemy(field, type, walking):
+	var parts = _add_enemy(field, field.free_spot(45), type, "horde")
+	parts[2].enabled = walking
+	return parts[3]
+
+
+## Returns its sensor, awareness, brain and mover.
+func _add_enemy(parent, at, type, preset):
 	var enemy = ClassDB.instantiate(type)
-	enemy.position = field.free_spot(45)
+	enemy.position = at
 	if enemy is CharacterBody3D:
 		var collider = CollisionShape3D.new()
 		collider.shape = CapsuleShape3D.new()
@@ -199,12 +252,11 @@ func _add_horde_enemy(field, type, walking):
 		PerceptionSensor.new(), AwarenessComponent.new(), StealthBrain.new(), StealthMover.new()
 	]
 	parts.map(enemy.add_child)
-	StealthProfile.preset("horde").apply_to(enemy)
+	StealthProfile.preset(preset).apply_to(enemy)
 	parts[0].position.y = 1.6
 	parts[2].waypoint_pause = Vector2.ZERO
-	parts[2].enabled = walking
-	field.add_child(enemy)
-	return parts[3]
+	parent.add_child(enemy)
+	return parts
 
 
 func _add_navigation(field):

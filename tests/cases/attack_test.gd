@@ -115,6 +115,65 @@ func test_damage_holds_the_attacker_as_the_target_for_three_seconds():
 	check_near(await until(func(): return guard.brain.get_target() == seen, 4), 3.05, 0.1)
 
 
+func test_those_who_wait_spread_out_and_are_not_stuck():
+	add_ground()
+	var player = add_player(Vector3.ZERO)
+	player.target.attack_slots = 1
+	var pack = range(9).map(func(at): return add_walker(Vector3(0, 0, 7 + at)))
+	pack.map(func(guard): guard.brain.report_damage(player))
+	await seconds(8)
+	for guard in pack:
+		var gaps = pack.map(func(other): return gap(other, guard.body.position))
+		check_equal([gaps.filter(func(it): return it < 1).size(), guard.count("stuck")], [1, 0])
+
+
+func test_a_chaser_that_has_lost_sight_gives_its_slot_to_one_that_sees():
+	add_ground()
+	var player = add_player(Vector3.ZERO)
+	player.target.attack_slots = 1
+	var guards = _surround(player, 2)
+	await seconds(4)
+	guards.sort_custom(func(a, b): return a.count("strike_ready") > b.count("strike_ready"))
+	guards[0].sensor.sight_enabled = false
+	await until(func(): return guards[1].count("strike_ready") > 0, 2)
+
+
+func test_it_keeps_watch_on_a_ledge_from_where_it_can_see_and_says_so_once():
+	add_box(Vector3(0, 1.5, -9), Vector3(30, 3, 6))
+	add_ground()
+	var guard = add_walker(Vector3(0, 0, 4))
+	var player = add_player(Vector3(0, 3, -7.2))
+	for x in [0, 6]:
+		player.drift.x = 1.5
+		await until(func(): return player.position.x >= x, 5)
+		player.drift.x = 0
+		await seconds(14)
+		check(guard.sensor.can_see(player) and not guard.brain.has_destination())
+		check_between(guard.body.position.x, x - 5, x + 1)
+	check_equal(guard.states(), [SUSPICIOUS, ALERT])
+	check_equal(
+		[guard.values_of("target_unreachable"), guard.words_of("remarked")],
+		[[player], ["unreachable"]]
+	)
+	player.position = Vector3(9, 0, -5)
+	await until(func(): return guard.count("strike_ready") > 0, 4)
+
+
+func test_a_camera_turns_no_further_than_45_degrees_beyond_its_sweep_and_never_by_the_back():
+	var camera = add_walker(Vector3.ZERO, Node3D.new(), "camera")
+	camera.brain.sweep_angle = 140
+	var player = add_player(Vector3(6, 0, 6))
+	var angles = []
+	for side in [1, -1]:
+		player.position.x = 6 * side
+		camera.brain.report_damage(player)
+		for tick in 120:
+			await ticks(1)
+			angles.append(camera.body.rotation_degrees.y)
+	check_near(angles.min(), -115, 0.5)
+	check_near(angles.max(), 115, 0.5)
+
+
 func _surround(player, count):
 	var guards = []
 	for at in count:

@@ -256,6 +256,21 @@ func test_anything_may_be_freed_from_any_handler():
 
 
 # Godot itself forbids freeing a node during its own signal.
+func test_it_speaks_remarks_and_lies_down_in_silence_when_knocked_out():
+	var guard = add_guard()
+	var tree = _add_tree(guard, _machine(["relaxed", "wary", "combat", "searching", "knocked_out"]))
+	var cues = _add_cues(guard)
+	cues.bark_coming = [_sound()] as Array[AudioStream]
+	cues.loop_unaware = _sound()
+	await ticks(3)
+	StealthServer.raise_alarm(&"enemies", Vector3.BACK, 5)
+	await ticks(3)
+	guard.brain.knock_out()
+	await seconds(0.5)
+	check_equal([_heard_cues(), _pose(tree)], [["coming"], &"knocked_out"])
+	check(cues.get_children(true).all(func(player): return not player.playing))
+
+
 func _end(id, moment, victim):
 	var emitter = "brain" if moment in ["state_changed", "barked"] else "cues"
 	if moment != "visibility_changed" and victim in ["guard", emitter]:

@@ -1,7 +1,14 @@
 extends "res://support/level_case.gd"
 ## Every signal, with a handler that does the worst that a game could.
 
-const CLASSES = ["PerceptionSensor", "AwarenessComponent", "StealthBrain", "StealthEvidence"]
+const CLASSES = [
+	"PerceptionSensor",
+	"AwarenessComponent",
+	"StealthBrain",
+	"StealthEvidence",
+	"StealthCover",
+	"StealthAlarm"
+]
 ## Godot's own complaint about any node that is freed by a handler of its signal.
 const FREED_WHILE_EMITTING = "was freed or unreferenced while a signal is being emitted"
 
@@ -102,6 +109,7 @@ func _call_everything(_emitter):
 	guard.brain.get_look_position()
 	guard.brain.log_event("in a handler")
 	guard.brain.report_damage(player)
+	guard.brain.knock_out()
 	guard.brain.reset()
 	guard.brain.investigate(Vector3.ONE)
 	StealthServer.make_noise(player, 40)
@@ -152,6 +160,9 @@ func _build():
 		each.brain.search_time = Vector2(2.2, 2.2)
 		each.brain.suspicious_hold = Vector2(0.1, 0.1)
 		each.brain.alert_radius = 0.5
+	guard.brain.caution_time = 1
+	for type in ["StealthCover", "StealthAlarm"]:
+		level.add_child(ClassDB.instantiate(type))
 	guard.brain.route = add_route([])
 	guard.brain.route.reparent(level)
 	guard.brain.route.add_child(StealthWaypoint.new())
@@ -171,8 +182,17 @@ func _provoke_everything(calls):
 		20: func(): player.position.z = 50,
 		195: func(): guard.brain.go_to(Vector3.ZERO),
 		200: func(): evidence.position.z = -5,
+		210: func(): guard.brain.asleep = true,
+		215: func(): guard.brain.report_damage(null),
+		340: func(): guard.brain.knock_out(),
+		350: func(): guard.brain.revive(),
+		351: func(): guard.brain.target_reaction = StealthBrain.TARGET_FLEE,
+		352: func(): guard.brain.report_damage(null),
+		360: func(): guard.brain.target_reaction = StealthBrain.TARGET_CHASE,
+		361: func(): guard.brain.stuck_time = 0.25,
+		362: func(): player.position.z = -9,
 	}
-	for tick in 210:
+	for tick in 620:
 		if not calls.is_empty():
 			return
 		if tick in script:

@@ -128,7 +128,7 @@ func test_they_outlive_whatever_they_show():
 		var others = {player = player, camera = get_viewport().get_camera_3d()}
 		(others[victim] if victim in others else guard.get(victim)).free()
 		await ticks(3)
-		check_equal(hints[0].is_showing(), victim != "awareness", victim)
+		check_equal(hints[0].is_showing(), victim not in ["awareness", "player"], victim)
 		check_equal(hints[1].is_showing(), victim not in ["sensor", "awareness"], victim)
 		remove_child(guard.body)
 		check(not hints[0].is_showing() and not hints[1].is_showing())

@@ -37,23 +37,27 @@ func test_a_loud_noise_is_investigated_after_the_hold_for_one_search_budget():
 	check_equal(guard.states(), [SUSPICIOUS, UNAWARE])
 
 
-func test_the_budget_starts_ten_seconds_into_a_long_walk():
-	guard = add_guard()
-	guard.brain.search_time = Vector2(3, 3)
-	StealthServer.make_noise_at(null, Vector3(0, 0, 35), 40)
-	await until(guard.brain.has_destination, 4)
-	var creep = func():
-		guard.body.position.z += TICK
-		return guard.brain.state == UNAWARE
-	check_near(await until(creep, 20), 13, 3 * TICK)
+func test_the_budget_waits_for_a_long_walk_but_not_for_a_guard_that_is_held_up():
+	for metres in [34.5, 5.0]:
+		guard = add_guard()
+		guard.brain.search_time = Vector2(3, 3)
+		guard.brain.stuck_time = 60
+		StealthServer.make_noise_at(null, Vector3(0, 0, 35), 40)
+		await until(guard.brain.has_destination, 4)
+		var creep = func():
+			guard.body.position.z = minf(guard.body.position.z + TICK, metres + 0.01)
+			return guard.brain.state == UNAWARE
+		check_near(await until(creep, 50), metres + (3 if metres > 30 else 13), 0.25)
+		guard.body.free()
 
 
 func test_thrown_stones_cannot_pin_it_for_ever():
 	guard = add_guard(Vector3(0, 0, 4.8))
+	guard.brain.noise_reaction = StealthBrain.NOISE_INVESTIGATE
 	guard.brain.search_time = Vector2(5, 5)
 	var throw_until = func(state):
 		if Engine.get_physics_frames() % 30 == 0:
-			_noise(20)
+			_noise(14)
 		return guard.brain.state == state
 	await until(throw_until.bind(SUSPICIOUS), 1)
 	check_between(await until(throw_until.bind(UNAWARE), 20), 2 + 5 + 3, 3 + 5 + 4.7)

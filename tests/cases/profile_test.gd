@@ -10,7 +10,9 @@ var folder = DirAccess.create_temp("wary_%d_" % OS.get_process_id())
 
 
 func test_presets_are_copies_named_in_any_case():
-	var names = ["guard", "horde", "ambusher", "screamer", "stalker", "camera", "veteran"]
+	var names = [
+		"guard", "horde", "ambusher", "screamer", "stalker", "camera", "veteran", "civilian"
+	]
 	check_equal(Array(StealthProfile.get_preset_names()), names)
 	var horde = StealthProfile.preset("HORDE")
 	check_equal(horde.get("sensor/instant_range"), 1.5)

@@ -53,3 +53,6 @@ func _check_changes(game):
 		if check_equal(untimed.call(changes[index]), untimed.call(expected[index]), str(index)):
 			for at in changes[index].size():
 				check_near(changes[index][at][2], expected[index][at][2], LOOK, "guard %d" % index)
+				# In a new search it runs where version 0.1.0 walked.
+				if changes[index][at][1] == &"wait_over":
+					break

@@ -32,6 +32,20 @@ func test_a_replica_shows_the_activity_that_it_is_told():
 	check_equal(guard.words_of("activity_changed"), ["sit", ""])
 
 
+func test_a_replica_shows_remarks_caution_sleep_and_a_knock_out():
+	var guard = _add_replica()
+	guard.brain.state = UNAWARE
+	await ticks(2)
+	for property in ["remark", "cautious", "asleep", "knocked_out"]:
+		for value in [&"again", &"", &"again"] if property == "remark" else [true, false]:
+			guard.brain.set(property, value)
+			await ticks(2)
+			check_equal(guard.brain.get(property), value)
+	check_equal([guard.words_of("remarked"), guard.count("woke_up")], [["again", "again"], 1])
+	for changed in ["caution_changed", "knocked_out_changed"]:
+		check_equal(guard.values_of(changed), [true, false])
+
+
 func test_what_is_told_before_spawning_is_shown_without_a_bark():
 	var guard = Guard.new()
 	guard.body.set_multiplayer_authority(2)

@@ -1,4 +1,4 @@
-extends "res://support/walking_case.gd"
+extends "res://support/hunt_case.gd"
 ## The search: the last known position, then hiding places, within a hard budget.
 
 const LAST_SEEN = Vector3(0, 0, -8)
@@ -45,7 +45,7 @@ func test_guards_that_search_together_take_different_spots():
 		check(stops[0].size() > 1 and stops[1].size() > 1)
 		for spot in spots:
 			check_equal(spots.count(spot), 1)
-			check_equal(spot in marks, are_marked)
+		check_equal(spots.filter(func(it): return it in marks).size(), 4 if are_marked else 0)
 		for guard in guards:
 			check_equal(guard.count("stuck"), 0)
 			guard.body.free()
@@ -101,19 +101,20 @@ func test_noises_redirect_a_search_but_never_extend_it():
 	await _lose([guard])
 	for side in [1, -1, 1, -1]:
 		StealthServer.make_noise_at(null, LAST_SEEN + Vector3(3 * side, 0, 0), 14)
-		await seconds(6)
-		check_between(gap(guard, LAST_SEEN + Vector3(3 * side, 0, 0)), 0, 0.55)
+		await seconds(0.1)
+		check_near(guard.brain.get_destination(), LAST_SEEN + Vector3(3 * side, 0, 0), 0.01)
+		await seconds(5.9)
 	check_near(await until_state(guard, SUSPICIOUS, 2), 1, 0.05)
 
 
-func test_an_unreachable_spot_does_not_extend_it():
+func test_it_never_sets_out_for_a_mark_that_no_path_leads_to():
 	add_box(Vector3(6, 2, -8), Vector3(4, 4, 4), "Tower")
 	_add_cover(Vector3(7, 4, -8))
 	add_ground()
 	var guard = _add_searcher()
 	await _lose([guard])
 	check_near(await until_state(guard, SUSPICIOUS, 26), 25, 0.05)
-	check_equal(guard.values_of("destination_changed")[-1], Vector3(7, 4, -8))
+	check(guard.values_of("destination_changed").all(func(it): return it.y < 1))
 
 
 func test_it_finishes_its_plan_after_it_has_forgotten():
@@ -145,6 +146,68 @@ func test_where_the_player_hides_makes_no_difference():
 		check_near(traces[0][tick], traces[1][tick], 0.1)
 
 
+func test_three_guards_find_most_who_hide_near_by():
+	await build(Building.Kind.OFFICES, 3, 5)
+	check_between(await share_found(Runner.NEAR, 3, 6, "guard"), 0.6, 1)
+
+
+func test_it_goes_on_the_way_that_the_target_was_running():
+	for side in [-1, 1]:
+		add_box(Vector3(side * 6, 1, -3), Vector3(1, 2, 3), "Crate")
+	add_ground()
+	for side in [-1, 1]:
+		var guard = _add_searcher(Vector3(0, 0, 5))
+		var player = add_player(Vector3(-side, 0, -3))
+		await until_state(guard, ALERT, 5)
+		player.drift = Vector3(side * 4, 0, 0)
+		await seconds(0.3)
+		player.target.enabled = false
+		await until(func(): return "checking" in guard.words_of("remarked"), 20)
+		check(guard.brain.get_destination().x * side > 4, str(guard.brain.get_destination()))
+		guard.body.free()
+		player.free()
+
+
+func test_it_follows_a_ladder_but_not_through_a_locked_door():
+	add_box(Vector3(-6, 1.5, -8), Vector3(8, 3, 8), "Loft")
+	add_partition([0])
+	add_ground()
+	var ladder = NavigationLink3D.new()
+	ladder.start_position = Vector3(-1.2, 0.3, -8)
+	ladder.end_position = Vector3(-2.8, 3.3, -8)
+	var door = StealthDoor.new()
+	door.width = 2
+	door.locked = true
+	[ladder, door].map(add_child)
+	var checks = [Vector3(-6, 3, -8), Vector3(2, 0, 1)].map(
+		func(at): return record(_add_cover(at).checked)
+	)
+	var guard = _add_searcher(Vector3(3, 0, -4))
+	guard.brain.search_radius = 14
+	var stops = (await _search([guard]))[0]
+	check_equal(checks, [[[guard.body]], []])
+	check(stops.all(func(it): return it.z < 0), str(stops))
+	check_equal(guard.words_of("remarked").slice(0, 2), ["checking", "nothing_here"])
+
+
+func test_it_runs_all_the_way_to_the_last_known_position_before_its_time_starts():
+	add_ground()
+	var guard = _add_searcher(Vector3(0, 0, 28))
+	guard.brain.search_time = Vector2(3, 3)
+	await _lose([guard])
+	check_near(await until_at(guard, LAST_SEEN, 6), 4.9, 0.3)
+	check_near(await until_state(guard, SUSPICIOUS, 4), 3, 0.1)
+
+
+func test_a_search_plays_on_from_a_save_as_it_would_have():
+	_add_crates(false)
+	add_ground()
+	var guards = [_add_searcher(), _add_searcher(Vector3(6, 0, -14))]
+	await _lose(guards)
+	await seconds(3)
+	await check_replay(guards, 12)
+
+
 func _add_searcher(at = Vector3.ZERO):
 	var guard = add_walker(at)
 	guard.brain.search_time = Vector2(25, 25)
@@ -155,6 +218,7 @@ func _add_cover(at):
 	var cover = StealthCover.new()
 	cover.position = at
 	add_child(cover)
+	return cover
 
 
 ## Returns the spot behind each crate.

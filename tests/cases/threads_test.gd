@@ -2,6 +2,7 @@ extends "res://support/walking_case.gd"
 ## From another thread, a change is passed on to the main one, and a question gets one error.
 
 const NODES = [
+	"StealthAlarm",
 	"StealthCone",
 	"StealthCover",
 	"StealthCues",
@@ -28,6 +29,7 @@ const QUESTIONS = """
 	StealthBrain.get_target has_destination get_destination get_look_position is_running
 	StealthBrain.get_faction get_faction_blackboard get_decision_log explain_state
 	get_velocity get_remaining_path get_desired_velocity get_desired_facing
+	get_remark set_remark is_cautious set_cautious is_knocked_out set_knocked_out is_asleep
 	has_order StealthBrain.get_activity StealthBrain.set_activity of
 	set_turn_node StealthTarget.get_light_level get_current_gait StealthEvidence.get_light_level
 	is_found_by get_points measure_sky has_animation_for has_shown_node_for
@@ -125,6 +127,7 @@ func _arguments_for(object, method, body):
 		"pose": &"wary",
 		"name": "guard",
 		"text": "()",
+		"radius": 5.0,
 		"visible": true
 	}
 	var argument_for = func(argument):

@@ -12,6 +12,7 @@ const CLASSES = [
 	"StealthSurface",
 	"StealthExposure",
 	"StealthRelation",
+	"StealthAlarm",
 ]
 
 

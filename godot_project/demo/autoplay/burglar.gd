@@ -1,6 +1,6 @@
 class_name Burglar
 extends Pilot
-## Two ways through the heist. He waits for what he sees the guards do, as a player would.
+## Three ways through the heist. He waits for what he sees the guards do, as a player would.
 
 var _heist: Heist
 
@@ -25,20 +25,18 @@ func blunder_and_hide() -> void:
 	await until(_is_all_calm, "outlast the hunt")
 
 
-## Through the garden and the library to the vault, and back to the cart, unnoticed.
+## Through the garden, up for the key, down to the vault and back to the cart, unnoticed.
 func steal_the_ruby() -> void:
 	await go(-15.5, 10.9)
 	await _until_heading("Garden", 7)
 	await go(-12.6, 9.5)
-	await go(-14.9, -6.8)
+	await _darken_the_landing()
+	await _take_the_key()
+	await _until_heading("Balcony", 1)
+	await go(-15.3, -10.0)
+	await _until_heading("Garden", 6)
 	await _until_heading("House", 1)
-	await go(-6.1, -14.8)
-	use("Flip the light switch")
-
-	await go(-5.8, -12.0)
-	await _until_camera_turns_east()
-	await go(-1.1, -12.8)
-	use("Take the ruby")
+	await _take_the_ruby()
 	await go(-7.9, -14.2)
 	use("Hide")
 
@@ -55,6 +53,70 @@ func steal_the_ruby() -> void:
 	await go(-8.6, 16.9)
 
 
+## The same way, leaving nobody on his feet who could be in it.
+func steal_by_takedowns() -> void:
+	await go(-15.5, 10.9)
+	await _until_heading("Garden", 7)
+	await _until_heading("Garden", 2)
+	await go(-12.6, 9.0)
+	await take_down(_guard("Garden"))
+	use("Drag the body")
+	await go(-18.0, 8.5)
+	use("Drop the body")
+
+	await go(-12.6, 9.5)
+	await _darken_the_landing()
+	await go(-11.2, -20.8)
+	await _until_heading("Balcony", 2)
+	await _until_heading("Balcony", 1)
+	await take_down(_guard("Balcony"))
+	use("Drag the body")
+	await go(-13.5, -21.3)
+	use("Hide the body")
+	await _take_the_key()
+
+	await go(-15.3, -10.0)
+	await _until_heading("House", 6)
+	await take_down(_guard("House"))
+	await _take_the_ruby()
+	await go(-14.9, -6.8)
+	await go(-15.5, 10.9)
+	await go(-8.6, 16.9)
+
+
+func _darken_the_landing() -> void:
+	await go(-15.3, -10.0)
+	await _until_heading("Balcony", 1)
+	await go(-15.0, -22.1)
+	use("Flip the light switch")
+
+
+func _take_the_key() -> void:
+	await go(-6.1, -21.0)
+	use("Open the door")
+	await wait(0.5)
+	await go(-2.5, -20.3)
+	await go(1.8, -20.8)
+	use("Take the key")
+	await go(-2.5, -20.3)
+	await go(-6.1, -21.0)
+	use("Close the door")
+	await go(-11.2, -20.8)
+
+
+func _take_the_ruby() -> void:
+	await go(-6.1, -14.8)
+	use("Flip the light switch")
+	await go(-5.8, -12.0)
+	await _until_camera_turns_east()
+	await go(-1.1, -12.8)
+	use("Take the ruby")
+
+
+func _guard(route: String) -> Guard:
+	return _heist.get_node("Guards/%sGuard" % route)
+
+
 func _is_all_calm() -> bool:
 	return _heist.brains.all(
 		func(brain: StealthBrain) -> bool: return brain.state == StealthBrain.UNAWARE
@@ -62,7 +124,7 @@ func _is_all_calm() -> bool:
 
 
 func _until_heading(route: String, waypoint: int) -> void:
-	var guard: Guard = _heist.get_node("Guards/%sGuard" % route)
+	var guard: Guard = _guard(route)
 	var marker: Node3D = guard.route.get_child(waypoint - 1)
 	var is_heading: Callable = func() -> bool:
 		return guard.brain.get_destination().distance_to(marker.global_position) < 0.1

@@ -4,6 +4,9 @@ extends RefCounted
 
 enum Pace { CREEP, WALK, RUN }
 
+## The upper floor is this high, and north of this Z.
+const UPSTAIRS: float = 2.7
+const UPSTAIRS_FROM: float = -16.0
 const NEAR_ENOUGH: float = 0.2
 ## Game seconds after which a step is given up.
 const PATIENCE: float = 120.0
@@ -22,8 +25,8 @@ func _init(thief: Thief) -> void:
 ## Follows the navigation mesh to a point, given as world X and Z.
 func go(x: float, z: float, pace: Pace = Pace.CREEP) -> void:
 	var map: RID = _thief.get_world_3d().navigation_map
-	var goal: Vector3 = Vector3(x, 0.0, z)
 	await until(_has_mesh.bind(map), "find the navigation mesh")
+	var goal: Vector3 = Vector3(x, UPSTAIRS if z < UPSTAIRS_FROM else 0.0, z)
 	_thief.crouching = pace == Pace.CREEP
 	_thief.running = pace == Pace.RUN
 	for corner: Vector3 in NavigationServer3D.map_get_path(map, _thief.position, goal, true):
@@ -45,8 +48,7 @@ func take_down(guard: Guard) -> void:
 
 ## Presses Interact, which must be offering this prompt.
 func use(prompt: String) -> void:
-	var nearest: Interactable = _thief.get_interactable()
-	if nearest and nearest.prompt == prompt:
+	if _thief.get_prompt() == prompt:
 		_thief.interact()
 	elif problem.is_empty():
 		problem = 'could not "%s" at %s' % [prompt, _thief.position]

@@ -4,9 +4,10 @@ extends CharacterBody3D
 
 signal taken_down
 
-## These two go to the brain, so that a level can set them without opening the guard.
+## These go to the brain, so that a level can set them without opening the guard.
 @export var route: StealthRoute
 @export var random_seed: int = 0
+@export var asleep: bool = false
 
 var is_down: bool = false
 
@@ -14,8 +15,6 @@ var is_down: bool = false
 @onready var back: Interactable = $Back
 @onready var sensor: PerceptionSensor = $Figure/Head/PerceptionSensor
 @onready var brain: StealthBrain = $StealthBrain
-@onready var _mover: StealthMover = $StealthMover
-@onready var _cues: StealthCues = $StealthCues
 @onready var _collider: CollisionShape3D = $CollisionShape3D
 @onready var _thud: AudioStreamPlayer3D = $Thud
 
@@ -23,6 +22,7 @@ var is_down: bool = false
 func _ready() -> void:
 	brain.route = route
 	brain.random_seed = random_seed
+	brain.asleep = asleep
 
 
 ## Leaves a body on the floor that blocks nobody.
@@ -34,10 +34,7 @@ func take_down() -> void:
 	back.enabled = false
 	_collider.set_deferred(&"disabled", true)
 	_thud.play()
-	sensor.enabled = false
-	brain.enabled = false
-	_mover.enabled = false
-	_cues.enabled = false
+	brain.knock_out()
 	figure.travel(&"down")
 	taken_down.emit()
 

@@ -6,6 +6,8 @@ extends StealthDoor
 
 const SWING: float = deg_to_rad(100.0)
 const SWING_SPEED: float = 4.5
+## The share of its noise that it makes when the thief crouches.
+const EASED: float = 0.25
 
 var _open_angle: float = SWING
 
@@ -24,6 +26,7 @@ func toggle(by: Node3D) -> void:
 	_handle.prompt = "Close the door" if open else "Open the door"
 	_sound.play()
 	if by is Thief:
-		StealthServer.make_noise_of_kind(self, &"door")
+		var share: float = EASED if (by as Thief).crouching else 1.0
+		StealthServer.make_noise(self, StealthServer.get_noise_radius(&"door") * share, &"door")
 	if open:
 		_open_angle = SWING if to_local(by.global_position).z > 0.0 else -SWING

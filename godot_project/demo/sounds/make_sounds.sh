@@ -29,6 +29,7 @@ bark() {
 	bored) pitch=22 pace=135 range=medium drive=2 ;;
 	puzzled) pitch=48 pace=150 range=x-high drive=3 ;;
 	shouting) pitch=78 pace=185 range=x-high drive=16 ;;
+	frightened) pitch=99 pace=200 range=x-high drive=8 ;;
 	menacing) pitch=12 pace=145 range=high drive=9 ;;
 	esac
 	espeak-ng -m -v en-gb-x-gbclan+m3 -p $pitch -s $pace -w "$tmp/voice.wav" \
@@ -56,6 +57,15 @@ bark hurt_2 shouting "You'll pay for that!"
 bark lost_them_1 menacing "Where did you go?"
 bark lost_them_2 menacing "Come out, come out."
 bark lost_them_3 menacing "You can't hide for ever."
+bark coming_1 shouting "On my way!"
+bark coming_2 shouting "I'm coming!"
+bark checking_1 menacing "What about in here?"
+bark checking_2 menacing "Are you behind there?"
+bark nothing_here_1 bored "Not here."
+bark nothing_here_2 bored "Nobody."
+bark unreachable_1 shouting "Come down from there!"
+bark again_1 menacing "Again? Someone is playing games."
+bark help_1 frightened "Help! A thief!"
 
 part throat 1.5 sawtooth 620-1050 bend 0.7,-700,0.75
 part rasp 1.5 square 655-1130 bend 0.7,-800,0.75
@@ -90,6 +100,12 @@ part gears 2 square 420 tremolo 24 70 lowpass 1400
 mix camera_whirr "motor gears"
 part alarm 0.3 square 700-1250 lowpass 3000 fade 0.01 0.3 0.03 pad 0 0.1 repeat 3
 save camera_alarm "$tmp/alarm.wav" reverb 30
+
+# A bell's overtones are not whole multiples of its note.
+for tone in 520 1050 1250 1570 2120; do
+	part "bell$tone" 0.55 sine $tone fade l 0.002 0.55 0.54 repeat 5
+done
+mix bell "bell520 bell1050 bell1250 bell1570 bell2120" pad 0 0.8 reverb 70
 
 for take in 1 2 3; do
 	part heel 0.12 sine $((105 + take * 14))-55 fade l 0.002 0.12 0.11

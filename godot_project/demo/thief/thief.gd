@@ -29,6 +29,8 @@ var crouching: bool = false:
 var aiming: bool = false
 var aim_point: Vector3 = Vector3.ZERO
 var is_hidden: bool = false
+## What he is dragging, which keeps him to a creep.
+var body: Body
 
 var _prompt: String = ""
 var _gesture_left: float = 0.0
@@ -45,12 +47,21 @@ func _physics_process(delta: float) -> void:
 	if not is_hidden:
 		_move(delta)
 		_animate(delta)
+	if body:
+		body.trail(global_position)
 	_thrower.preview(aiming and not is_hidden, aim_point)
-	var nearest: Interactable = get_interactable()
-	var prompt: String = nearest.prompt if nearest else ""
+	var prompt: String = get_prompt()
 	if prompt != _prompt:
 		_prompt = prompt
 		prompt_changed.emit(prompt)
+
+
+## What Interact would do now, or an empty string.
+func get_prompt() -> String:
+	var nearest: Interactable = get_interactable()
+	if body:
+		return "Hide the body" if nearest else "Drop the body"
+	return nearest.prompt if nearest else ""
 
 
 ## Uses the nearest thing in reach. Returns false if there is none.
@@ -59,6 +70,10 @@ func interact() -> bool:
 	if nearest:
 		_gesture_towards(nearest.global_position)
 		nearest.use(self)
+	elif body:
+		body.drop()
+		body = null
+		return true
 	return nearest != null
 
 
@@ -74,7 +89,7 @@ func get_interactable() -> Interactable:
 	var nearest: Interactable = null
 	var shortest: float = INF
 	for candidate: Interactable in get_tree().get_nodes_in_group(Interactable.GROUP):
-		if is_hidden and candidate.owner is not Locker:
+		if (is_hidden or body) and candidate.owner is not Locker:
 			continue
 		var distance: float = global_position.distance_to(candidate.global_position)
 		if distance < shortest and candidate.is_in_reach(global_position) and _can_touch(candidate):
@@ -92,8 +107,8 @@ func come_out(point: Vector3) -> void:
 
 
 func _move(delta: float) -> void:
-	var speed: float = crouch_speed if crouching else sneak_speed
-	if running and move_input != Vector2.ZERO:
+	var speed: float = crouch_speed if crouching or body else sneak_speed
+	if running and not body and move_input != Vector2.ZERO:
 		crouching = false
 		speed = run_speed
 	var wish: Vector2 = move_input.limit_length() * speed

@@ -16,9 +16,6 @@ func _try_takedown() -> void:
 	var sensor: PerceptionSensor = $Guard/PerceptionSensor
 	var is_near: bool = _player.global_position.distance_to(_guard.global_position) < REACH
 	if is_near and not sensor.can_see(_player):
-		sensor.enabled = false
-		$Guard/StealthBrain.enabled = false
-		$Guard/StealthMover.enabled = false
+		$Guard/StealthBrain.knock_out()
 		$Guard/CollisionShape3D.set_deferred(&"disabled", true)
-		$Guard/StealthEvidence.active = true
 		$Guard/Figure.travel(&"down")

@@ -1,5 +1,6 @@
 //! How long a guard takes to give up on a player who has run and hidden.
 
+use glam::Vec3;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
@@ -47,7 +48,7 @@ pub struct Spread {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+pub(crate) enum Outcome {
     Escaped(f32),
     Found,
     NeverCalm,
@@ -75,8 +76,19 @@ pub fn measure(profile: &Profile, conditions: &Conditions) -> Escape {
 fn run(profile: &Profile, conditions: &Conditions, layout: &Layout, seed: u32) -> Outcome {
     let mut rng = Pcg32::seed_from_u64(seed.into());
     let hideout = *layout.hideouts.choose(&mut rng).unwrap_or(&layout.player);
+    play(profile, conditions, layout, &[hideout], rng.random())
+}
+
+/// The player runs by way of `stops`, and hides at the last.
+pub(crate) fn play(
+    profile: &Profile,
+    conditions: &Conditions,
+    layout: &Layout,
+    mut stops: &[Vec3],
+    seed: u32,
+) -> Outcome {
     let mut trial = Trial::new(&layout.room, layout.player, Some(*conditions));
-    let guard = trial.add_guard(profile, layout.guard, rng.random());
+    let guard = trial.add_guard(profile, layout.guard, seed);
     trial.cast.light = LIGHT;
     trial.tick(TICK);
     trial.provoke(guard);
@@ -90,7 +102,10 @@ fn run(profile: &Profile, conditions: &Conditions, layout: &Layout, seed: u32) -
         }
         // Once out of sight, a player who knows the game goes quietly.
         trial.stance().footsteps_enabled = is_spotted;
-        if trial.cast.player.walk(&layout.room, hideout, PLAYER_RUN * TICK) {
+        let has_arrived = trial.cast.player.walk(&layout.room, stops[0], PLAYER_RUN * TICK);
+        if has_arrived && stops.len() > 1 {
+            stops = &stops[1..];
+        } else if has_arrived {
             trial.stance().crouching = true;
             hidden_for += TICK;
         }

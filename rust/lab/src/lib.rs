@@ -8,6 +8,7 @@ pub mod chart;
 pub mod compare;
 pub mod detection;
 pub mod escape;
+pub mod getaway;
 pub mod heat;
 pub mod report;
 mod rooms;

@@ -10,7 +10,7 @@ use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
 use wary_core::profile::{LARGEST_PROFILE, Profile};
 use wary_lab::report::one_line;
-use wary_lab::{Conditions, audit, chart, compare, detection, escape, table};
+use wary_lab::{Conditions, audit, chart, compare, detection, escape, getaway, table};
 
 const AFTER_HELP: &str =
     "A PROFILE is a RON file or a preset: guard, horde, ambusher, screamer, stalker or camera.
@@ -105,7 +105,8 @@ fn answer(Arguments { question, json }: Arguments) -> Result<ExitCode> {
         Question::Escape { subject, runs } => {
             let (_, profile) = load(&subject.profile)?;
             let escape = escape::measure(&profile, &runs.conditions());
-            print(json, &escape, escape.report(&profile).to_text())?;
+            let getaways = getaway::measure(&profile, &runs.conditions(), escape);
+            print(json, &getaways, getaways.report(&profile).to_text())?;
         }
         Question::Audit { subject, runs } => {
             let ((_, profile), conditions) = (load(&subject.profile)?, runs.conditions());

@@ -84,6 +84,14 @@ fn a_guard_gives_up_in_22_to_32_seconds_and_sometimes_finds_the_hider() {
 }
 
 #[test]
+fn running_far_or_doubling_back_beats_the_first_cover() {
+    let report = lab("escape veteran --seeds 12 --json", "").json();
+    let [runner, hider, doubler] =
+        [0, 1, 2].map(|at| report["players"][at]["got_away"].as_i64().unwrap());
+    assert!(runner > hider && doubler > hider, "{report}");
+}
+
+#[test]
 fn escapes_that_are_too_short_or_too_long_are_flagged() {
     let flagged = |profile| lab("escape mine.ron --seeds 5", profile).output;
     assert!(

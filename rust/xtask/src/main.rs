@@ -48,6 +48,8 @@ enum Task {
     Bench(bench::Options),
     /// Send guards through 200 random levels, on both physics engines, and list every late leg
     Levels,
+    /// Play hunts in random levels, and an hour among 50 veterans, on both physics engines
+    Hunts,
     /// Photograph the scenes of the light tests with the real renderer, which needs a display
     Light,
     /// Record additions to the public API, and write docs/reference.md
@@ -62,7 +64,8 @@ fn run(task: Task) -> Result<()> {
         Task::Build { release: true } => addon::build(&workspace, Profile::Release),
         Task::Build { release: false } => addon::build(&workspace, Profile::Debug),
         Task::Bench(options) => bench::run(&workspace, &options),
-        Task::Levels => test::walk_levels(&workspace),
+        Task::Levels => test::play_long(&workspace, "levels"),
+        Task::Hunts => test::play_long(&workspace, "hunts"),
         Task::Light => test::photograph_light(&workspace),
         Task::Editor => demo::edit(&workspace),
         Task::Package(options) => package::run(&workspace, &options),

@@ -248,6 +248,9 @@ impl Hunt {
         } else if is_in_reach && share <= CLOSE_ENOUGH {
             cx.plan.travel = None;
             self.chased_to = None;
+        } else if is_in_reach && cx.legs.is_hindered && cx.plan.travel.is_some() {
+            // It would only circle the colleague who is in its way. It sets out again when the target moves.
+            cx.plan.travel = None;
         } else {
             self.chase(cx);
         }

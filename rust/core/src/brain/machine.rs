@@ -102,13 +102,14 @@ impl Machine {
             Active::Alert(hunt) => {
                 if let Some(reason) = hunt.step(cx, around) {
                     let centre = hunt.place;
+                    let has_got_there = hunt.chased_to.is_some() && cx.plan.travel.is_none();
                     let look = if reason == Reason::LostSight {
                         cx.note_look(cx.plan.quarry)
                     } else {
                         None
                     };
                     self.change(State::Searching, reason, look, cx);
-                    self.active = Active::Searching(Search::enter(centre, cx));
+                    self.active = Active::Searching(Search::enter(centre, has_got_there, cx));
                 }
             }
             Active::Searching(search) => {

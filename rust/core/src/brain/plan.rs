@@ -79,12 +79,14 @@ pub(crate) struct Legs {
     pub hover: Option<f32>,
     /// It has left its place to let a colleague by.
     pub is_aside: bool,
+    /// Colleagues are keeping it from going straight.
+    pub is_hindered: bool,
     pub walk_speed: f32,
 }
 
 impl Default for Legs {
     fn default() -> Self {
-        Self { layers: u32::MAX, hover: None, is_aside: false, walk_speed: 1.5 }
+        Self { layers: u32::MAX, hover: None, is_aside: false, is_hindered: false, walk_speed: 1.5 }
     }
 }
 

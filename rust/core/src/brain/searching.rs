@@ -49,10 +49,11 @@ pub(crate) enum Visit {
 }
 
 impl Search {
-    pub(super) fn enter(centre: Vec3, cx: &mut Context) -> Self {
+    /// The chase may have taken it as near to `centre` as it can get already.
+    pub(super) fn enter(centre: Vec3, has_got_there: bool, cx: &mut Context) -> Self {
         let mut search = Self { budget: cx.random_timer(cx.tuning.search_time), ..Self::default() };
         search.restart_at(centre, cx.plan.quarry, true, cx);
-        search.free_walk = Timer::new(LONGEST_FREE_WALK);
+        search.free_walk = Timer::new(if has_got_there { 0.0 } else { LONGEST_FREE_WALK });
         search
     }
 

@@ -119,6 +119,7 @@ impl Mover {
             layers,
             hover: self.flies().then_some(self.tuning.hover_height),
             is_aside: self.aside.is_some(),
+            is_hindered: self.is_hindered(),
             walk_speed: self.tuning.walk_speed,
         }
     }

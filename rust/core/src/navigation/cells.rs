@@ -29,6 +29,12 @@ pub struct Floor<'a> {
     pub links: Vec<Link>,
 }
 
+#[derive(Default)]
+pub(crate) struct Flood {
+    pub cells: Vec<Cell>,
+    pub marks: Vec<(Vec3, u16)>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Cell {
     /// It is on the mesh, near the middle.
@@ -73,13 +79,15 @@ pub(crate) fn centimetres(metres: f32) -> u64 {
 
 impl Floor<'_> {
     /// The cells within a walk of `radius` from `start`, nearest first. No step that `is_barred` is taken.
+    /// Those of the `marks` that it reaches come with the cells that they are on or beside.
     pub(crate) fn flood(
         &self,
         start: Vec3,
         radius: f32,
         layers: u32,
+        marks: &[Vec3],
         is_barred: impl Fn(Vec3, Vec3) -> bool,
-    ) -> Vec<Cell> {
+    ) -> Flood {
         let mut lattice = Lattice {
             mesh: self.mesh,
             layers,
@@ -88,7 +96,7 @@ impl Floor<'_> {
             squares: FxHashMap::default(),
             patches: Vec::new(),
         };
-        let Some(first) = lattice.patch_at(start) else { return Vec::new() };
+        let Some(first) = lattice.patch_at(start) else { return Flood::default() };
         let hops = lattice.hops(
             self.links
                 .iter()
@@ -117,7 +125,10 @@ impl Floor<'_> {
             parent: it.parent.map_or(0, |parent| index[&parent]),
             neighbours: steps[&it.node].iter().filter_map(|to| index.get(to).copied()).collect(),
         });
-        cells.collect()
+        let cells = cells.collect();
+        let near = marks.iter().filter(|mark| mark.distance(start) <= radius + REACH);
+        let marks = near.filter_map(|mark| Some((*mark, *index.get(&lattice.patch_at(*mark)?)?)));
+        Flood { cells, marks: marks.collect() }
     }
 }
 
@@ -256,7 +267,9 @@ mod tests {
     const START: Vec3 = Vec3::new(0.5, 0.0, 0.5);
 
     fn flood(triangles: Vec<Triangle>, links: Vec<Link>, radius: f32) -> Vec<Cell> {
-        Floor { mesh: &MeshIndex::new(triangles), links }.flood(START, radius, 1, |_, _| false)
+        Floor { mesh: &MeshIndex::new(triangles), links }
+            .flood(START, radius, 1, &[], |_, _| false)
+            .cells
     }
 
     #[test]

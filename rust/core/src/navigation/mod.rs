@@ -6,6 +6,6 @@ mod mesh;
 mod path;
 
 pub use cells::Floor;
-pub(crate) use cells::{Cell, centimetres};
+pub(crate) use cells::{Cell, Flood, centimetres};
 pub use mesh::{MeshIndex, Triangle};
 pub use path::{Hop, Link, Path};

@@ -8,9 +8,9 @@ use smallvec::smallvec;
 use super::spots::{CROUCHED_HEAD, MESH_LIFT};
 use crate::carry::Carry;
 use crate::ids::{BrainId, Name, SpaceId, TargetId};
-use crate::navigation::Cell;
+use crate::navigation::{Cell, Flood};
 use crate::sight::{Attention, Eye, Range};
-use crate::space::{EYE_HEIGHT, Ray, SAME_FLOOR, level};
+use crate::space::{EYE_HEIGHT, Ray, level};
 use crate::surroundings::Surroundings;
 use crate::target::{Appearance, Gait};
 
@@ -22,9 +22,9 @@ const SETTING_OUT: f32 = 4.0;
 const BEHIND: f32 = 0.05;
 /// How likely a cell in plain view of the clue is, beside a hidden one: in full light, and in the dark.
 const IN_VIEW: [f32; 2] = [0.02, 0.2];
-/// A marked hiding place counts as this many square metres of floor, and must be this near to a cell.
+/// A marked hiding place counts as this many square metres of floor.
 const MARK_AREA: f32 = 40.0;
-const MARK_REACH: f32 = 2.5;
+const MOST_MARKS: usize = 1024;
 /// What a look leaves of a cell where it would have seen someone who stood, but not someone who crouched.
 const HALF_SEEN: f32 = 0.5;
 
@@ -94,8 +94,8 @@ impl Belief {
         self.spread == Spread::Surveyed(self.spots.len())
     }
 
-    /// Takes the `cells` of a flood from the clue, and those of the `marks` that are beside one.
-    pub fn spread_over(&mut self, cells: Vec<Cell>, marks: &[Vec3]) {
+    /// Takes a flood from the clue.
+    pub fn spread_over(&mut self, Flood { cells, marks }: Flood) {
         let Some(first) = cells.first().map(|it| it.point) else {
             self.spread = Spread::Nowhere;
             return;
@@ -109,9 +109,8 @@ impl Belief {
             };
             self.spots.push(Spot { cell, weight, left: 1.0, light: 0.0, is_marked: false });
         }
-        let (place, radius) = (self.clue.place, self.radius);
-        for mark in marks.iter().filter(|mark| mark.distance(place) <= radius) {
-            self.add_mark(*mark);
+        for (mark, beside) in marks.into_iter().take(MOST_MARKS) {
+            self.add_mark(mark, beside);
         }
         self.spread = Spread::Surveyed(0);
     }
@@ -122,19 +121,11 @@ impl Belief {
         1.0.lerp((0.6 + ahead).clamp(BEHIND, 1.0), sureness.min(1.0))
     }
 
-    fn add_mark(&mut self, mark: Vec3) {
-        let is_beside = |at: &usize| {
-            let gap = self.spots[*at].cell.point - mark;
-            gap.length() <= MARK_REACH && gap.y.abs() <= SAME_FLOOR
-        };
-        let (Some(at), Ok(index)) =
-            (self.spot_nearest(mark).filter(is_beside), u16::try_from(self.spots.len()))
-        else {
-            return;
-        };
-        let beside = &mut self.spots[at];
+    fn add_mark(&mut self, mark: Vec3, parent: u16) {
+        let index = self.spots.len() as u16;
+        let beside = &mut self.spots[usize::from(parent)];
         beside.cell.neighbours.push(index);
-        let (parent, distance) = (at as u16, beside.cell.distance);
+        let distance = beside.cell.distance;
         let cell =
             Cell { point: mark, area: MARK_AREA, distance, parent, neighbours: smallvec![parent] };
         let spot = Spot { cell, is_marked: true, ..*beside };

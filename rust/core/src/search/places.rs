@@ -93,7 +93,7 @@ mod tests {
         let clue = Clue { about: None, place: MIDDLE, heading, age };
         let mut belief = Belief::new(SpaceId(0), "".into(), 1, 18.0, clue);
         let floor = Floor { mesh: &mesh, links: Vec::new() };
-        belief.spread_over(floor.flood(MIDDLE, 18.0, 1, |_, _| false), marks);
+        belief.spread_over(floor.flood(MIDDLE, 18.0, 1, marks, |_, _| false));
         let mut guards = slotmap::SlotMap::with_key();
         [(); 2].map(|()| {
             let leg =

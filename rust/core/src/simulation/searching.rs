@@ -72,9 +72,10 @@ fn spread(
     let start = around.path_on(space, feet, clue.place, layers).pop().unwrap_or(clue.place);
     let [locked, _] = doorways_in(store, Some(space));
     let is_barred = |from: Vec3, to: Vec3| locked.iter().any(|it| it.crossing(from, to).is_some());
-    let cells =
-        around.floor(space, layers).map(|floor| floor.flood(start, radius, layers, is_barred));
-    belief.spread_over(cells.unwrap_or_default(), &around.marked_cover(space));
+    let marks = around.marked_cover(space);
+    let flood =
+        around.floor(space, layers).map(|it| it.flood(start, radius, layers, &marks, is_barred));
+    belief.spread_over(flood.unwrap_or_default());
 }
 
 fn next_to_look(belief: &mut Belief, dt: f32) -> Option<BrainId> {

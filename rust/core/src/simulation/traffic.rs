@@ -33,7 +33,8 @@ const LONGEST_ASIDE: f32 = 15.0;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Traffic {
     /// This is filled only in a tick in which somebody looks around.
-    by_place: Grid<MoverId>,
+    /// Movers go with their places in the order of turns, which unlike their ids are the same in every run.
+    by_place: Grid<(usize, MoverId)>,
     is_filled: bool,
     searches_left: u32,
 }
@@ -190,7 +191,7 @@ impl Traffic {
         let ahead = near.into_iter().filter(|it| offset(it).dot(way) > -0.1);
         // The one that is most squarely in front comes first.
         let nearness = |it: &MoverId| offset(it).length() - 0.5 * offset(it).dot(way);
-        let other_id = ahead.min_by(|a, b| nearness(a).total_cmp(&nearness(b)).then(a.cmp(b)))?;
+        let other_id = ahead.min_by(|a, b| nearness(a).total_cmp(&nearness(b)))?;
         let other = &store.movers[other_id];
         let is_crowding =
             mover.reason == Some(MoveReason::Chase) && mover.course.ends_within(stance.feet, 4.0);
@@ -324,18 +325,23 @@ impl Traffic {
     ) -> SmallVec<[MoverId; 8]> {
         if !std::mem::replace(&mut self.is_filled, true) {
             self.by_place.clear();
-            for (id, mover) in &store.movers {
+            for (rank, (id, mover)) in store.movers.iter().enumerate() {
                 if let Some((space, stance)) = mover.stance {
-                    self.by_place.insert(space, stance.feet, mover.tuning.avoidance_radius, id);
+                    self.by_place.insert(
+                        space,
+                        stance.feet,
+                        mover.tuning.avoidance_radius,
+                        (rank, id),
+                    );
                 }
             }
         }
-        let mut found = SmallVec::new();
+        let mut found = SmallVec::<[_; 8]>::new();
         let reach = store.movers[id].tuning.avoidance_radius + gap;
         self.by_place
-            .near(space, point, reach, |other| found.extend((other != id).then_some(other)));
+            .near(space, point, reach, |other| found.extend((other.1 != id).then_some(other)));
         found.sort_unstable();
-        found
+        found.into_iter().map(|(_, id)| id).collect()
     }
 }
 

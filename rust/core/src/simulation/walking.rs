@@ -92,7 +92,8 @@ impl Walking {
 
     /// Lists the movers that have something to do, and those of them that want a path.
     fn wake(&mut self, store: &mut Store, dt: f32, ground: &mut impl Ground) {
-        self.ticks = self.ticks.wrapping_add(1);
+        // The count starts again with each level, so that one which is restarted plays the same.
+        self.ticks = if store.movers.is_empty() { 0 } else { self.ticks.wrapping_add(1) };
         let mut phase = self.ticks;
         for (id, mover) in &mut store.movers {
             let guard_id = mover.guard.unwrap_or_default();
@@ -207,6 +208,7 @@ fn report(awake: Awake, end: Option<Vec3>, store: &mut Store, shared: &mut Share
     }
     if let Some(guard) = store.guards.get_without_waking(awake.guard) {
         guard.brain.legs.is_aside = legs.is_aside;
+        guard.brain.legs.is_hindered = legs.is_hindered;
     }
 }
 

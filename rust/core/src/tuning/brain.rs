@@ -39,9 +39,6 @@ declare_choice! {
     }
 }
 
-/// Caution never makes a guard duller.
-const CAUTION: Scale = Scale { min: 1.0, ..Scale::factor(3.0) };
-
 /// Hands the brain's tunables to the macro `$then`, after `$first`.
 #[macro_export]
 macro_rules! brain_tunables {
@@ -120,9 +117,9 @@ macro_rules! brain_tunables {
             /// For how long it is cautious after calming down from Alert, an alarm or a third distraction in a minute. It then investigates every noise. 0 is never.
             caution_time: Number = 0.0, Limits::Number(Scale::seconds(180.0));
             /// Multiplies its sight range while it is cautious.
-            caution_range: Number = 1.25, Limits::Number(CAUTION);
+            caution_range: Number = 1.25, Limits::Number(Scale::factor(3.0));
             /// Multiplies the rate at which its meter fills while it is cautious.
-            caution_fill: Number = 1.5, Limits::Number(CAUTION);
+            caution_fill: Number = 1.5, Limits::Number(Scale::factor(3.0));
 
             ["Walking"]
             /// How long it tries without getting any nearer before it is stuck. Waiting for a door, a link or something that moves does not count.

@@ -2,6 +2,7 @@
 
 mod bake_file;
 
+mod honesty;
 mod invariants;
 mod released;
 mod safety;

@@ -1,5 +1,6 @@
 //! Three guards that walk where they wish and two targets, and everything that a game can do to them.
 
+use once_cell::sync::Lazy;
 use proptest::prelude::*;
 use slotmap::SecondaryMap;
 use wary_core::brain::{Route, Waypoint};
@@ -11,8 +12,8 @@ use wary_core::navigation::{Floor, MeshIndex, Path, Triangle};
 use wary_core::profile::Profile;
 use wary_core::tuning::MoverTuning;
 use wary_core::{
-    Body, BrainId, Command, Event, EvidenceId, Figure, GuardIds, MoverId, Name, PartId, Place,
-    Pose, Ray, SensorId, SpaceId, Surroundings, TargetId, Vec3, World,
+    Alarm, Body, BrainId, Command, Event, EvidenceId, Figure, GuardIds, MoverId, Name, PartId,
+    Place, Pose, Ray, SensorId, SpaceId, Surroundings, TargetId, Vec3, World,
 };
 
 pub const TICK: f32 = 1.0 / 30.0;
@@ -78,6 +79,9 @@ pub enum Act {
     Disguise(usize, &'static str),
     Relate(Relation),
     Reset(usize),
+    KnockOut(usize, bool),
+    Sleep(usize),
+    Alarm(Vec3),
     Remove(PartKind, usize),
     Gather {
         at: Vec3,
@@ -123,6 +127,9 @@ pub fn wild_plays() -> impl Strategy<Value = Play> {
         3 => (0..2_usize, prop::sample::select(vec!["", "enemies", "bandits"])).prop_map(|(target, faction)| Act::Disguise(target, faction)),
         2 => prop::sample::select(vec![Relation::Hostile, Relation::Hostile, Relation::Neutral, Relation::Ally]).prop_map(Act::Relate),
         1 => guard().prop_map(Act::Reset),
+        2 => (guard(), any::<bool>()).prop_map(|(guard, is_down)| Act::KnockOut(guard, is_down)),
+        1 => guard().prop_map(Act::Sleep),
+        1 => within(25.0).prop_map(Act::Alarm),
         1 => (kind, 0..2_usize).prop_map(|(kind, index)| Act::Remove(kind, index)),
         3 => (within(70.0), 0.5..3.0_f32, 0..3_i64).prop_map(|(at, range_scale, slots)| Act::Gather { at, range_scale, slots }),
     ])
@@ -158,7 +165,8 @@ fn plays_of(act: impl Strategy<Value = Act>) -> impl Strategy<Value = Play> {
 #[derive(Clone, Default)]
 pub struct Ground {
     pub guards: Vec<(GuardIds, Pose)>,
-    targets: SecondaryMap<TargetId, (Vec3, Vec3)>,
+    /// Where each is, and its velocity.
+    pub targets: SecondaryMap<TargetId, (Vec3, Vec3)>,
     evidence: Vec3,
     wall: bool,
     routes: SecondaryMap<BrainId, Route>,
@@ -332,6 +340,16 @@ impl Yard {
                     Route { waypoints: waypoints.collect(), back_and_forth: true },
                 );
             }
+            Act::KnockOut(guard, is_down) => {
+                world.apply(Command::KnockOut(guards[guard].brain, is_down))
+            }
+            Act::Sleep(guard) => world.apply(Command::Sleep(guards[guard].brain, true)),
+            Act::Alarm(point) => world.apply(Command::RaiseAlarm {
+                space: SpaceId(0),
+                faction: "enemies".into(),
+                point,
+                radius: 30.0,
+            }),
             Act::Reset(guard) => world.reset(guards[guard].brain),
             Act::Remove(PartKind::Sensor, guard) => world.remove_sensor(guards[guard].sensor),
             Act::Remove(PartKind::Awareness, guard) => {
@@ -428,6 +446,24 @@ impl Surroundings for Ground {
 
     fn path(&mut self, _: SpaceId, from: Vec3, to: Vec3) -> Vec<Vec3> {
         vec![from.with_y(0.0), to.with_y(0.0)]
+    }
+
+    fn floor(&mut self, _: SpaceId, _: u32) -> Option<Floor<'_>> {
+        static MESH: Lazy<MeshIndex> = Lazy::new(|| {
+            MeshIndex::new(
+                Triangle::rectangle(Vec3::new(-30.0, 0.0, -12.0), Vec3::new(60.0, 0.0, 24.0))
+                    .into(),
+            )
+        });
+        Some(Floor { mesh: &MESH, links: Vec::new() })
+    }
+
+    fn marked_cover(&mut self, _: SpaceId) -> Vec<Vec3> {
+        vec![Vec3::new(3.0, 0.0, -8.0)]
+    }
+
+    fn alarms(&mut self, _: SpaceId) -> Vec<Alarm> {
+        if self.wall { Vec::new() } else { vec![Alarm::new(Vec3::Z * 10.0, 30.0)] }
     }
 }
 

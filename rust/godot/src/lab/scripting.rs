@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
-use wary_lab::{chart, compare, detection, escape, table};
+use wary_lab::{chart, compare, detection, escape, getaway, table};
 
 use super::subject::Subject;
 use crate::util::Settings;
@@ -42,11 +42,16 @@ impl StealthLab {
     }
 
     /// How long it takes to give up on someone who hides, and how often it finds them: `layouts`, `overall`, `too_short`
-    /// and `too_long`.
+    /// and `too_long`. `players` says how many runners, hiders and players who double back get away.
     #[func]
     fn escape(subject: Variant) -> VarDictionary {
-        let escape =
-            subject_of(&subject, "escape").map(|it| escape::measure(&it.profile, &it.conditions));
+        let escape = subject_of(&subject, "escape").map(|it| {
+            getaway::measure(
+                &it.profile,
+                &it.conditions,
+                escape::measure(&it.profile, &it.conditions),
+            )
+        });
         escape.as_ref().map(dictionary).unwrap_or_default()
     }
 

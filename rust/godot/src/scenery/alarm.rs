@@ -1,11 +1,11 @@
 use godot::prelude::*;
 use wary_core::Alarm;
 use wary_core::hearing::LOUDEST;
-use wary_core::tuning::{Limits, Scale};
+use wary_core::tuning::Limits;
 
 use crate::util::{checked_number, from_vector, hint_for, show_change};
 
-const RADIUS: Limits = Limits::Number(Scale { min: 1.0, ..LOUDEST });
+const RADIUS: Limits = Limits::Number(LOUDEST);
 
 /// A bell or a button that a fleeing guard runs to and raises.
 ///

@@ -28,6 +28,14 @@ impl Layout {
         &ALL
     }
 
+    /// From `hideout` along the nearest wall, to cover beside where the guard began.
+    pub fn way_back(&self, hideout: Vec3) -> [Vec3; 3] {
+        let wall = 100.0_f32.copysign(hideout.x);
+        let behind =
+            self.room.nooks().filter(|it| it.x * wall > 0.0).max_by(|a, b| a.z.total_cmp(&b.z));
+        [hideout.with_x(wall), self.player.with_x(wall), behind.unwrap_or(self.guard)]
+    }
+
     fn new(name: &'static str, room: Room) -> Self {
         let (guard, player) = (Vec3::Z * 14.0, Vec3::Z * 3.0);
         let hides = |nook: &Vec3| {

@@ -13,11 +13,22 @@ pub(super) fn of(api: &Api) -> String {
     for class in &api.classes {
         let (name, kind) = (&class.name, if class.is_singleton { "singleton" } else { "class" });
         lines.insert(format!("{name} {kind} extends {}", class.base));
-        lines.extend(class.members.iter().map(|it| format!("{name} {} {}", it.kind, it.signature)));
+        for member in &class.members {
+            let calls =
+                std::iter::successors(Some(member.signature.clone()), |it| without_last_option(it));
+            lines.extend(calls.map(|call| format!("{name} {} {call}", member.kind)));
+        }
     }
     lines.extend(api.settings.iter().map(|it| format!("setting {}", it.signature)));
     lines.extend(api.scenes.iter().map(|file| format!("scene addons/wary/scenes/{file}")));
     lines.into_iter().map(|line| line + "\n").collect()
+}
+
+/// A method that has gained an optional argument can still be called as before.
+fn without_last_option(signature: &str) -> Option<String> {
+    let (call, result) = signature.rsplit_once(") -> ")?;
+    let (rest, last) = call.rsplit_once(", ")?;
+    last.contains(" = ").then(|| format!("{rest}) -> {result}"))
 }
 
 /// The lines that are not yet recorded. Fails if a recorded line no longer holds.

@@ -76,10 +76,10 @@ fn step_names() -> PossibleValuesParser {
     PossibleValuesParser::new(STEPS.iter().map(|s| PossibleValue::new(s.name).help(s.about)))
 }
 
-/// This is too long for every run. An empty filter shows the test's output.
-pub fn walk_levels(workspace: &Workspace) -> Result<()> {
+/// Runs a `folder` of tests that are too long for every run. An empty filter shows their output.
+pub fn play_long(workspace: &Workspace, folder: &str) -> Result<()> {
     let (mut session, frames) = (Session::new(workspace, Some("")), "--frames=5000000".to_string());
-    engine::run_with(&mut session, &workspace.test_project(), "levels", "", &[frames]).map(drop)
+    engine::run_with(&mut session, &workspace.test_project(), folder, "", &[frames]).map(drop)
 }
 
 pub fn photograph_light(workspace: &Workspace) -> Result<()> {

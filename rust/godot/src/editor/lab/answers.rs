@@ -4,7 +4,7 @@ use wary_core::profile::Profile;
 use wary_lab::audit::Status;
 use wary_lab::detection::{self, Approach};
 use wary_lab::report::Report;
-use wary_lab::{compare, table};
+use wary_lab::{compare, getaway, table};
 
 use crate::lab::subject::Subject;
 
@@ -34,7 +34,7 @@ impl Answers {
         let audit = subject.audit(&comparison.b.escape);
         let pages = [
             detection::report(profile, &comparison.b.detection),
-            comparison.b.escape.report(profile),
+            getaway::measure(profile, conditions, comparison.b.escape.clone()).report(profile),
             audit.report(),
             table::describe(name, profile, conditions).report(),
             comparison.report(),
