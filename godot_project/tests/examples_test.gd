@@ -118,14 +118,14 @@ func test_a_crouching_player_creeps_up_for_a_takedown():
 	_hold(KEY_C, true)
 	_hold(KEY_D, true)
 	_tap(KEY_E)
-	check(_brain(scene).enabled, "it is out of reach")
+	check(not _brain(scene).is_knocked_out(), "it is out of reach")
 	await until(func(): return scene.get_node("Player").position.x > -1, 10)
 	_hold(KEY_D, false)
 	_hold(KEY_C, false)
 	check_equal(scene.get_node("Guard/AwarenessComponent").awareness, 0)
 	_tap(KEY_E)
 	await until(func(): return scene.get_node("Guard/Figure").get_pose() == &"down", 2)
-	check(scene.get_node("Guard/StealthEvidence").active)
+	check(_brain(scene).is_knocked_out())
 
 
 func test_the_grass_hides_a_crouch_and_the_smoke_hides_until_it_drifts_off():

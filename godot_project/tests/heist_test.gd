@@ -17,12 +17,19 @@ var stuck = []
 
 func test_a_ghost_gets_the_ruby_out_unnoticed():
 	_start()
-	# A third of this long test's time would go on animations that it never reads.
-	for tree in heist.find_children("*", "AnimationTree"):
-		tree.active = false
+	_stop_animating()
 	await burglar.steal_the_ruby()
 	check_equal(burglar.problem, "")
 	check_equal([endings, changes, stuck, heist.alarms], [[true], [], [], 0])
+
+
+func test_a_bruiser_takes_three_guards_down_and_nobody_finds_them():
+	_start()
+	_stop_animating()
+	await burglar.steal_by_takedowns()
+	check_equal([burglar.problem, endings, stuck, heist.alarms], ["", [true], [], 0])
+	var down = heist.brains.filter(func(it): return it.is_knocked_out())
+	check_equal(down.map(func(it): return it.get_parent().visible), [true, true, false])
 
 
 func test_a_blunderer_is_spotted_and_hunted_and_escapes():
@@ -115,6 +122,54 @@ func test_a_guard_lets_himself_into_the_library_and_shuts_the_door():
 	check_equal([door.open, changes, stuck], [false, [], []])
 
 
+func test_the_ruby_stays_in_its_case_without_the_key():
+	_start(["Captain"])
+	heist.thief.position = Vector3(-1.1, 0.0, -12.8)
+	await ticks(3)
+	burglar.use("Locked. The captain has the key")
+	check_equal([burglar.problem, heist.has_loot], ["", false])
+
+
+func test_the_captain_sleeps_through_a_creeping_thief_and_wakes_to_a_running_one():
+	_start(["Captain"])
+	var brain = _guard("Captain").brain
+	heist.thief.position = Vector3(3.5, Pilot.UPSTAIRS, -20.3)
+	await burglar.go(-2.5, -20.3)
+	check(brain.asleep)
+	await burglar.go(3.5, -20.3, Pilot.Pace.RUN)
+	check_equal([burglar.problem, brain.asleep], ["", false])
+
+
+func test_the_servant_rings_the_nearest_bell_that_has_its_rope():
+	for is_cut in [false, true]:
+		_start(["Servant", "YardGuard"])
+		var rung = []
+		for bell in heist.find_children("*", "StealthAlarm"):
+			bell.raised.connect(func(_by): rung.append(String(bell.name)))
+		heist.thief.position = Vector3(-2.5, Pilot.UPSTAIRS, -17.6)
+		await ticks(3)
+		if is_cut:
+			burglar.use("Cut the bell rope")
+		heist.thief.position = Vector3(12.5, Pilot.UPSTAIRS, -22.5)
+		await until(func(): return rung, 60.0)
+		check_equal([burglar.problem, rung], ["", ["PorchBell" if is_cut else "Bell"]])
+		await until(func(): return _guard("YardGuard").brain.state != UNAWARE, 2.0)
+		heist.free()
+
+
+func test_a_search_turns_the_thief_out_of_the_locker_that_he_ran_to():
+	_start(["HouseGuard"])
+	var guard = _guard("HouseGuard")
+	heist.thief.position = Vector3(-11.0, 0.0, -12.0)
+	await ticks(3)
+	guard.brain.report_damage(heist.thief)
+	await burglar.go(-7.9, -14.2)
+	burglar.use("Hide")
+	check(heist.thief.is_hidden)
+	await until(func(): return not heist.thief.is_hidden, 60.0)
+	check_equal(burglar.problem, "")
+
+
 func test_nothing_is_set_up_wrongly_and_the_menu_hides_the_hints():
 	_start()
 	for node in heist.find_children("*"):
@@ -145,6 +200,12 @@ func _start(guards = []):
 		var who = String(brain.get_parent().name)
 		brain.state_changed.connect(func(_from, to, why): changes.append([who, to, String(why)]))
 		brain.stuck.connect(func(): stuck.append(who))
+
+
+## A third of a long play's time would go on animations that it never reads.
+func _stop_animating():
+	for tree in heist.find_children("*", "AnimationTree"):
+		tree.active = false
 
 
 func _guard(guard_name):

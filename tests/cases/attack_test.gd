@@ -38,8 +38,10 @@ func test_chasers_without_a_slot_wait_and_take_one_that_falls_free():
 	var attackers = guards.filter(func(it): return it.count("strike_ready") > 0)
 	check_equal(attackers.size(), 2)
 	for guard in guards:
-		var is_attacker = guard in attackers
-		check_near(gap(guard, player.position), 1.0 if is_attacker else 3.7, 0.4)
+		if guard in attackers:
+			check_between(gap(guard, player.position), 0.6, guard.brain.strike_range + 0.05)
+		else:
+			check_near(gap(guard, player.position), 3.7, 0.4)
 	attackers[0].body.free()
 	attackers[1].brain.enabled = false
 	await seconds(2)

@@ -34,8 +34,9 @@ func test_it_stares_at_a_short_glimpse_and_comes_to_look_at_a_long_one():
 		await until(func(): return enemy.get_node("AwarenessComponent").awareness > points, 5)
 		player.position = Vector3(0, 0, 5)
 		var stood_at = enemy.position
-		await seconds(4.4)
+		await seconds(1)
 		check_equal(brain.state, StealthBrain.SUSPICIOUS)
+		await seconds(3.4)
 		check_equal(enemy.position.distance_to(stood_at) > 1, points > 60)
 
 

@@ -64,7 +64,8 @@ func steal_by_takedowns() -> void:
 	await go(-18.0, 8.5)
 	use("Drop the body")
 
-	await go(-12.6, 9.5)
+	await go(-14.9, 0.0)
+	await _until_heading("House", 1)
 	await _darken_the_landing()
 	await go(-11.2, -20.8)
 	await _until_heading("Balcony", 2)
@@ -75,8 +76,10 @@ func steal_by_takedowns() -> void:
 	use("Hide the body")
 	await _take_the_key()
 
-	await go(-15.3, -10.0)
-	await _until_heading("House", 6)
+	await go(-14.9, -6.8)
+	await _until_heading("House", 3)
+	await until(func() -> bool: return _guard("House").position.z < -6.0, "see him walk off")
+	await go(-12.6, -4.8)
 	await take_down(_guard("House"))
 	await _take_the_ruby()
 	await go(-14.9, -6.8)
