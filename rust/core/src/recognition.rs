@@ -31,6 +31,7 @@ impl Judge<'_> {
     }
 
     /// If it takes notice, the reason why the target does not pass, unless that is plain hostility.
+    #[inline]
     pub fn regard(&self, target: &Guise, distance: f32) -> Result<Option<Giveaway>, Pass> {
         let relation = |theirs| self.relations.between(&self.tuning.faction, theirs);
         let is_attacker = self.known.attackers.contains(&target.id);

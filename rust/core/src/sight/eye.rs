@@ -62,6 +62,7 @@ impl Eye<'_> {
         self.look_with(target, attention, Focus::default(), obstacle)
     }
 
+    #[inline]
     pub(super) fn look_with(
         &self,
         target: &Appearance,
@@ -124,6 +125,7 @@ impl Eye<'_> {
         }
     }
 
+    #[inline]
     fn size_up(&self, target: &Appearance, hunted: bool) -> Sighting {
         let distance = target.chest().distance(self.pose.position);
         Sighting::begin(target, distance, Range::of(self.tuning, target, hunted))

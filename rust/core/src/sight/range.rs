@@ -28,6 +28,7 @@ fn one() -> f32 {
 
 impl Range {
     /// Crouching and standing still do not help a `hunted` target. Darkness does.
+    #[inline]
     pub fn of(tuning: &SensorTuning, target: &Appearance, hunted: bool) -> Self {
         let unless_hunted = |factor: f32| if hunted { factor.max(1.0) } else { factor };
         Self {

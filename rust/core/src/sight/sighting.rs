@@ -99,6 +99,7 @@ pub enum Giveaway {
 
 impl Sighting {
     /// A look that has passed every test so far.
+    #[inline]
     pub(super) fn begin(target: &Appearance, distance: f32, range: Range) -> Self {
         Self {
             verdict: Verdict::Seen,
@@ -108,7 +109,7 @@ impl Sighting {
             light: target.light,
             gait: target.gait,
             instant: false,
-            rays: Default::default(),
+            rays: [const { RayResult::NotCast }; 3],
             circumstances: Circumstances::default(),
         }
     }

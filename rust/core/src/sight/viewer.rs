@@ -49,6 +49,7 @@ impl Viewer<'_> {
     }
 
     /// Looks at a target that carries these `torches`.
+    #[inline]
     pub fn look(
         &mut self,
         target: &Appearance,

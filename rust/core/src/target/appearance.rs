@@ -61,8 +61,10 @@ impl Appearance {
         self.offsets.unwrap_or_else(|| upright(self.height)).map(|offset| self.feet + offset)
     }
 
+    /// Every look starts with this, so it leaves the other two points alone.
+    #[inline]
     pub fn chest(&self) -> Vec3 {
-        self.points()[1]
+        self.feet + self.offsets.map_or(Vec3::Y * self.height * SIGHT_POINTS[1], |it| it[1])
     }
 
     /// The two sides of its chest, as seen from `eye`.
