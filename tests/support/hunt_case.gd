@@ -39,6 +39,7 @@ func share_found(runner, size, count, preset = "veteran"):
 func walk_between(from, to):
 	var corners = NavigationServer3D.map_get_path(get_world_3d().navigation_map, from, to, true)
 	var way = Curve3D.new()
+	way.up_vector_enabled = false
 	for corner in corners:
 		way.add_point(corner.snapped(Vector3(0, Building.STOREY, 0)))
 	return way

@@ -80,8 +80,8 @@ impl Authority {
         let api = tree.get_multiplayer();
         let peer = api.as_ref().and_then(|api| api.get_multiplayer_peer());
         let is_online = peer.is_some_and(|peer| !peer.is_class("OfflineMultiplayerPeer"));
-        let own_id = own_id(api);
-        let has_new_id = std::mem::replace(&mut self.own_id, own_id) != own_id;
+        let own = own_id(api.clone());
+        let has_new_id = std::mem::replace(&mut self.own_id, own) != own;
         if has_new_id || self.unchecked.is_empty() {
             self.unchecked.clear();
             self.unchecked.extend(registry.parts());
@@ -96,7 +96,12 @@ impl Authority {
         };
         let rest = self.unchecked.len().saturating_sub(self.round_size.div_ceil(ticks));
         for part in self.unchecked.drain(rest..) {
-            let is_now = registry.node_inside(part).and_then(|node| is_replica(&node));
+            let is_now = registry.node_inside(part).and_then(|node| {
+                // Nearly every part uses the main API, whose id is already known.
+                let its_api = node.get_multiplayer();
+                let id = if its_api == api { own } else { own_id(its_api) };
+                Some(id? != node.get_multiplayer_authority())
+            });
             if is_now.is_some_and(|is_now| is_now != was_replica(world, part)) {
                 inbox::post(Change::Stale(part));
             }
