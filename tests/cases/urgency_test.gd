@@ -22,7 +22,7 @@ func test_it_runs_at_once_only_if_it_hurries_or_the_matter_is_urgent():
 			var runs = cause in ["urgent order", "alarm"] or hurries and cause != "order"
 			check_equal([guard.brain.state, guard.brain.is_running()], [SUSPICIOUS, runs], cause)
 			await seconds(3)
-			check_equal("coming" in guard.words_of("remarked"), cause in ["call", "alarm"], cause)
+			check_equal("coming" in guard.words_of("remarked"), cause != "loud", cause)
 			get_children().map(func(child): child.free())
 
 
@@ -39,6 +39,74 @@ func test_an_alarm_reaches_only_allies_in_range():
 	expect_warning('the faction "enemy"')
 	StealthServer.raise_alarm(&"enemy", SPOT, 20)
 	await seconds(2.1)
+
+
+func test_an_alarm_is_answered_however_little_time_was_left():
+	add_ground()
+	var far = Vector3(25, 0, 0)
+	for is_searching in [false, true]:
+		var guard = add_walker(Vector3.ZERO, null, "veteran")
+		guard.brain.search_time = Vector2(4, 4)
+		await ticks(2)
+		if is_searching:
+			guard.brain.report_damage(null)
+			await until_state(guard, SEARCHING, 5)
+		else:
+			StealthServer.make_noise_at(null, Vector3.BACK * 0.3, 30)
+		await seconds(3)
+		StealthServer.raise_alarm(&"enemies", far, 40)
+		await ticks(2)
+		await check_replay([guard], 2)
+		await until_at(guard, far, 6)
+		check_equal(guard.words_of("remarked").count("coming"), 1)
+		await until_state(guard, UNAWARE, 10)
+		guard.body.free()
+
+
+func test_those_who_hurry_to_an_alarm_spread_out_and_check_the_marks():
+	add_ground()
+	var cover = StealthCover.new()
+	cover.position = SPOT + Vector3.RIGHT * 3
+	add_child(cover)
+	var checks = record(cover.checked)
+	var squad = [-2, 0, 2].map(func(x): return add_walker(Vector3(x, 0, 0), null, "veteran"))
+	StealthServer.raise_alarm(&"enemies", SPOT, 20)
+	await seconds(16)
+	check_equal(checks.size(), 1)
+	for at in 3:
+		check_between(gap(squad[at], squad[at - 1].body.position), 5, 50)
+	await check_replay([squad[0]], 2)
+	await until(func(): return squad.all(func(it): return it.brain.state == UNAWARE), 25)
+	for guard in squad:
+		check_equal(guard.states(), [SUSPICIOUS, UNAWARE])
+
+
+func test_a_mark_is_not_checked_through_a_wall():
+	add_ground()
+	await seconds(0.3)
+	add_box(Vector3(0, 1.5, 3), Vector3(60, 3, 0.2))
+	var cover = StealthCover.new()
+	cover.position = Vector3(0, 0, 3.9)
+	add_child(cover)
+	var checks = record(cover.checked)
+	var guard = add_walker()
+	await ticks(2)
+	guard.brain.report_damage(null)
+	await until(func(): return guard.count("stuck") > 0, 15)
+	await ticks(2)
+	check_between(gap(guard, cover.position), 0, 2)
+	check_equal(checks, [])
+
+
+func test_a_long_search_goes_to_more_places():
+	add_ground()
+	var guard = add_walker(Vector3.ZERO, null, "veteran")
+	guard.brain.search_time = Vector2(70, 70)
+	await ticks(2)
+	guard.brain.report_damage(null)
+	await until_state(guard, SEARCHING, 5)
+	await seconds(69)
+	check_between(guard.words_of("remarked").count("checking"), 5, 7)
 
 
 func test_only_a_long_glimpse_is_worth_a_walk():
@@ -68,6 +136,23 @@ func test_the_nearest_looks_into_a_pebble_while_the_others_watch():
 		check_near(watcher.body.position.z, 0, 0.01)
 		check_between(degrees_off(watcher, squad[1].body.position - watcher.body.position), 0, 10)
 	await until(func(): return squad.all(func(it): return it.brain.state == UNAWARE), 40)
+
+
+func test_the_nearest_to_a_pebble_is_the_one_with_the_shortest_walk():
+	add_box(Vector3(0, 1.5, 0), Vector3(30, 3, 0.2))
+	add_ground()
+	var squad = [-1, 6].map(func(z): return add_walker(Vector3(0, 0, z), null, "veteran"))
+	for reaction in [StealthBrain.NOISE_INVESTIGATE, StealthBrain.NOISE_HOLD]:
+		for guard in squad:
+			guard.brain.reset()
+			guard.brain.noise_reaction = reaction
+			guard.records.clear()
+		# A guard that holds goes only at the second.
+		for pebble in 2 if reaction == StealthBrain.NOISE_HOLD else 1:
+			StealthServer.make_noise_at(null, Vector3(0, 0, 1.5), 12)
+			await seconds(3.5)
+		check_equal(squad.map(func(it): return it.count("destination_changed")), [0, 1])
+		squad[1].body.position.z = 6
 
 
 func test_a_checked_spot_excuses_only_a_quiet_noise_of_nobodys():
@@ -138,6 +223,31 @@ func test_with_no_alarm_it_tells_a_guard_and_with_no_guard_it_runs_away():
 	await until(func(): return gap(other, Vector3(10, 0, 10)) > 12, 5)
 	check_equal(other.brain.target_reaction, StealthBrain.TARGET_FLEE)
 	check_contains(StealthProfile.capture(other.body).to_ron(), 'target_reaction: "flee"')
+
+
+func test_a_civilian_prefers_a_bell_that_is_not_past_the_intruder():
+	add_ground()
+	var bells = [Vector3(0, 1, -9), Vector3(0, 1, 15)].map(_add_alarm)
+	var raisings = bells.map(func(it): return record(it.raised))
+	var civilian = _add_civilian()
+	add_player(Vector3(0, 0, -5))
+	await seconds(9)
+	check_equal(raisings, [[], [[civilian.body]]])
+
+
+func test_a_civilian_tries_again_for_a_bell_that_it_was_kept_from():
+	add_ground()
+	await seconds(0.3)
+	var barrier = add_box(Vector3(0, 1.5, 3), Vector3(60, 3, 0.2))
+	var raisings = record(_add_alarm(Vector3(0, 1, 9)).raised)
+	var civilian = _add_civilian()
+	await ticks(2)
+	civilian.brain.report_damage(null)
+	await until(func(): return civilian.count("stuck") > 0, 10)
+	await seconds(1)
+	barrier.free()
+	await check_replay([civilian], 1)
+	await until(func(): return not raisings.is_empty(), 20)
 
 
 func _add_civilian(at = Vector3.ZERO):

@@ -3,7 +3,7 @@ extends "res://support/hunt_case.gd"
 
 const Stopwatch = preload("res://bench/stopwatch.gd")
 const MINUTES = 60
-## A search may wait for a run of up to this many seconds, on top of its 25.
+## A search may wait for a run of up to this many seconds, on top of its 30.
 const LONGEST_RUN = 45
 
 var guards = []
@@ -37,7 +37,7 @@ func test_an_hour_of_provocation_leaves_nothing_behind():
 	await _check_that_all_patrol()
 	await _check_that_nothing_is_held()
 	print("%s; KB after 20, 40 and 60 minutes: %s" % [_tally, [memory[19], memory[39], memory[59]]])
-	check_between(_tally.longest, 20, 25 + LONGEST_RUN)
+	check(_tally.longest >= 25, "some searches ran their course")
 	# The logs are full long before the half hour.
 	check_between(memory[-1] - memory[MINUTES / 2], -INF, 1024)
 
@@ -60,7 +60,10 @@ func _time_search(from, to, _reason, brain):
 		_since[brain] = Engine.get_physics_frames()
 		_tally.searches += 1
 	elif from == SEARCHING:
-		_tally.longest = maxf(_tally.longest, (Engine.get_physics_frames() - _since[brain]) * TICK)
+		var length = (Engine.get_physics_frames() - _since[brain]) * TICK
+		_tally.longest = maxf(_tally.longest, length)
+		if length > 30 + LONGEST_RUN:
+			check(false, "a search took %d s %s" % [length, _describe(brain)])
 
 
 func _provoke():
@@ -88,7 +91,14 @@ func _provoke():
 
 func _check_that_all_patrol():
 	guards.map(func(guard): guard.records.clear())
-	await until(func(): return guards.all(func(it): return it.count("waypoint_reached") > 1), 240)
+	await seconds(240)
+	for guard in guards:
+		check(guard.count("waypoint_reached") > 1, _describe(guard.brain))
+
+
+func _describe(brain):
+	var lines = Array(brain.get_decision_log()).filter(func(it): return not "QUESTION" in it)
+	return "at %s:\n%s" % [brain.get_parent().position, "\n".join(lines.slice(-12))]
 
 
 ## The next two attackers get the slots, and the next searcher gets a mark.

@@ -21,6 +21,8 @@ const EARSHOT: f32 = 6.0;
 /// Once it has told, it runs again from a target that it has seen this near for this many seconds.
 const TOO_NEAR: f32 = 10.0;
 const NERVE: f32 = 0.5;
+/// One whose way to help was blocked tries again once it has stood for this many seconds.
+const RETRY: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Flight {
@@ -29,6 +31,8 @@ pub(crate) struct Flight {
     pub wants: Option<Haven>,
     pub refuge: Option<Refuge>,
     pub crowded_for: Timer,
+    /// `Some` while it has failed to reach help, and has told nobody.
+    pub until_retry: Option<Timer>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +46,7 @@ pub(crate) struct Refuge {
 impl Flight {
     pub(super) fn enter() -> Self {
         let (budget, crowded_for) = (Timer::new(LONGEST_FLIGHT), Timer::default());
-        Self { budget, wants: Some(Haven::Alarm), refuge: None, crowded_for }
+        Self { budget, wants: Some(Haven::Alarm), refuge: None, crowded_for, until_retry: None }
     }
 
     /// Flees from someone at `threat`. Returns whether it is still on its way.
@@ -56,12 +60,15 @@ impl Flight {
             && cx.check_arrival(around)
         {
             self.refuge = None;
-            self.wants = arrive(refuge, threat, cx, around);
+            self.wants = self.arrive(refuge, threat, cx, around);
         }
         let is_near =
             cx.own_track().and_then(|it| it.view).is_some_and(|it| it.distance < TOO_NEAR);
         let is_idle = self.refuge.is_none() && self.wants.is_none();
         let is_late = self.budget.run(&mut cx.clock);
+        if self.until_retry.take_if(|it| it.run_while(is_idle, &mut cx.clock)).is_some() {
+            self.wants = Some(Haven::Alarm);
+        }
         if self.crowded_for.has_held(is_idle && is_near, NERVE, &mut cx.clock)
             || is_late && self.wants.is_some()
         {
@@ -72,7 +79,7 @@ impl Flight {
             cx.shared.pleas.push(Plea { guard: cx.id, feet, threat, best });
             cx.clock.stay_awake();
         }
-        !is_late && (self.refuge.is_some() || self.wants.is_some())
+        !is_late && (self.refuge.is_some() || self.wants.is_some() || self.until_retry.is_some())
     }
 
     /// Its plea has been answered.
@@ -81,6 +88,7 @@ impl Flight {
         self.wants = None;
         let (aim, radius) = match refuge.haven {
             Haven::Ally if feet.distance(refuge.at) <= TELLING => {
+                self.until_retry = None;
                 return cx.call(feet, EARSHOT.max(cx.tuning.alert_radius), threat, true);
             }
             Haven::Alarm => (Aim::Alarm, 2.0 * ARRIVAL_RADIUS),
@@ -90,32 +98,37 @@ impl Flight {
         self.refuge = Some(refuge);
         cx.go_for(aim, refuge.at, radius);
     }
-}
 
-/// It has got as near to its refuge as it can. Returns what it wants next.
-fn arrive(
-    refuge: Refuge,
-    threat: Vec3,
-    cx: &mut Context,
-    around: &mut impl Surroundings,
-) -> Option<Haven> {
-    let gap = refuge.at - cx.locate(around).position;
-    match refuge.haven {
-        Haven::Alarm if level(gap).length() <= ARMS_REACH && gap.y.abs() <= HIGHEST_ALARM => {
-            // It may have been cut in the meantime.
-            if !around.alarms(cx.space).iter().any(|it| it.at.distance(refuge.at) <= ARMS_REACH) {
-                return Some(Haven::Alarm);
+    /// It has got as near to its refuge as it can. Returns what it wants next.
+    fn arrive(
+        &mut self,
+        refuge: Refuge,
+        threat: Vec3,
+        cx: &mut Context,
+        around: &mut impl Surroundings,
+    ) -> Option<Haven> {
+        let gap = refuge.at - cx.locate(around).position;
+        match refuge.haven {
+            Haven::Alarm if level(gap).length() <= ARMS_REACH && gap.y.abs() <= HIGHEST_ALARM => {
+                // It may have been cut in the meantime.
+                if !around.alarms(cx.space).iter().any(|it| it.at.distance(refuge.at) <= ARMS_REACH)
+                {
+                    return Some(Haven::Alarm);
+                }
+                cx.note(Note::text(Kind::Decision, "raising the alarm"));
+                cx.shared.notices.push(Notice::AlarmRaised(cx.id, cx.space, refuge.at));
+                cx.call(refuge.at, refuge.radius, threat, true);
+                self.until_retry = None;
+                None
             }
-            cx.note(Note::text(Kind::Decision, "raising the alarm"));
-            cx.shared.notices.push(Notice::AlarmRaised(cx.id, cx.space, refuge.at));
-            cx.call(refuge.at, refuge.radius, threat, true);
-            None
+            // The ally may have walked on, so it asks again.
+            Haven::Ally if gap.length() <= TELLING => Some(Haven::Ally),
+            Haven::Alarm | Haven::Ally => {
+                self.until_retry = Some(Timer::new(RETRY));
+                Some(if refuge.haven == Haven::Alarm { Haven::Ally } else { Haven::Away })
+            }
+            Haven::Away => None,
         }
-        Haven::Alarm => Some(Haven::Ally),
-        // The ally may have walked on, so it asks again.
-        Haven::Ally if gap.length() <= TELLING => Some(Haven::Ally),
-        Haven::Ally => Some(Haven::Away),
-        Haven::Away => None,
     }
 }
 

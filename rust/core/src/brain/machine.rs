@@ -79,11 +79,9 @@ impl Machine {
         self.idle.carry(carry);
         match &mut self.active {
             Active::Unaware => {}
-            Active::Suspicious(suspicion) => carry.point(&mut suspicion.place),
+            Active::Suspicious(suspicion) => suspicion.carry(carry),
             Active::Alert(hunt) => hunt.carry(carry),
-            Active::Searching(search) => carry.points(
-                search.visit.as_mut().map(|it| &mut it.0).into_iter().chain([&mut search.centre]),
-            ),
+            Active::Searching(search) => search.carry(carry),
         }
     }
 
@@ -114,9 +112,13 @@ impl Machine {
             }
             Active::Searching(search) => {
                 if let Some(reason) = search.step(cx, around) {
-                    let last_look = cx.plan.gaze.at;
+                    let (last_look, errand) =
+                        (cx.plan.gaze.at, cx.plan.travel.filter(|_| search.is_errand));
                     self.become_suspicious(reason, None, cx);
                     cx.plan.gaze.at = last_look;
+                    if let (Some(way), Active::Suspicious(suspicion)) = (errand, &mut self.active) {
+                        suspicion.attend(way.to, way.to + CHEST, Urge::Call, way.runs, cx);
+                    }
                 }
             }
         }
@@ -200,7 +202,8 @@ impl Machine {
     /// Leaves the old state and tells of the change. The new state is blank until the caller enters it.
     pub fn change(&mut self, to: State, reason: Reason, trigger: Option<Note>, cx: &mut Context) {
         match &self.active {
-            Active::Unaware | Active::Suspicious(_) => {}
+            Active::Unaware => {}
+            Active::Suspicious(suspicion) => suspicion.exit(cx),
             Active::Alert(hunt) => hunt.exit(cx),
             Active::Searching(search) => search.exit(cx),
         }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::context::{Context, LONGEST_FREE_WALK};
 use super::gaze::{CHEST, Sweep};
 use super::{inquiry, stoop};
+use crate::carry::Carry;
 use crate::event::Notice;
 use crate::ids::TargetId;
 use crate::log::Note;
@@ -13,7 +14,7 @@ use crate::search::{
     Belief, CROUCHED_HEAD, Clue, FOUND_SPACING, Finding, Leg, MARKED_SPACING, Purpose, SpotFinder,
     Spread, Wanted,
 };
-use crate::space::{SAME_FLOOR, level};
+use crate::space::{Ray, SAME_FLOOR, level};
 use crate::state::{MoveReason, Reason, Remark};
 use crate::surroundings::Surroundings;
 use crate::time::Timer;
@@ -26,6 +27,11 @@ const CHECKED: f32 = 2.0;
 const ABOUT_TO_CHECK: f32 = 3.5;
 /// It tries another place only with this many seconds left.
 const WORTH_GOING: f32 = 1.0;
+/// Two or three places fill this many seconds. A longer search has another for each further ten.
+const USUAL_SEARCH: f64 = 30.0;
+const PER_PLACE: f64 = 10.0;
+/// A mark may be this far inside the locker that it stands for.
+const DEEPEST_MARK: f32 = 0.55;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Search {
@@ -39,6 +45,17 @@ pub(crate) struct Search {
     pub visit: Option<(Vec3, Visit)>,
     pub until_next_spot: Timer,
     pub finder: SpotFinder,
+    /// The centre is where an alarm or an order has sent it, so it goes there even once the time is up.
+    pub is_errand: bool,
+}
+
+/// What a search starts from.
+#[derive(Clone, Copy)]
+pub(super) struct Lead {
+    pub place: Vec3,
+    pub about: Option<TargetId>,
+    /// It has been told of it, and has not sensed it.
+    pub is_hearsay: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,9 +69,20 @@ impl Search {
     /// The chase may have taken it as near to `centre` as it can get already.
     pub(super) fn enter(centre: Vec3, has_got_there: bool, cx: &mut Context) -> Self {
         let mut search = Self { budget: cx.random_timer(cx.tuning.search_time), ..Self::default() };
-        search.restart_at(centre, cx.plan.quarry, true, cx);
+        search.restart(Lead { place: centre, about: cx.plan.quarry, is_hearsay: false }, true, cx);
         search.free_walk = Timer::new(if has_got_there { 0.0 } else { LONGEST_FREE_WALK });
         search
+    }
+
+    /// The search of one who has come to a call, and has this `budget` left.
+    pub(super) fn join(place: Vec3, budget: Timer, cx: &mut Context) -> Self {
+        let mut search = Self::from(place, budget);
+        search.plan(Lead { place, about: cx.plan.quarry, is_hearsay: true }, cx);
+        search
+    }
+
+    fn from(centre: Vec3, budget: Timer) -> Self {
+        Self { budget, centre, until_next_spot: Timer::new(LOOK), ..Self::default() }
     }
 
     /// Returns the reason to leave the state, once there is one.
@@ -63,9 +91,20 @@ impl Search {
         cx: &mut Context,
         around: &mut impl Surroundings,
     ) -> Option<Reason> {
-        let has_stopped = cx.check_arrival(around);
-        if cx.run_from_arrival(&mut self.free_walk, &mut self.budget) {
+        if self.go_on(cx, around) {
             return Some(Reason::SearchOver);
+        }
+        stoop::step(self.centre, cx, around);
+        cx.look_about(around);
+        None
+    }
+
+    /// Goes from place to place. Returns whether the time is up.
+    pub(super) fn go_on(&mut self, cx: &mut Context, around: &mut impl Surroundings) -> bool {
+        let has_stopped = cx.check_arrival(around);
+        self.is_errand &= !has_stopped;
+        if cx.run_from_arrival(&mut self.free_walk, &mut self.budget) {
+            return true;
         }
         self.check_place(has_stopped, cx, around);
         let is_ready = has_stopped && (self.spots_left > 0 || self.visit.is_some());
@@ -77,9 +116,11 @@ impl Search {
                 self.go_to_next_spot(cx, around);
             }
         }
-        stoop::step(self.centre, cx, around);
-        cx.look_about(around);
-        None
+        false
+    }
+
+    pub(super) fn carry(&mut self, carry: Carry) {
+        carry.points(self.visit.as_mut().map(|it| &mut it.0).into_iter().chain([&mut self.centre]));
     }
 
     pub(super) fn exit(&self, cx: &mut Context) {
@@ -87,32 +128,28 @@ impl Search {
         cx.shared.beliefs.leave(cx.id);
     }
 
-    /// Starts the plan again from `centre`, where it has sensed `about`. The budget runs on, or starts now.
-    pub(super) fn restart_at(
-        &mut self,
-        centre: Vec3,
-        about: Option<TargetId>,
-        runs: bool,
-        cx: &mut Context,
-    ) {
-        *self = Self {
-            budget: self.budget,
-            centre,
-            until_next_spot: Timer::new(LOOK),
-            ..Self::default()
-        };
+    /// Starts the plan again from a new lead. The budget runs on, or starts now.
+    pub(super) fn restart(&mut self, lead: Lead, runs: bool, cx: &mut Context) {
+        *self = Self::from(lead.place, self.budget);
         if cx.tuning.target_reaction == TargetReaction::Stand {
-            return cx.plan.gaze.keep_sweeping(Some(centre + CHEST), Sweep::GLANCES);
+            return cx.plan.gaze.keep_sweeping(Some(lead.place + CHEST), Sweep::GLANCES);
         }
-        self.spots_left = 2 + u8::from(cx.rng().coin());
-        cx.go(MoveReason::LastKnown, centre);
+        self.plan(lead, cx);
+        cx.go(MoveReason::LastKnown, lead.place);
         cx.set_pace(runs);
-        let track = cx.awareness.track(about);
+    }
+
+    fn plan(&mut self, Lead { place, about, is_hearsay }: Lead, cx: &mut Context) {
+        let more = ((self.budget.seconds_left(cx.clock.now) - USUAL_SEARCH) / PER_PLACE).ceil();
+        self.spots_left = (2 + u8::from(cx.rng().coin())).saturating_add(more as u8);
+        let (track, oldest_call) = (cx.awareness.track(about), cx.tuning.lose_sight_time);
+        let age = track.and_then(|it| it.memory).map_or(oldest_call, |it| it.age);
         let clue = Clue {
             about,
-            place: centre,
+            place,
             heading: track.filter(|_| about.is_some()).map_or(Vec3::ZERO, |it| it.heading),
-            age: track.and_then(|it| it.memory).map_or(cx.tuning.lose_sight_time, |it| it.age),
+            // A caller's own clue has a heading, and must not be taken for the older one.
+            age: if is_hearsay { age + oldest_call } else { age },
         };
         let belief = Belief::new(
             cx.space,
@@ -134,7 +171,9 @@ impl Search {
             cx.remark(Remark::Checking);
         }
         if has_stopped {
-            self.visit = is_within(CHECKED).then_some((place, Visit::Looking));
+            let is_there = is_within(CHECKED)
+                && feet.is_some_and(|it| !is_walled_off(it.position, place, cx, around));
+            self.visit = is_there.then_some((place, Visit::Looking));
         }
         if has_stopped && self.visit.is_some() {
             cx.shared.notices.push(Notice::PlaceChecked(cx.id, cx.space, place));
@@ -216,6 +255,12 @@ impl Search {
         };
         self.finder.find(&wanted, &mut cx.shared.paths, around)
     }
+}
+
+fn is_walled_off(feet: Vec3, place: Vec3, cx: &Context, around: &mut impl Surroundings) -> bool {
+    let front = place.move_towards(feet, DEEPEST_MARK);
+    let ray = Ray::new(cx.space, feet + CHEST, front + CHEST, around.solid_mask(cx.id));
+    front != feet && around.obstacle(&ray).is_some()
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use super::fleeing::Refuge;
 use super::gaze::CHEST;
 use super::machine::{Active, Machine};
 use super::plan::Plan;
+use super::searching::Lead;
 use super::suspicious::Urge;
 use super::{caution, condition, inquiry, order};
 use crate::hearing::HeardNoise;
@@ -117,7 +118,7 @@ pub(crate) fn react(stimulus: Stimulus, machine: &mut Machine, cx: &mut Context)
         }
         Stimulus::Order { place, is_urgent } => {
             let hint = strong(None, place, Reason::Order, Note::Ordered(place));
-            take_hint(Hint { is_urgent, ..hint }, machine, cx);
+            take_hint(Hint { urge: Urge::Call, is_urgent, ..hint }, machine, cx);
         }
         Stimulus::GoTo { to, runs } => order::give(to, runs, cx),
         Stimulus::CancelOrder => order::finish(false, cx),
@@ -235,7 +236,13 @@ fn take_hint(hint: Hint, machine: &mut Machine, cx: &mut Context) {
             // Colleagues who are not needed at a stone go on with their search.
             if is_about_mine || hint.urge != Urge::QuietNoise || inquiry::take_turn(hint.place, cx)
             {
-                search.restart_at(hint.place, hint.target, is_about_mine || hint.is_urgent, cx);
+                let is_hearsay = hint.urge == Urge::Call;
+                let lead = Lead { place: hint.place, about: hint.target, is_hearsay };
+                search.restart(lead, is_about_mine || hint.is_urgent, cx);
+                search.is_errand = is_hearsay && !is_about_mine && cx.plan.travel.is_some();
+                if search.is_errand {
+                    cx.remark(Remark::Coming);
+                }
             }
         }
         Active::Alert(hunt) => {

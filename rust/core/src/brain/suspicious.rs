@@ -6,13 +6,15 @@ use super::choice::choose;
 use super::context::{Context, LONGEST_FREE_WALK};
 use super::gaze::{CHEST, Gaze};
 use super::inquiry;
+use super::searching::Search;
 use crate::awareness::{FULL, Track};
+use crate::carry::Carry;
 use crate::log::{Kind, Note};
 use crate::search::SAME_SPOT;
 use crate::state::{MoveReason, Reason, Remark};
 use crate::surroundings::Surroundings;
 use crate::time::Timer;
-use crate::tuning::{NoiseReaction, Span};
+use crate::tuning::{NoiseReaction, Span, TargetReaction};
 
 /// For how long it ignores noises from a spot that it has investigated.
 const DISMISSAL: f32 = 10.0;
@@ -20,6 +22,8 @@ const MILL_RADIUS: f32 = 3.0;
 const MILL_PAUSE: Span = Span::new(0.5, 2.0);
 /// How often one that watches a colleague looks where that one is.
 const FOLLOWING: f32 = 0.25;
+/// Those who would go to a noise at once first take this long to see who is nearest.
+const CONFERRING: f32 = 0.25;
 
 /// How strongly something asks to be investigated, weakest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,8 +32,9 @@ pub(crate) enum Urge {
     Glimpse,
     /// It is forgiven unless another follows after the hold.
     QuietNoise,
-    /// A loud noise, a long glimpse, an order or evidence.
+    /// A loud noise, a long glimpse or evidence.
     Strong,
+    /// A call, an alarm or an order.
     Call,
 }
 
@@ -50,17 +55,21 @@ pub(crate) enum SuspicionPhase {
         then_investigate: bool,
     },
     Investigating(Investigation),
+    /// It has hurried to a call, and is now helping with the search.
+    Helping(Search),
     /// A colleague has gone to look. The timer runs until it next turns to that one.
     Watching(Timer),
     #[default]
     Over,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Investigation {
     pub free_walk: Timer,
     pub budget: Timer,
     pub until_mill: Timer,
+    /// Once it is there it searches, and does not just look about.
+    pub helps: bool,
 }
 
 impl Suspicion {
@@ -81,6 +90,7 @@ impl Suspicion {
         let is_staring = self.stare(cx);
         match &mut self.phase {
             SuspicionPhase::Holding { timer, then_investigate } => {
+                inquiry::measure(cx, around);
                 if timer.run(&mut cx.clock) {
                     if *then_investigate {
                         self.start_investigating(cx);
@@ -91,8 +101,17 @@ impl Suspicion {
             }
             SuspicionPhase::Investigating(investigation) => {
                 if investigation.step(self.place, cx, around) {
-                    self.phase = SuspicionPhase::Over;
-                    inquiry::withdraw(cx);
+                    self.finish(cx);
+                } else if investigation.helps && cx.plan.travel.is_none() {
+                    self.phase =
+                        SuspicionPhase::Helping(Search::join(self.place, investigation.budget, cx));
+                } else if !is_staring {
+                    cx.look_about(around);
+                }
+            }
+            SuspicionPhase::Helping(search) => {
+                if search.go_on(cx, around) {
+                    self.finish(cx);
                 } else if !is_staring {
                     cx.look_about(around);
                 }
@@ -114,6 +133,28 @@ impl Suspicion {
         (is_calm && self.phase == SuspicionPhase::Over).then_some(Reason::Calm)
     }
 
+    pub(super) fn exit(&self, cx: &mut Context) {
+        if let SuspicionPhase::Helping(search) = &self.phase {
+            search.exit(cx);
+        }
+    }
+
+    pub(super) fn carry(&mut self, carry: Carry) {
+        carry.point(&mut self.place);
+        if let SuspicionPhase::Helping(search) = &mut self.phase {
+            search.carry(carry);
+        }
+    }
+
+    fn finish(&mut self, cx: &mut Context) {
+        self.exit(cx);
+        inquiry::withdraw(cx);
+        self.phase = SuspicionPhase::Over;
+        cx.plan.dismissed = Some((self.place, Timer::new(DISMISSAL)));
+        cx.plan.travel = None;
+        cx.plan.gaze = Gaze::default();
+    }
+
     /// Turns to `look_at`, and decides whether to go to `place`. One that `hurries` runs there with no hold.
     pub(super) fn attend(
         &mut self,
@@ -133,26 +174,47 @@ impl Suspicion {
         if !is_worth_a_walk {
             return;
         }
-        self.urge = if self.phase == SuspicionPhase::Over { urge } else { self.urge.max(urge) };
+        let before = if self.phase == SuspicionPhase::Over { Urge::Glimpse } else { self.urge };
+        self.urge = before.max(urge);
         let is_hasty = hurries || cx.tuning.noise_reaction == NoiseReaction::Rush;
+        let is_quiet = self.urge == Urge::QuietNoise;
+        if let SuspicionPhase::Helping(search) = self.phase {
+            search.exit(cx);
+            self.phase = SuspicionPhase::Investigating(Investigation {
+                budget: search.budget,
+                helps: true,
+                ..Investigation::default()
+            });
+        }
         match &mut self.phase {
             SuspicionPhase::Holding { then_investigate, .. } if !is_hasty => {
                 *then_investigate = true;
-                if self.urge == Urge::QuietNoise {
+                if is_quiet {
                     inquiry::offer(place, cx);
                 }
             }
-            // It is redirected, but its budget runs on.
-            SuspicionPhase::Investigating(_) => {
-                if let Some(own) = cx.shared.claims.inquiries.get_mut(&cx.id) {
-                    own.place = place;
+            SuspicionPhase::Investigating(investigation) => {
+                // Only a pressing errand earns new time, or one pebble after another would keep it out for ever.
+                if urge >= Urge::Strong && (urge > before || !is_same_spot) {
+                    *investigation = Investigation::begin(investigation.helps, cx);
                 }
+                inquiry::follow(place, cx);
                 cx.go(MoveReason::Investigate, place);
+                if urge == Urge::Call && before != Urge::Call {
+                    cx.remark(Remark::Coming);
+                }
             }
-            SuspicionPhase::Watching(_) if self.urge == Urge::QuietNoise && is_same_spot => {}
+            SuspicionPhase::Watching(_) if is_quiet && is_same_spot => {}
+            _ if is_quiet && !is_hasty && cx.tuning.investigators > 0 => {
+                let timer = Timer::new(CONFERRING);
+                self.phase = SuspicionPhase::Holding { timer, then_investigate: true };
+                inquiry::offer(place, cx);
+            }
             _ => self.start_investigating(cx),
         }
-        if hurries {
+        if hurries && let SuspicionPhase::Investigating(investigation) = &mut self.phase {
+            investigation.helps |=
+                urge == Urge::Call && cx.tuning.target_reaction != TargetReaction::Stand;
             cx.set_pace(true);
         }
     }
@@ -175,11 +237,7 @@ impl Suspicion {
             self.phase = SuspicionPhase::Watching(Timer::default());
             return;
         }
-        self.phase = SuspicionPhase::Investigating(Investigation {
-            free_walk: Timer::new(LONGEST_FREE_WALK),
-            budget: cx.random_timer(cx.tuning.search_time),
-            until_mill: Timer::default(),
-        });
+        self.phase = SuspicionPhase::Investigating(Investigation::begin(false, cx));
         cx.go(MoveReason::Investigate, self.place);
         if self.urge == Urge::Call {
             cx.remark(Remark::Coming);
@@ -211,13 +269,16 @@ impl Suspicion {
 }
 
 impl Investigation {
+    fn begin(helps: bool, cx: &mut Context) -> Self {
+        let (free_walk, budget) =
+            (Timer::new(LONGEST_FREE_WALK), cx.random_timer(cx.tuning.search_time));
+        Self { free_walk, budget, until_mill: Timer::default(), helps }
+    }
+
     /// Returns whether it is over.
     fn step(&mut self, place: Vec3, cx: &mut Context, around: &mut impl Surroundings) -> bool {
         let has_arrived = cx.check_arrival(around);
         if cx.run_from_arrival(&mut self.free_walk, &mut self.budget) {
-            cx.plan.dismissed = Some((place, Timer::new(DISMISSAL)));
-            cx.plan.travel = None;
-            cx.plan.gaze = Gaze::default();
             return true;
         }
         let mills = has_arrived && cx.tuning.noise_reaction == NoiseReaction::Rush;

@@ -13,7 +13,7 @@ use crate::search::belief::Spot;
 use crate::search::{Belief, Clue, Inquiry, Spread};
 
 record!(SavedClue of Clue { about: Option<TargetId>, place: Vec3, heading: Vec3, age: f32 });
-record!(SavedInquiry of Inquiry { space: SpaceId, faction: Name, place: Vec3, distance: Option<f32> });
+record!(SavedInquiry of Inquiry { space: SpaceId, faction: Name, place: Vec3, distance: Option<f32>, is_by_path: bool });
 
 /// There are hundreds, so they have no names: point, area, distance, parent, neighbours, weight, left, light, and whether marked.
 #[derive(PartialEq, Serialize, Deserialize)]

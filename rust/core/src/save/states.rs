@@ -104,7 +104,10 @@ enum SavedSuspicionPhase {
         free_walk: f64,
         budget: f64,
         until_mill: f64,
+        #[serde(default)]
+        helps: bool,
     },
+    Helping(SavedSearch),
     Watching(f64),
     #[default]
     Over,
@@ -119,8 +122,14 @@ impl SavedSuspicion {
             SuspicionPhase::Investigating(it) => {
                 let [free_walk, budget, until_mill] =
                     [it.free_walk, it.budget, it.until_mill].map(|it| it.seconds_left(now));
-                SavedSuspicionPhase::Investigating { free_walk, budget, until_mill }
+                SavedSuspicionPhase::Investigating {
+                    free_walk,
+                    budget,
+                    until_mill,
+                    helps: it.helps,
+                }
             }
+            SuspicionPhase::Helping(it) => SavedSuspicionPhase::Helping(SavedSearch::of(&it, now)),
             SuspicionPhase::Watching(timer) => {
                 SavedSuspicionPhase::Watching(timer.seconds_left(now))
             }
@@ -139,13 +148,15 @@ impl SavedSuspicion {
             SavedSuspicionPhase::Holding { seconds, then_investigate } => {
                 SuspicionPhase::Holding { timer: timers.running(seconds), then_investigate }
             }
-            SavedSuspicionPhase::Investigating { free_walk, budget, until_mill } => {
+            SavedSuspicionPhase::Investigating { free_walk, budget, until_mill, helps } => {
                 SuspicionPhase::Investigating(Investigation {
                     free_walk: timers.running(free_walk),
                     budget: timers.running_if(free_walk <= timers.slept, budget),
                     until_mill: timers.running_if(!timers.is_travelling, until_mill),
+                    helps,
                 })
             }
+            SavedSuspicionPhase::Helping(search) => SuspicionPhase::Helping(search.restore()),
             SavedSuspicionPhase::Watching(left) => SuspicionPhase::Watching(Timer::new(left)),
             SavedSuspicionPhase::Over => SuspicionPhase::Over,
         };
@@ -181,6 +192,7 @@ struct SavedFlight {
     /// It goes with its place, and its radius if it is an alarm.
     refuge: Option<(SavedHaven, Vec3, f32)>,
     crowded_for: f64,
+    until_retry: Option<f64>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -208,6 +220,7 @@ impl SavedHunt {
                 wants: it.wants.map(Into::into),
                 refuge: it.refuge.map(|it| (it.haven.into(), it.at, it.radius)),
                 crowded_for: -it.crowded_for.seconds_left(now),
+                until_retry: it.until_retry.map(|it| it.seconds_left(now)),
             }),
             ambush: hunt.ambush.map(|it| SavedAmbush {
                 budget: it.budget.seconds_left(now),
@@ -238,6 +251,7 @@ impl SavedHunt {
                     radius,
                 }),
                 crowded_for: Timer::new(-it.crowded_for),
+                until_retry: it.until_retry.map(Timer::new),
             }),
             ambush: self.ambush.map(|it| Ambush {
                 budget: Timer::new(it.budget),
@@ -258,23 +272,42 @@ pub(super) struct SavedSearch {
     free_walk: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     visit: Option<(Vec3, SavedVisit)>,
+    #[serde(default)]
+    is_errand: bool,
 }
 
 impl SavedSearch {
     pub fn of(search: &Search, now: Time) -> Self {
-        let Search { free_walk, budget, centre, spots_left, visit, until_next_spot, finder } =
-            *search;
+        let Search {
+            free_walk,
+            budget,
+            centre,
+            spots_left,
+            visit,
+            until_next_spot,
+            finder,
+            is_errand,
+        } = *search;
         let [free_walk, budget, until_next_spot] =
             [free_walk, budget, until_next_spot].map(|it| it.seconds_left(now));
         let (finder, visit) = (finder.into(), visit.map(|(place, it)| (place, it.into())));
-        Self { budget, centre, spots_left, until_next_spot, finder, free_walk, visit }
+        Self { budget, centre, spots_left, until_next_spot, finder, free_walk, visit, is_errand }
     }
 
     pub fn restore(self) -> Search {
-        let Self { budget, centre, spots_left, until_next_spot, finder, free_walk, visit } = self;
+        let Self {
+            budget,
+            centre,
+            spots_left,
+            until_next_spot,
+            finder,
+            free_walk,
+            visit,
+            is_errand,
+        } = self;
         let [free_walk, budget, until_next_spot] =
             [free_walk, budget, until_next_spot].map(Timer::new);
         let (finder, visit) = (finder.into(), visit.map(|(place, it)| (place, it.into())));
-        Search { free_walk, budget, centre, spots_left, visit, until_next_spot, finder }
+        Search { free_walk, budget, centre, spots_left, visit, until_next_spot, finder, is_errand }
     }
 }

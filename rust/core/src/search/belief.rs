@@ -128,7 +128,9 @@ impl Belief {
         let distance = beside.cell.distance;
         let cell =
             Cell { point: mark, area: MARK_AREA, distance, parent, neighbours: smallvec![parent] };
-        let spot = Spot { cell, is_marked: true, ..*beside };
+        // Whichever way the target was heading, it could have ducked in here.
+        let weight = if distance <= SETTING_OUT { 1.0 } else { beside.weight };
+        let spot = Spot { cell, weight, is_marked: true, ..*beside };
         self.spots.push(spot);
     }
 

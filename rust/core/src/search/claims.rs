@@ -20,6 +20,8 @@ pub(crate) struct Inquiry {
     pub place: Vec3,
     /// How far the guard was from the noise. It is `None` once it has set out, which puts it before all others.
     pub distance: Option<f32>,
+    /// Until it is, the distance is in a straight line.
+    pub is_by_path: bool,
 }
 
 /// A claim lasts until its guard changes state, so nobody checks a spot that has just been checked.

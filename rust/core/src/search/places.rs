@@ -49,7 +49,7 @@ impl Belief {
             parents[at] = step.parent;
             passed[at] = step.parent.map_or(0.0, |parent| passed[parent]) + near * NEW_PER_STEP;
             let marked = if self.spots[at].is_marked { chances[at] } else { 0.0 };
-            let score = (passed[at] + near + marked) / (metres.max(least) + STOP);
+            let score = (passed[at] + near) / (metres.max(least) + STOP) + marked / (metres + STOP);
             if score > best_score && chances[at] > 0.0 && is_free(&self.spots[at]) {
                 (best, best_score) = (Some(at), score);
             }
@@ -113,6 +113,11 @@ mod tests {
     fn two_searchers_take_different_ways() {
         let [first, second] = places(Vec3::ZERO, 9.0, &[]);
         assert!(first * second < -64.0, "{first} and {second}");
+    }
+
+    #[test]
+    fn a_mark_beside_the_clue_comes_first_even_if_it_is_behind() {
+        assert_eq!(places(Vec3::X, 9.0, &[MIDDLE - Vec3::X * 3.0])[0], -3.0);
     }
 
     #[test]

@@ -21,6 +21,9 @@ const LONGEST_RUN: f32 = 100.0;
 const FLIGHT_DISTANCE: f32 = 15.0;
 /// A path that ends further than this from an alarm or an ally does not lead there.
 const REACH: f32 = 2.5;
+/// A way that comes this near to the threat, and nearer than it is now, counts as this much longer.
+const BRUSH: f32 = 2.0;
+const DREAD: f32 = 30.0;
 /// The ways that it considers, in degrees from straight away.
 const WAYS: [f32; 5] = [0.0, 50.0, -50.0, 100.0, -100.0];
 
@@ -91,10 +94,8 @@ impl Runner {
         let Plea { feet, threat, .. } = self.plea;
         let away = level(feet - threat).normalize_or(Vec3::X) * FLIGHT_DISTANCE;
         // The middle of the way counts too, or it would run past the threat to get further from it.
-        let safety = |way: &Vec<Vec3>| {
-            let nearest = way.windows(2).map(|leg| beside(leg[0], leg[1], threat).distance(threat));
-            way[way.len() - 1].distance(threat) + 2.0 * nearest.reduce(f32::min).unwrap_or(0.0)
-        };
+        let safety =
+            |way: &Vec<Vec3>| way[way.len() - 1].distance(threat) + 2.0 * self.closest_pass(way);
         let ways = WAYS.map(|degrees| {
             self.way_to(feet + Quat::from_rotation_y(degrees.to_radians()) * away, around)
         });
@@ -113,9 +114,20 @@ impl Runner {
             .take(MOST_TRIED)
             .filter_map(|refuge| {
                 let way = self.way_to(refuge.at, around);
-                (way.last()?.distance(refuge.at) <= REACH).then(|| (refuge, length(&way)))
+                (way.last()?.distance(refuge.at) <= REACH).then(|| (refuge, self.cost(&way)))
             });
         runs.take(COMPARED).min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+    }
+
+    fn cost(&self, way: &[Vec3]) -> f32 {
+        let room = BRUSH.min(0.9 * self.plea.feet.distance(self.plea.threat));
+        length(way) + if self.closest_pass(way) < room { DREAD } else { 0.0 }
+    }
+
+    fn closest_pass(&self, way: &[Vec3]) -> f32 {
+        let threat = self.plea.threat;
+        let gaps = way.windows(2).map(|leg| beside(leg[0], leg[1], threat).distance(threat));
+        gaps.reduce(f32::min).unwrap_or(0.0)
     }
 
     /// It is never empty.
