@@ -111,6 +111,23 @@ func test_a_climber_waits_below_a_player_who_stands_at_the_top():
 	check_equal(guard.count("stuck"), 0)
 
 
+func test_one_who_is_lifted_by_a_climber_does_not_take_the_ladder_along():
+	add_box(Vector3(0, 3.3, 0), Vector3(20, 0.2, 20))
+	var hatch = NavigationLink3D.new()
+	hatch.end_position = Vector3(0, 3.7, 0.6)
+	hatch.start_position = Vector3(0, 0.3, 0)
+	add_child(hatch)
+	add_ground()
+	var climber = add_walker(Vector3(0, 0, -3))
+	var rider = add_walker(Vector3(8, 3.4, 8))
+	await seconds(0.5)
+	climber.brain.go_to(Vector3(0, 3.4, 5))
+	await until(func(): return climber.body.position.y > 1.4, 10)
+	rider.body.position = climber.body.position * Vector3(1, 0, 1) + Vector3.UP * 3.4
+	await until_at(climber, Vector3(0, 3.4, 5), 10)
+	check_near(climber.body.position.y, 3.4, 0.05)
+
+
 func test_the_game_may_cross_the_link_itself():
 	var link = await _add_ladder()
 	var guard = add_walker()

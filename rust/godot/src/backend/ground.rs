@@ -163,7 +163,8 @@ impl Backend {
         // The game's code may have given the mover another body meanwhile.
         (driven.velocity, driven.probe, driven.touched) =
             (velocity, probe.filter(|_| driven.body.is_some()), touched);
-        if let Some(platform) = platform {
+        // A colleague underfoot would otherwise carry its own destination along, for ever.
+        if let Some(platform) = platform.filter(|it| !self.solids.is_character(*it)) {
             self.board(mover, platform);
         }
         Some((mover, made.outcome?))

@@ -82,6 +82,10 @@ impl Solids {
         }
     }
 
+    pub fn is_character(&self, node: InstanceId) -> bool {
+        self.characters.contains_key(&node)
+    }
+
     /// They stop no ray but one that is blocked by characters.
     pub(super) fn character_bodies(&self) -> impl ExactSizeIterator<Item = Rid> {
         self.bodies.values().copied()

@@ -69,7 +69,7 @@ impl StealthBrain {
     }
 
     /// Stops its senses, mover, cues and hints, and makes it Unaware without a bark. Its body is evidence wherever you drag it,
-    /// until [method revive]. Lay it down and switch its collider off yourself, on [signal knocked_out_changed].
+    /// until [method revive]. Lay its model down and switch its collider off yourself, on [signal knocked_out_changed].
     #[func]
     fn knock_out(&self) {
         self.order("knock_out", |runtime, id| runtime.apply(Command::KnockOut(id, true)));
