@@ -4,19 +4,18 @@ extends "res://support/hunt_case.gd"
 
 func test_they_find_those_who_hide_near_by_and_not_those_who_earn_their_escape():
 	print("| Level | Near, one guard | Near, three | Far, three | Doubled back, three |")
-	var means = [0.0, 0.0, 0.0, 0.0]
 	for kind in Building.Kind:
 		await build(Building.Kind[kind], 1)
 		var shares = [
-			await share_found(Runner.NEAR, 1, 30),
+			await share_found(Runner.NEAR, 1, 60),
 			await share_found(Runner.NEAR, 3, 20),
 			await share_found(Runner.FAR, 3, 10),
-			await share_found(Runner.BACK, 3, 10),
+			await share_found(Runner.BACK, 3, 15),
 		]
 		var percents = shares.map(func(share): return roundi(share * 100))
 		print("| %s | %d%% | %d%% | %d%% | %d%% |" % ([kind.to_lower()] + percents))
-		for at in 4:
-			means[at] += shares[at] / Building.Kind.size()
+		# Two storeys have nearly twice the floor within reach, and a guard has no more time for it.
+		var least = [0.25, 0.6] if kind == "TWO_STOREYS" else [0.45, 0.75]
+		check(shares[0] >= least[0] and shares[1] >= least[1], kind)
+		check(shares[2] < 0.5 and shares[3] < 0.5, kind)
 		await clear()
-	check(means[0] >= 0.45 and means[1] >= 0.75, str(means))
-	check(means[2] < 0.5 and means[3] < 0.5, str(means))

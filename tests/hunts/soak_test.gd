@@ -3,13 +3,14 @@ extends "res://support/hunt_case.gd"
 
 const Stopwatch = preload("res://bench/stopwatch.gd")
 const MINUTES = 60
-## A search may wait for a run of up to this many seconds, on top of its 30.
-const LONGEST_RUN = 45
+## A search's 30 s may wait for its run to the last known position, which a crowd can hold up.
+const USUAL_RUN = 45
+const LONGEST_RUN = 120
 
 var guards = []
 var player
 var _since = {}
-var _tally = {stuck = 0, searches = 0, longest = 0.0}
+var _tally = {stuck = 0, searches = 0, held_up = 0, longest = 0.0}
 
 
 func test_an_hour_of_provocation_leaves_nothing_behind():
@@ -38,6 +39,7 @@ func test_an_hour_of_provocation_leaves_nothing_behind():
 	await _check_that_nothing_is_held()
 	print("%s; KB after 20, 40 and 60 minutes: %s" % [_tally, [memory[19], memory[39], memory[59]]])
 	check(_tally.longest >= 25, "some searches ran their course")
+	check(_tally.held_up < _tally.searches / 100.0, "hardly any were held up")
 	# The logs are full long before the half hour.
 	check_between(memory[-1] - memory[MINUTES / 2], -INF, 1024)
 
@@ -62,6 +64,7 @@ func _time_search(from, to, _reason, brain):
 	elif from == SEARCHING:
 		var length = (Engine.get_physics_frames() - _since[brain]) * TICK
 		_tally.longest = maxf(_tally.longest, length)
+		_tally.held_up += int(length > 30 + USUAL_RUN)
 		if length > 30 + LONGEST_RUN:
 			check(false, "a search took %d s %s" % [length, _describe(brain)])
 

@@ -13,7 +13,7 @@ use crate::progress::Progress;
 use crate::workspace::Workspace;
 use crate::{files, godot, process};
 
-const TIMEOUT: Duration = Duration::from_secs(1800);
+const TIMEOUT: Duration = Duration::from_secs(3600);
 pub const PHYSICS_ENGINES: [&str; 2] = ["Jolt Physics", "GodotPhysics3D"];
 const RUNNER: &str = "runner.gd";
 const TEST_CASE: &str = "support/test_case.gd";
