@@ -21,7 +21,7 @@ func blunder_and_hide() -> void:
 	await go(-15.0, 15.2, Pace.RUN)
 	await go(-15.6, 13.0, Pace.RUN)
 	await go(-12.2, 7.4, Pace.RUN)
-	await go(-9.9, 10.5)
+	await go(-9.9, 11.0)
 	await until(_is_all_calm, "outlast the hunt")
 
 
