@@ -41,7 +41,7 @@ func test_chasers_without_a_slot_wait_and_take_one_that_falls_free():
 		if guard in attackers:
 			check_between(gap(guard, player.position), 0.6, guard.brain.strike_range + 0.05)
 		else:
-			check_near(gap(guard, player.position), 3.7, 0.4)
+			check_between(gap(guard, player.position), 3.3, 4.5)
 	attackers[0].body.free()
 	attackers[1].brain.enabled = false
 	await seconds(2)

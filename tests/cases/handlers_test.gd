@@ -1,15 +1,9 @@
 extends "res://support/level_case.gd"
 ## Every signal, with a handler that does the worst that a game could.
 
-const CLASSES = [
-	"PerceptionSensor",
-	"AwarenessComponent",
-	"StealthBrain",
-	"StealthEvidence",
-	"StealthCover",
-	"StealthAlarm"
-]
-## Godot's own complaint about any node that is freed by a handler of its signal.
+const PARTS = ["PerceptionSensor", "AwarenessComponent", "StealthBrain", "StealthEvidence"]
+const SCENERY = ["StealthCover", "StealthAlarm"]
+## Godot's own complaint about a part that is freed by a handler of its signal. Scenery gets none.
 const FREED_WHILE_EMITTING = "was freed or unreferenced while a signal is being emitted"
 
 var level
@@ -121,7 +115,7 @@ func _call_everything(_emitter):
 
 
 func _with_every_signal(handler, frees_emitter = false):
-	for type in CLASSES:
+	for type in PARTS + SCENERY:
 		for declared in ClassDB.class_get_signal_list(type, true):
 			_build()
 			var emitter = level.find_children("*", type, true, false)[0]
@@ -129,7 +123,7 @@ func _with_every_signal(handler, frees_emitter = false):
 			var once = func():
 				calls.append(true)
 				handler.call(emitter)
-			if frees_emitter:
+			if frees_emitter and type in PARTS:
 				expect_error(FREED_WHILE_EMITTING)
 			emitter.connect(
 				declared.name,
@@ -161,7 +155,7 @@ func _build():
 		each.brain.suspicious_hold = Vector2(0.1, 0.1)
 		each.brain.alert_radius = 0.5
 	guard.brain.caution_time = 1
-	for type in ["StealthCover", "StealthAlarm"]:
+	for type in SCENERY:
 		level.add_child(ClassDB.instantiate(type))
 	guard.brain.route = add_route([])
 	guard.brain.route.reparent(level)

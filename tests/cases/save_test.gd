@@ -217,8 +217,13 @@ func _check_that_loads_play_on_exactly(steps, rebuild):
 			await rebuild.call()
 			# A new mesh is read from the engine at first, and then from a copy, which rounds otherwise.
 			await seconds(0.3)
+		# Physics keeps a body in its old place for a tick, where it might shove another.
+		var movers = level.find_children("*", "StealthMover", true, false)
+		movers.map(func(it): it.enabled = false)
 		for index in bodies.size():
 			_bodies()[index].transform = bodies[index]
+		await ticks(2)
+		movers.map(func(it): it.enabled = true)
 		check_equal(StealthServer.load_state(bytes), OK)
 		var loaded = await _trace(steps)
 		var differing = range(loaded.size()).filter(func(at): return loaded[at] != unsaved[at])

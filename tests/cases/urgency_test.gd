@@ -142,6 +142,7 @@ func test_the_nearest_to_a_pebble_is_the_one_with_the_shortest_walk():
 	add_box(Vector3(0, 1.5, 0), Vector3(30, 3, 0.2))
 	add_ground()
 	var squad = [-1, 6].map(func(z): return add_walker(Vector3(0, 0, z), null, "veteran"))
+	await seconds(0.3)
 	for reaction in [StealthBrain.NOISE_INVESTIGATE, StealthBrain.NOISE_HOLD]:
 		for guard in squad:
 			guard.brain.reset()

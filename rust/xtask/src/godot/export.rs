@@ -82,8 +82,9 @@ impl Godot {
         // Debian's is beside the editor, or beside what our launcher starts.
         let unpacked = format!("../{}/usr/bin/godot-template-release", super::debian::UNPACKED);
         let debian = ["godot-template-release", &unpacked];
+        let editor = fs::canonicalize(&self.executable)?;
         if let Some(found) =
-            debian.iter().map(|name| self.executable.with_file_name(name)).find(|it| it.is_file())
+            debian.iter().map(|name| editor.with_file_name(name)).find(|it| it.is_file())
         {
             return Ok(found);
         }

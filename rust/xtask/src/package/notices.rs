@@ -16,10 +16,12 @@ Wary's libraries contain the software below, unmodified. Ship this file and LICE
 The source of each part is at the address given. None of these licences applies to your own code.
 ";
 /// For crates that are published without their licence's text.
-const STANDARD_TEXTS: [(&str, &str); 2] = [
+const STANDARD_TEXTS: [(&str, &str); 3] = [
     ("MPL-2.0", include_str!("../../licenses/MPL-2.0.txt")),
-    ("MIT OR Apache-2.0", include_str!("../../licenses/Apache-2.0.txt")),
+    ("MIT OR Apache-2.0", APACHE),
+    ("Apache-2.0/MIT", APACHE),
 ];
+const APACHE: &str = include_str!("../../licenses/Apache-2.0.txt");
 const STANDARD_LIBRARY: &str = "The Rust standard library";
 
 pub fn generate(workspace: &Workspace) -> Result<String> {
