@@ -8,11 +8,7 @@ const TestCase: GDScript = preload("res://support/test_case.gd")
 
 ## Ends a test that waits for something that never comes: half an hour at 60 frames a second.
 const FRAME_LIMIT: int = 108_000
-## Godot builds a map on other threads, one stage in each tick, if the ticks leave them the time.
-const TICKS_TO_BUILD_A_MAP: int = 4
-const MSEC_PER_STAGE: int = 40
 
-var _paced_ticks: int = 0
 var _passed: int = 0
 var _failed: int = 0
 
@@ -21,9 +17,7 @@ func _initialize() -> void:
 	await physics_frame
 	_check_physics_engine(_option("physics", ""))
 	if ProjectSettings.get_setting("navigation/world/map_use_async_iterations"):
-		node_added.connect(_pace_for_navigation)
-		node_removed.connect(_pace_for_navigation)
-		physics_frame.connect(_keep_pace)
+		physics_frame.connect(_wait_for_the_worker)
 	var filter: String = _option("filter", "")
 	for path: String in _find_scripts(_option("folder", "res://cases")):
 		await _run_script(path, filter)
@@ -32,15 +26,10 @@ func _initialize() -> void:
 	quit(1 if _failed > 0 else 0)
 
 
-func _pace_for_navigation(node: Node) -> void:
-	if node is NavigationRegion3D or node is NavigationLink3D:
-		_paced_ticks = TICKS_TO_BUILD_A_MAP
-
-
-func _keep_pace() -> void:
-	if _paced_ticks > 0:
-		_paced_ticks -= 1
-		OS.delay_msec(MSEC_PER_STAGE)
+# Godot builds a map on a worker thread, one stage in each tick if the ticks leave it the time.
+# With one worker, tasks end in order, so a map takes the same ticks however busy the machine is.
+func _wait_for_the_worker() -> void:
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(get_frame, true))
 
 
 func _option(option: String, default: String) -> String:

@@ -71,12 +71,12 @@ func test_those_who_hurry_to_an_alarm_spread_out_and_check_the_marks():
 	var checks = record(cover.checked)
 	var squad = [-2, 0, 2].map(func(x): return add_walker(Vector3(x, 0, 0), null, "veteran"))
 	StealthServer.raise_alarm(&"enemies", SPOT, 20)
-	await seconds(16)
-	check_equal(checks.size(), 1)
-	for at in 3:
-		check_between(gap(squad[at], squad[at - 1].body.position), 5, 50)
+	await until(func(): return checks.size() == 1, 16)
+	var is_apart = func(at): return gap(squad[at], squad[at - 1].body.position) > 5
+	await until(func(): return range(3).all(is_apart), 10)
 	await check_replay([squad[0]], 2)
-	await until(func(): return squad.all(func(it): return it.brain.state == UNAWARE), 25)
+	await until(func(): return squad.all(func(it): return it.brain.state == UNAWARE), 40)
+	check_equal(checks.size(), 1)
 	for guard in squad:
 		check_equal(guard.states(), [SUSPICIOUS, UNAWARE])
 

@@ -23,6 +23,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 
 pub use self::engine::share_test_case;
 use self::session::Session;
+use crate::addon::Profile;
 use crate::workspace::Workspace;
 
 struct Step {
@@ -79,6 +80,7 @@ fn step_names() -> PossibleValuesParser {
 /// Runs a `folder` of tests that are too long for every run. An empty filter shows their output.
 pub fn play_long(workspace: &Workspace, folder: &str) -> Result<()> {
     let (mut session, frames) = (Session::new(workspace, Some("")), "--frames=5000000".to_string());
+    session.profile = Profile::Release;
     engine::run_with(&mut session, &workspace.test_project(), folder, "", &[frames]).map(drop)
 }
 

@@ -7,7 +7,10 @@ use anyhow::{Result, ensure};
 use super::{Session, engine};
 use crate::files;
 
-const SETTINGS: &str = "[navigation]
+/// The runner waits for the one worker in each tick, which makes a run repeatable.
+const SETTINGS: &str = "[threading]
+worker_pool/max_threads=1
+[navigation]
 world/map_use_async_iterations=true
 world/region_use_async_iterations=true";
 /// A test script that uses a mesh holds one of these.

@@ -19,6 +19,8 @@ pub struct Session<'a> {
     pub filter: Option<&'a str>,
     /// The tests run in Godot so far.
     pub tally: Tally,
+    /// How the addon is built.
+    pub profile: Profile,
     godot: Option<Rc<Godot>>,
     // Failures are kept too, so that each is waited for and printed only once.
     has_tried_godot: bool,
@@ -31,6 +33,7 @@ impl<'a> Session<'a> {
             workspace,
             filter,
             tally: Tally::default(),
+            profile: Profile::Debug,
             godot: None,
             has_tried_godot: false,
             imported: BTreeMap::new(),
@@ -42,7 +45,7 @@ impl<'a> Session<'a> {
         if !self.has_tried_godot {
             self.has_tried_godot = true;
             let godot = Godot::find()?;
-            addon::build(self.workspace, Profile::Debug)?;
+            addon::build(self.workspace, self.profile)?;
             self.godot = Some(Rc::new(godot));
         }
         self.godot.clone().ok_or(anyhow!("Godot or the addon is missing: see above"))
