@@ -61,7 +61,8 @@ func _other(value: Variant, property: Dictionary) -> Variant:
 			value = value.duplicate()
 			value.append(_object(type) if type else type_convert("..", value.get_typed_builtin()))
 		TYPE_OBJECT:
-			value = _object(property.hint_string.get_slice(",", 0))
+			var is_sprite: bool = property.name == "facing_sprite"
+			value = _object("Sprite2D" if is_sprite else property.hint_string.get_slice(",", 0))
 		_:
 			push_error("Teach fill_fixture.gd another value for %s." % property.name)
 	return value

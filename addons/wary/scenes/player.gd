@@ -3,6 +3,7 @@ extends CharacterBody3D
 ##
 ## WASD, the arrows or the left stick move. Hold Shift or A to run, and C or B to crouch.
 
+const Controls: GDScript = preload("controls.gd")
 const STANDING_HEIGHT: float = 1.8
 const CROUCHED_HEIGHT: float = 1.0
 
@@ -16,11 +17,12 @@ const CROUCHED_HEIGHT: float = 1.0
 
 
 func _physics_process(delta: float) -> void:
-	var crouching: bool = _is_held(KEY_C, JOY_BUTTON_B)
+	var crouching: bool = Controls.is_crouching()
 	if crouching != _target.crouching:
 		_crouch(crouching)
-	var speed: float = run_speed if _is_held(KEY_SHIFT, JOY_BUTTON_A) else walk_speed
-	var wish: Vector3 = _read_direction() * (crouch_speed if crouching else speed)
+	var speed: float = run_speed if Controls.is_running() else walk_speed
+	var input: Vector2 = Controls.direction()
+	var wish: Vector3 = Vector3(input.x, 0.0, input.y) * (crouch_speed if crouching else speed)
 	if not wish.is_zero_approx():
 		_model.rotation.y = lerp_angle(_model.rotation.y, atan2(-wish.x, -wish.z), 12.0 * delta)
 	velocity = (global_basis * wish).slide(Vector3.UP) + Vector3.UP * velocity.y
@@ -34,17 +36,3 @@ func _crouch(crouching: bool) -> void:
 	_collider.shape.set(&"height", height)
 	_collider.position.y = height / 2.0
 	_model.scale.y = height / STANDING_HEIGHT
-
-
-func _read_direction() -> Vector3:
-	var input: Vector2 = Input.get_vector(&"ui_left", &"ui_right", &"ui_up", &"ui_down")
-	input += Vector2(_key_axis(KEY_A, KEY_D), _key_axis(KEY_W, KEY_S))
-	return Vector3(input.x, 0.0, input.y).limit_length()
-
-
-func _key_axis(less: Key, more: Key) -> float:
-	return float(Input.is_physical_key_pressed(more)) - float(Input.is_physical_key_pressed(less))
-
-
-func _is_held(key: Key, button: JoyButton) -> bool:
-	return Input.is_physical_key_pressed(key) or Input.is_joy_button_pressed(0, button)

@@ -37,6 +37,18 @@ pub enum PartId {
 /// Text that is cheap to copy: a node's name, a faction, a kind of noise.
 pub type Name = arcstr::ArcStr;
 
+/// How a space is seen. The model is the same in all three, and a 2D level is one plane of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    #[default]
+    In3D,
+    /// Everything is at height 0.
+    TopDown,
+    /// Everything is at depth 0.
+    Side,
+}
+
 /// A separate space, such as one of Godot's `World3D`s. Nothing is sensed across spaces.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,

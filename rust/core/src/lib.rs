@@ -19,6 +19,8 @@ pub mod faction;
 mod grid;
 #[doc(hidden)]
 pub mod hull;
+#[doc(hidden)]
+pub mod plane;
 mod route;
 #[doc(hidden)]
 pub mod space;
@@ -72,7 +74,9 @@ mod tests;
 
 pub use event::Event;
 pub use glam::Vec3;
-pub use ids::{AwarenessId, Body, BrainId, EvidenceId, Name, Place, SensorId, SpaceId, TargetId};
+pub use ids::{
+    AwarenessId, Body, BrainId, EvidenceId, Name, Place, SensorId, SpaceId, TargetId, View,
+};
 pub use inspect::facts::{FACTION_FACTS, Fact, GUARD_FACTS};
 #[expect(deprecated)]
 pub use old_names::{Stage, prefetch};

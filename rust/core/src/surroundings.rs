@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::ids::{Body, BrainId, EvidenceId, Name, SensorId, SpaceId, TargetId};
+use crate::ids::{Body, BrainId, EvidenceId, Name, SensorId, SpaceId, TargetId, View};
 use crate::light::{Lamp, LightReading};
 use crate::navigation::Floor;
 use crate::route::{Marker, Route};
@@ -87,6 +87,18 @@ pub trait Surroundings {
     #[doc(hidden)]
     fn floor(&mut self, _stage: SpaceId, _layers: u32) -> Option<Floor<'_>> {
         None
+    }
+
+    /// As [`floor`](Self::floor), which a side view can give only for a walk of `radius` from `start`.
+    #[doc(hidden)]
+    fn floor_around(
+        &mut self,
+        stage: SpaceId,
+        layers: u32,
+        _start: Vec3,
+        _radius: f32,
+    ) -> Option<Floor<'_>> {
+        self.floor(stage, layers)
     }
 
     /// The alarms that a fleeing guard can raise.
@@ -180,6 +192,7 @@ pub struct Build {
     pub is_driven: bool,
     /// Its own controller says that it stands on something.
     pub is_on_floor: bool,
+    pub view: View,
 }
 
 /// A target's body at one moment.

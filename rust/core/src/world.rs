@@ -15,7 +15,7 @@ use crate::guard::Guard;
 use crate::hearing::Noise;
 use crate::ids::{
     AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, Place, SensorId, SpaceId,
-    TargetId,
+    TargetId, View,
 };
 use crate::inspect::facts::{self, Fact};
 use crate::inspect::report;
@@ -297,7 +297,18 @@ impl World {
 
     /// The guards around `viewpoint` as of their last looks, with `chosen` in full detail.
     pub fn draw(&self, space: SpaceId, viewpoint: Vec3, chosen: Option<BrainId>) -> Drawing {
-        live::draw(&self.sim, &self.echoes, space, viewpoint, chosen)
+        self.draw_in(View::In3D, space, viewpoint, chosen)
+    }
+
+    /// The same, for a space that has this `view`.
+    pub fn draw_in(
+        &self,
+        view: View,
+        space: SpaceId,
+        viewpoint: Vec3,
+        chosen: Option<BrainId>,
+    ) -> Drawing {
+        live::draw(&self.sim, &self.echoes, (space, view), viewpoint, chosen)
     }
 
     /// Meters, memory, timers, plans and random streams, with the game's own `extra`. Tuning and

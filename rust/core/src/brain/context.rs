@@ -13,7 +13,7 @@ use crate::awareness::{Awareness, Track};
 use crate::budget::PathBudget;
 use crate::event::{Event, Notice};
 use crate::faction::Relations;
-use crate::ids::{BrainId, Name, SensorId, SpaceId, TargetId};
+use crate::ids::{BrainId, Name, SensorId, SpaceId, TargetId, View};
 use crate::log::{Kind, Log, Note};
 use crate::rng::Rng;
 use crate::search::{Beliefs, Claims};
@@ -125,6 +125,7 @@ pub(crate) struct Context<'a> {
     pub state: State,
     pub tuning: &'a BrainTuning,
     pub legs: Legs,
+    pub view: View,
     pub clock: Clock,
     pub plan: &'a mut Plan,
     pub log: &'a mut Log,
@@ -160,7 +161,7 @@ impl<'a> Context<'a> {
 
     /// The collision layers that it takes to be solid when it picks a hiding place.
     pub fn sight_mask(&self) -> u32 {
-        self.first_sensor().map_or(u32::MAX, |sensor| sensor.tuning.sight_mask)
+        self.first_sensor().map_or(u32::MAX, |sensor| sensor.tuning.mask_hiding(true))
     }
 
     /// Asks where it is now. One that is nowhere usable is taken to be where it last was.

@@ -5,6 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::ids::View;
+
 /// A look at a place on the floor is aimed at where a person's chest would be.
 pub(super) const CHEST: Vec3 = Vec3::new(0.0, 1.2, 0.0);
 /// How far away a look in some direction is aimed.
@@ -56,6 +58,15 @@ impl Gaze {
 
     pub fn is_sweeping(&self) -> bool {
         self.sweep.is_some()
+    }
+
+    /// From the side there is only left and right, so a sweep that is more than a glance looks behind for half its time.
+    pub(super) fn swung_in(&self, view: View, direction: Vec3) -> Vec3 {
+        if view != View::Side {
+            return self.swung(direction);
+        }
+        let looks_back = |it: Sweep| it.degrees > Sweep::GLANCES.degrees && it.phase >= 0.5;
+        if self.sweep.is_some_and(looks_back) { direction.with_x(-direction.x) } else { direction }
     }
 
     /// `direction`, turned as far as the sweep has swung.

@@ -31,7 +31,7 @@ pub use gaze::Gaze;
 pub use stimulus::{Demeanour, Mirror};
 
 use crate::carry::Carry;
-use crate::ids::{AwarenessId, Name, Place, TargetId};
+use crate::ids::{AwarenessId, Name, Place, TargetId, View};
 use crate::log::Log;
 pub use crate::old_names::Errand;
 pub use crate::route::{Route, Waypoint};
@@ -58,6 +58,7 @@ pub struct Brain {
     pub mirror: Mirror,
     pub(crate) demeanour: Demeanour,
     pub(crate) legs: plan::Legs,
+    pub(crate) view: View,
     pub(crate) awareness: Option<AwarenessId>,
     pub(crate) machine: machine::Machine,
     pub(crate) plan: plan::Plan,
@@ -159,7 +160,7 @@ impl Brain {
         let onward = self.destination().map(|to| to.with_y(eye.y));
         let point = self.gaze().at.filter(is_apart).or(onward.filter(is_apart)).unwrap_or(ahead);
         if self.gaze().is_sweeping() || self.sweep_limit().is_some() {
-            eye + self.within_sweep(self.gaze().swung(point - eye), None)
+            eye + self.within_sweep(self.gaze().swung_in(self.view, point - eye), None)
         } else {
             point
         }
@@ -170,7 +171,8 @@ impl Brain {
         let eye = self.eye_above(feet);
         let at = self.gaze().at.map(|at| at - eye).filter(|at| level(*at).length() > OVERHEAD);
         let onward = onward.and_then(Vec3::try_normalize).map(|it| self.plan.tilted(it));
-        at.or(onward).map(|direction| self.within_sweep(self.gaze().swung(direction), None))
+        at.or(onward)
+            .map(|direction| self.within_sweep(self.gaze().swung_in(self.view, direction), None))
     }
 
     /// Where a front that points along `facing` should turn next on its way to `direction`. A camera goes round by the front.
@@ -182,6 +184,7 @@ impl Brain {
     fn sweep_limit(&self) -> Option<(Vec3, f32)> {
         let only_sweeps = self.tuning.idle_behavior == IdleBehavior::Sweep
             && self.tuning.is_mounted()
+            && self.view != View::Side
             && self.machine.idle.bound_for.is_none()
             && !self.has_order();
         let degrees = self.tuning.sweep_angle / 2.0 + BEYOND_SWEEP;

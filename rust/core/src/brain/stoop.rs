@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::context::Context;
 use super::plan::STOOP;
-use crate::ids::Name;
+use crate::ids::{Name, View};
 use crate::space::level;
 use crate::surroundings::Surroundings;
 use crate::tuning::TargetReaction;
@@ -24,6 +24,7 @@ pub(super) fn step(lost_at: Vec3, cx: &mut Context, around: &mut impl Surroundin
             && cx.plan.order.is_none()
             && cx.tuning.target_reaction == TargetReaction::Chase
             && cx.legs.hover.is_none()
+            && cx.view != View::TopDown
             && level(lost_at - cx.locate(around).position).length() <= NEAR
     };
     cx.set_activity(if stoops { STOOP } else { Name::new() });

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec3};
 
 use super::context::Context;
+use crate::ids::View;
 use crate::space::{Ray, level};
 use crate::state::Aim;
 use crate::surroundings::Surroundings;
@@ -56,6 +57,9 @@ fn rings(centre: Vec3, feet: Vec3, inner: f32) -> Vec<Vec3> {
 
 /// Whether there is floor at `place`, with nothing between it and the target.
 fn can_stand(place: Vec3, centre: Vec3, cx: &Context, around: &mut impl Surroundings) -> bool {
+    if cx.view == View::Side && (place.z - centre.z).abs() > PRECISION {
+        return false;
+    }
     let has_floor = around.floor(cx.space, cx.legs.layers).is_none_or(|floor| {
         let nearest = floor.mesh.nearest(place, cx.legs.layers);
         nearest.is_some_and(|it| level(it - place).length() < PRECISION)

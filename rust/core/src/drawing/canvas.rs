@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::handle::Handle;
 use super::ink::{Ink, Pen};
+use crate::ids::View;
 use crate::space::Pose;
 use crate::wording::Plain;
 
@@ -67,6 +68,11 @@ impl Drawing {
         self.path(&circle(centre, Vec3::X * radius, Vec3::Z * radius), pen);
     }
 
+    /// A circle that is level, or that faces the screen of a side view.
+    pub(super) fn ring_in(&mut self, view: View, centre: Vec3, radius: f32, pen: Pen) {
+        self.path(&circle(centre, Vec3::X * radius, across(view) * radius), pen);
+    }
+
     /// A level circle, and two fainter upright ones.
     pub(super) fn sphere(&mut self, centre: Vec3, radius: f32, pen: Pen) {
         self.ring(centre, radius, pen);
@@ -92,6 +98,11 @@ impl Drawing {
             self.labels.push(Label { at, text: text.into(), ink });
         }
     }
+}
+
+/// The direction that, with X, spans what is drawn flat.
+pub(super) fn across(view: View) -> Vec3 {
+    if view == View::Side { Vec3::Y } else { Vec3::Z }
 }
 
 pub(super) fn noise_text(kind: &str, radius: f32) -> String {

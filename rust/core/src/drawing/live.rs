@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::canvas::{Drawing, LIFT, noise_text};
+use super::canvas::{Drawing, LIFT, across, noise_text};
 use super::ink::Ink;
 use super::sensor::usual_range;
 use crate::hearing::Echoes;
-use crate::ids::{BrainId, SpaceId};
+use crate::ids::{BrainId, SpaceId, View};
 use crate::movement::{Delay, Mover};
 use crate::search::Belief;
 use crate::sensor::Sensor;
@@ -44,7 +44,7 @@ pub(crate) fn nearest_guard(
 pub(crate) fn draw(
     sim: &Simulation,
     echoes: &Echoes,
-    space: SpaceId,
+    (space, view): (SpaceId, View),
     viewpoint: Vec3,
     chosen: Option<BrainId>,
 ) -> Drawing {
@@ -67,12 +67,12 @@ pub(crate) fn draw(
         if store.sensors[id].tuning.sight_enabled && store.vigilance_of(id).blindness().is_none() {
             let brain = guard_of(id).and_then(|guard| store.brain(guard));
             let ink = brain.map_or(Ink::Sight, |brain| Ink::State(brain.state()));
-            draw_sight(&mut drawing, store, &store.sensors[id], &eye, ink, is_chosen(id));
+            draw_sight(&mut drawing, store, &store.sensors[id], (&eye, view), ink, is_chosen(id));
         }
     }
     let beliefs = sim.shared.beliefs.0.iter().filter(|it| it.space == space && it.is_ready());
-    beliefs.take(MOST_BELIEFS).for_each(|belief| draw_belief(&mut drawing, belief));
-    draw_noises(&mut drawing, echoes, space);
+    beliefs.take(MOST_BELIEFS).for_each(|belief| draw_belief(&mut drawing, belief, view));
+    draw_noises(&mut drawing, echoes, space, view);
     drawing
 }
 
@@ -81,7 +81,7 @@ fn draw_sight(
     drawing: &mut Drawing,
     store: &Store,
     sensor: &Sensor,
-    eye: &Pose,
+    (eye, view): (&Pose, View),
     ink: Ink,
     full: bool,
 ) {
@@ -91,11 +91,11 @@ fn draw_sight(
     let pen = ink.pen(if full { 1.0 } else { 0.5 });
     drawing.cone_slice(tuning, eye, range, pen);
     drawing.periphery(tuning, eye, range, pen.faded(0.6));
-    drawing.close_range(tuning, eye, pen.faded(0.6));
+    drawing.close_range(tuning, eye, view, pen.faded(0.6));
     if tuning.instant_range > 0.0 {
-        drawing.ring(eye.position, tuning.instant_range, Ink::Instant.pen(pen.opacity));
+        drawing.ring_in(view, eye.position, tuning.instant_range, Ink::Instant.pen(pen.opacity));
     }
-    if full {
+    if full && view == View::In3D {
         drawing.cone_shell(tuning, eye, range, pen.faded(0.3));
     }
     for (target, look) in looks {
@@ -107,7 +107,7 @@ fn draw_sight(
             drawing.path(&then.shoulders(eye.position), Ink::Sight.pen(1.0));
             drawing.label(then.chest(), "shoulder clear", Ink::Sight);
         }
-        for (ray, point) in look.rays.iter().zip(then.points()) {
+        for (ray, point) in look.rays.iter().zip(then.points_from(eye.position)) {
             match ray {
                 RayResult::NotCast => {}
                 RayResult::Clear => drawing.line(eye.position, point, Ink::Sight.pen(1.0)),
@@ -131,7 +131,7 @@ fn draw_mind(drawing: &mut Drawing, sim: &Simulation, id: BrainId, eye: Vec3, fu
     let opacity = if full { 1.0 } else { 0.6 };
     if let Some(memory) = awareness.and_then(|it| it.last_known()) {
         let (at, pen) = (memory.position + LIFT, Ink::Memory.pen(opacity));
-        drawing.ring(at, 0.3, pen);
+        drawing.ring_in(brain.view, at, 0.3, pen);
         drawing.line(at, at + Vec3::Y, pen);
         drawing.diamond(at + Vec3::Y, 0.12, pen);
         if full {
@@ -150,7 +150,7 @@ fn draw_mind(drawing: &mut Drawing, sim: &Simulation, id: BrainId, eye: Vec3, fu
             from = *corner + LIFT;
         }
         drawing.dashes(from, to + LIFT, pen);
-        drawing.ring(to + LIFT, ARRIVAL_RADIUS, pen);
+        drawing.ring_in(brain.view, to + LIFT, ARRIVAL_RADIUS, pen);
         if full {
             drawing.label(
                 to,
@@ -181,14 +181,14 @@ fn draw_mind(drawing: &mut Drawing, sim: &Simulation, id: BrainId, eye: Vec3, fu
 }
 
 /// A tile on each cell where the target could be, which is larger and brighter the likelier that is.
-fn draw_belief(drawing: &mut Drawing, belief: &Belief) {
+fn draw_belief(drawing: &mut Drawing, belief: &Belief, view: View) {
     let floor = || belief.spots.iter().filter(|it| !it.is_marked);
     let most = floor().map(|it| belief.likelihood(it)).fold(0.0, f32::max);
     for spot in floor().filter(|it| belief.likelihood(it) > 0.0) {
         let share = (belief.likelihood(spot) / most).sqrt();
         let (middle, half) = (spot.cell.point + LIFT, spot.cell.area.sqrt() * (0.12 + 0.3 * share));
         let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
-            .map(|(x, z)| middle + Vec3::new(x, 0.0, z) * half);
+            .map(|(x, z)| middle + (Vec3::X * x + across(view) * z) * half);
         drawing.fan(corners[0], &corners[1..], Ink::Memory.pen(0.15 + 0.35 * share));
     }
 }
@@ -216,10 +216,14 @@ fn status_of(sim: &Simulation, mover: &Mover) -> Option<(String, Ink)> {
     Some((text, Ink::Route))
 }
 
-fn draw_noises(drawing: &mut Drawing, echoes: &Echoes, space: SpaceId) {
+fn draw_noises(drawing: &mut Drawing, echoes: &Echoes, space: SpaceId, view: View) {
     let mut named = Vec::new();
     for (noise, left) in echoes.fading().filter(|(noise, _)| noise.stage == space) {
-        drawing.sphere(noise.origin + LIFT, noise.radius, Ink::Hearing.pen(left));
+        let (centre, pen) = (noise.origin + LIFT, Ink::Hearing.pen(left));
+        match view {
+            View::In3D => drawing.sphere(centre, noise.radius, pen),
+            _ => drawing.ring_in(view, centre, noise.radius, pen),
+        }
         // A run of footsteps gets one label.
         if !named.contains(&(&noise.kind, noise.target)) {
             named.push((&noise.kind, noise.target));

@@ -4,6 +4,7 @@
 
 mod canvas;
 mod fixtures;
+mod flat;
 mod handle;
 mod ink;
 pub(crate) mod live;

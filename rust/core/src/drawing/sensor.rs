@@ -6,6 +6,7 @@ use super::canvas::{Drawing, LIFT, bearing, circle, sweep};
 use super::handle::{Handle, Rail, Setting};
 use super::ink::{Ink, Pen};
 use crate::hearing::{Ear, Noise};
+use crate::ids::View;
 use crate::sight::Range;
 use crate::space::Pose;
 use crate::target::{Appearance, Gait};
@@ -197,7 +198,12 @@ impl SensorPlan {
 
     fn mark_uneven_close_range(&self, drawing: &mut Drawing, selected: bool) {
         let (tuning, zero, ink) = (&self.tuning, self.eye.position, self.ink(Ink::Sight));
-        drawing.close_range(tuning, &self.eye, ink.pen(if selected { 1.0 } else { 0.3 }));
+        drawing.close_range(
+            tuning,
+            &self.eye,
+            View::In3D,
+            ink.pen(if selected { 1.0 } else { 0.3 }),
+        );
         if selected {
             let (close, share) = (tuning.close_range, tuning.close_range_behind);
             let (front, back) =
@@ -278,9 +284,9 @@ impl Drawing {
     }
 
     /// A ring, whose rear half may be smaller.
-    pub(super) fn close_range(&mut self, tuning: &SensorTuning, eye: &Pose, pen: Pen) {
+    pub(super) fn close_range(&mut self, tuning: &SensorTuning, eye: &Pose, view: View, pen: Pen) {
         if tuning.close_range_behind >= 1.0 {
-            return self.ring(eye.position, tuning.close_range, pen);
+            return self.ring_in(view, eye.position, tuning.close_range, pen);
         }
         let half = |middle: f32, share: f32| {
             sweep(180.0, |aside| {

@@ -105,7 +105,8 @@ impl Ear<'_> {
     }
 
     fn ray(&self, from: Vec3, to: Vec3, noise: &Noise) -> Ray {
-        let ray = Ray::new(noise.stage, from, to, self.tuning.hearing_mask);
+        let mask = self.tuning.hearing_mask & !self.tuning.low_cover_mask;
+        let ray = Ray::new(noise.stage, from, to, mask);
         Ray { ends: [self.body, noise.body], ..ray }.short_of_surface()
     }
 }

@@ -1,6 +1,8 @@
 //! How lit a place is, by the formulas of Godot's renderer, on the CPU.
 
 mod bake_file;
+#[doc(hidden)]
+pub mod canvas;
 mod lamp;
 mod lighting;
 mod meter;

@@ -225,9 +225,11 @@ fn write_look(f: &mut fmt::Formatter, sighting: &LookNote) -> fmt::Result {
     }
     match &sighting.grounds {
         Grounds::Rays { blockers, cast } => {
-            blockers.iter().zip(SIGHT_POINT_NAMES).take((*cast).into()).try_for_each(
-                |(blocker, point)| write!(f, " {point}={}", blocker.as_deref().unwrap_or("clear")),
-            )
+            let names =
+                sighting.circumstances.as_ref().map_or(SIGHT_POINT_NAMES, |it| it.point_names());
+            blockers.iter().zip(names).take((*cast).into()).try_for_each(|(blocker, point)| {
+                write!(f, " {point}={}", blocker.as_deref().unwrap_or("clear"))
+            })
         }
         Grounds::OutsideCone(miss) => {
             write!(f, " angle={:.0} cone_edge={}", miss.angle, Plain(miss.edge))

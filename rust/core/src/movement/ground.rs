@@ -40,6 +40,11 @@ pub trait Ground {
         None
     }
 
+    /// How far a mover's collider reaches from its middle, across the floor.
+    fn radius(&mut self, _mover: MoverId) -> f32 {
+        0.0
+    }
+
     /// The middle of a door's sill, and the way through it.
     fn door(&mut self, _door: DoorId) -> Option<Pose> {
         None

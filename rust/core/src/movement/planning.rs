@@ -70,7 +70,9 @@ pub(crate) fn find_path(
         return mover.course.follow(feet, goal, &corners, true);
     }
     let mut path = walking_path(space, [feet, goal], layers, locked, ground);
+    let radius = ground.radius(mover.id);
     if let Some(mesh) = ground.mesh_index(space) {
+        path = mesh.with_room(path, radius, layers);
         let door = |from, to| unlocked.iter().find(|it| it.crossing(from, to).is_some());
         let run_up =
             |from, to| door(from, to).map_or(0.0, |it| it.run_up(mover.tuning.avoidance_radius));

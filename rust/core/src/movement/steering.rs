@@ -12,7 +12,7 @@ use super::mover::{Delay, MoveState, Mover};
 use super::stepping::LOOK_AHEAD;
 use crate::brain::Brain;
 use crate::event::Notice;
-use crate::ids::SpaceId;
+use crate::ids::{SpaceId, View};
 use crate::navigation::Hop;
 use crate::space::{ARRIVAL_RADIUS, level};
 use crate::state::{MoveReason, State};
@@ -37,6 +37,8 @@ const SHORTEST_STRIDE: f32 = 1.0 / 4.5;
 #[derive(Clone, Copy)]
 struct Moment {
     space: SpaceId,
+    /// From the side, there is no way round anything.
+    has_depth: bool,
     feet: Vec3,
     dt: f32,
 }
@@ -50,7 +52,7 @@ pub(crate) fn steer(
     ground: &mut impl Ground,
 ) -> Option<Motion> {
     let (space, Stance { feet, front, .. }) = mover.stance?;
-    let now = Moment { space, feet, dt };
+    let now = Moment { space, has_depth: brain.view != View::Side, feet, dt };
     start_or_end_crossing(mover, now, notices, ground);
 
     let look = look_direction(mover, brain, front.as_ref(), feet);
@@ -58,7 +60,9 @@ pub(crate) fn steer(
     let turns_body = mover.tuning.drives_body && front.is_some_and(|front| front.pivot.is_none());
     let yaw_left = if turns_body { turn.map_or(0.0, |turn| turn.yaw_left) } else { 0.0 };
     let speed = if brain.is_running() { mover.tuning.run_speed } else { mover.tuning.walk_speed };
-    let speed = speed * (2.0 - yaw_left / FRAC_PI_3).clamp(TURNING_PACE, 1.0);
+    // A sprite that has yet to flip would seem to walk backwards.
+    let slowest = if brain.view == View::Side { 0.01 } else { TURNING_PACE };
+    let speed = speed * (2.0 - yaw_left / FRAC_PI_3).clamp(slowest, 1.0);
 
     let is_handed_over = mover.crossing.as_ref().is_some_and(|it| it.is_handed_over);
     let (velocity, drive, is_held_up) = match &mut mover.crossing {
@@ -147,7 +151,8 @@ fn follow_course(
     let leg = mover.course.leg().filter(|leg| !stands && !leg.is_link());
     let left = leg.as_ref().map_or(Vec3::ZERO, |leg| leg.left(feet));
     let wish = left.normalize_or_zero() * speed;
-    let along_wall = leg.as_ref().and_then(|leg| follow_wall(mover, leg, speed, dt));
+    let along_wall =
+        leg.as_ref().filter(|_| now.has_depth).and_then(|leg| follow_wall(mover, leg, speed, dt));
     let mut detour = avoid(mover, now, along_wall.unwrap_or(level(wish)), ground).or(along_wall);
     if mover.is_hindered() {
         // Avoidance answers a tick late, and so may swing from left to right and back for ever.
@@ -267,14 +272,14 @@ fn follow_wall(mover: &mut Mover, leg: &Leg, speed: f32, dt: f32) -> Option<Vec3
 
 fn avoid(
     mover: &mut Mover,
-    Moment { space, feet, .. }: Moment,
+    Moment { space, has_depth, feet, .. }: Moment,
     wish: Vec3,
     ground: &mut impl Ground,
 ) -> Option<Vec3> {
     if mover.avoidance.is_none() {
         ground.leave_avoidance(mover.id);
     }
-    if !mover.tuning.avoidance_enabled {
+    if !mover.tuning.avoidance_enabled || !has_depth {
         return None;
     }
     let avoidance = mover.avoidance.get_or_insert_default();

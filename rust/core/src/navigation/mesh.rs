@@ -26,6 +26,8 @@ pub struct Triangle {
     pub layers: u32,
     /// It costs more or less than usual to walk on, so no short cut may cross it.
     pub has_own_cost: bool,
+    /// It runs right up to the walls, as a tile does, where a baked mesh stops short.
+    pub is_bare: bool,
 }
 
 #[derive(Default)]
@@ -33,6 +35,7 @@ pub struct MeshIndex {
     triangles: RTree<Triangle>,
     /// This is made when a guard first has to go round a locked door.
     edges: OnceCell<Edges>,
+    pub(super) is_bare: bool,
 }
 
 /// The part of a line that lies on one triangle, as shares of the line and the heights there.
@@ -42,14 +45,15 @@ struct Stretch {
     heights: [f32; 2],
 }
 
-/// Picks the triangles whose boxes a line touches, as seen from above.
+/// Picks the triangles whose boxes a line comes this near to, as seen from above.
 #[derive(Clone, Copy)]
-struct Along(Vec2, Vec2);
+struct Along(Vec2, Vec2, f32);
 
 impl MeshIndex {
     pub fn new(mut triangles: Vec<Triangle>) -> Self {
         triangles.retain(|it| it.corners.iter().all(|corner| corner.length_squared().is_finite()));
-        Self { triangles: RTree::bulk_load(triangles), edges: OnceCell::new() }
+        let is_bare = triangles.iter().any(|it| it.is_bare);
+        Self { triangles: RTree::bulk_load(triangles), edges: OnceCell::new(), is_bare }
     }
 
     /// The point of the mesh that is nearest to `point` as seen from above, if there is one nearby.
@@ -63,8 +67,8 @@ impl MeshIndex {
 
     /// The points after `from` of a straight walk to `to`, at the height of the mesh, unless it leaves the mesh.
     pub(crate) fn trace(&self, from: Vec3, to: Vec3, layers: u32) -> Option<Vec<Vec3>> {
-        let usable = self.triangles.locate_with_selection_function(Along(from.xz(), to.xz()));
-        let usable = usable.filter(|it| it.layers & layers != 0 && !it.has_own_cost);
+        let usable =
+            self.beside(from, to, GRAZE).filter(|it| it.layers & layers != 0 && !it.has_own_cost);
         let mut stretches: Vec<_> = usable.filter_map(|it| it.stretch(from, to)).collect();
         stretches.sort_by(|a, b| a.shares[0].total_cmp(&b.shares[0]));
         let (mut share, mut height, mut points, mut left) =
@@ -82,8 +86,21 @@ impl MeshIndex {
         ((height - to.y).abs() < SEAM).then_some(points)
     }
 
+    /// Where a level line first leaves the mesh, if it does.
+    pub(super) fn edge_along(&self, [from, to]: [Vec3; 2], layers: u32) -> Option<Vec3> {
+        let usable = self.beside(from, to, GRAZE).filter(|it| it.layers & layers != 0);
+        let mut spans: Vec<_> =
+            usable.filter_map(|it| Some(it.stretch(from, to)?.shares)).collect();
+        spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let reach = |so_far: f32, [start, end]: &[f32; 2]| {
+            if *start <= so_far { so_far.max(*end) } else { so_far }
+        };
+        let share = spans.iter().fold(0.0, reach);
+        (share < 1.0).then(|| from.lerp(to, share))
+    }
+
     /// A walk along the edges of the triangles and across `links`, with no leg that `is_barred`.
-    pub(crate) fn way_round(
+    pub fn way_round(
         &self,
         [from, to]: [Vec3; 2],
         layers: u32,
@@ -102,6 +119,11 @@ impl MeshIndex {
         self.triangles.locate_in_envelope_intersecting(&AABB::from_corners(low.into(), high.into()))
     }
 
+    /// The triangles that a line passes within `gap` of, and some that it does not.
+    pub(super) fn beside(&self, from: Vec3, to: Vec3, gap: f32) -> impl Iterator<Item = &Triangle> {
+        self.triangles.locate_with_selection_function(Along(from.xz(), to.xz(), gap))
+    }
+
     fn nearest_triangle(&self, point: Vec3, layers: u32) -> Option<(&Triangle, Vec3)> {
         let around = AABB::from_corners((point.xz() - REACH).into(), (point.xz() + REACH).into());
         let (mut best, mut least) = (None, f32::INFINITY);
@@ -118,13 +140,14 @@ impl MeshIndex {
 }
 
 impl Triangle {
-    /// The halves of a level rectangle, on every layer.
+    /// One that is on every layer.
+    pub fn plain(corners: [Vec3; 3]) -> Self {
+        Self { corners, layers: u32::MAX, has_own_cost: false, is_bare: false }
+    }
+
+    /// The halves of a level rectangle.
     pub fn rectangle(low: Vec3, size: Vec3) -> [Self; 2] {
-        [Vec3::X, Vec3::Z].map(|side| Self {
-            corners: [low, low + size * side, low + size],
-            layers: u32::MAX,
-            has_own_cost: false,
-        })
+        [Vec3::X, Vec3::Z].map(|side| Self::plain([low, low + size * side, low + size]))
     }
 
     fn edges(&self) -> [(Vec3, Vec3); 3] {
@@ -180,10 +203,10 @@ impl RTreeObject for Triangle {
 
 impl SelectionFunction<Triangle> for Along {
     fn should_unpack_parent(&self, bounds: &AABB<[f32; 2]>) -> bool {
-        let (Self(from, to), low, high) =
+        let (Self(from, to, gap), low, high) =
             (*self, Vec2::from(bounds.lower()), Vec2::from(bounds.upper()));
         let (middle, half, across) =
-            ((low + high) / 2.0, (high - low) / 2.0 + GRAZE, (to - from).perp());
+            ((low + high) / 2.0, (high - low) / 2.0 + gap, (to - from).perp());
         (middle - (from + to) / 2.0).abs().cmple(half + (to - from).abs() / 2.0).all()
             && (middle - from).dot(across).abs() <= half.dot(across.abs())
     }
@@ -198,7 +221,12 @@ mod tests {
     #[test]
     fn finds_the_slope_under_a_point_and_the_edge_beside_one() {
         let corners = [Vec3::ZERO, Vec3::new(4.0, 2.0, 0.0), Vec3::Z * 4.0];
-        let mesh = MeshIndex::new(vec![Triangle { corners, layers: 1, has_own_cost: false }]);
+        let mesh = MeshIndex::new(vec![Triangle {
+            corners,
+            layers: 1,
+            has_own_cost: false,
+            is_bare: false,
+        }]);
         assert_eq!(mesh.nearest(Vec3::new(1.0, 0.0, 1.0), 1), Some(Vec3::new(1.0, 0.5, 1.0)));
         assert_eq!(mesh.nearest(Vec3::new(-0.25, 0.0, 1.0), 1), Some(Vec3::Z));
         assert_eq!([mesh.nearest(Vec3::Z, 2), mesh.nearest(Vec3::NEG_X, 1)], [None, None]);

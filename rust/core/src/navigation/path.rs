@@ -92,10 +92,15 @@ impl Path {
     /// Cuts every corner for which `trace` gives a straight walk. An engine's search picks polygons, and
     /// so bends its path at their corners even in the open.
     pub(crate) fn straightened(&self, trace: impl Fn(Vec3, Vec3) -> Option<Vec<Vec3>>) -> Self {
+        self.with_walks(|corners| straighten(corners, &trace))
+    }
+
+    /// The same hops, with each walk between them put through `change`.
+    pub(super) fn with_walks(&self, mut change: impl FnMut(&[Vec3]) -> Vec<Vec3>) -> Self {
         let (mut path, mut start, mut hop) = (Self::default(), 0, None);
         let ends = self.hops.iter().map(|(end, hop)| (*end, Some(*hop)));
         for (end, next_hop) in ends.chain([(self.corners.len(), None)]) {
-            path.extend(hop, straighten(self.corners.get(start..end).unwrap_or_default(), &trace));
+            path.extend(hop, change(self.corners.get(start..end).unwrap_or_default()));
             (start, hop) = (end, next_hop);
         }
         path
@@ -125,7 +130,7 @@ fn straighten(corners: &[Vec3], trace: impl Fn(Vec3, Vec3) -> Option<Vec<Vec3>>)
 }
 
 /// The indices of both ends, and of the points at which the line bends as `view` sees it.
-fn bends(points: &[Vec3], view: impl Fn(Vec3) -> Vec3) -> Vec<usize> {
+pub(super) fn bends(points: &[Vec3], view: impl Fn(Vec3) -> Vec3) -> Vec<usize> {
     let mut kept: Vec<usize> = Vec::new();
     for (at, point) in points.iter().enumerate() {
         let is_in_line = kept.last().zip(points.get(at + 1)).is_some_and(|(before, after)| {

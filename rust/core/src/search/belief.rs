@@ -157,8 +157,13 @@ impl Belief {
         end - done
     }
 
-    /// Rules out the spots at which `eye` would now see someone who kept still. `ray` makes its line of sight to a point.
-    pub fn clear(&mut self, eye: &Eye, ray: impl Fn(Vec3) -> Ray, around: &mut impl Surroundings) {
+    /// Rules out the spots at which `eye` would now see someone who kept still. `ray` makes its line of sight to a head, crouching or not.
+    pub fn clear(
+        &mut self,
+        eye: &Eye,
+        ray: impl Fn(bool, Vec3) -> Ray,
+        around: &mut impl Surroundings,
+    ) {
         let hider = |feet, crouches, light| Appearance::person(feet, crouches, Gait::Still, light);
         let reach = Range::of(eye.tuning, &hider(Vec3::ZERO, false, 1.0), false).metres();
         for spot in self.spots.iter_mut().filter(|it| it.left > 0.0 && !it.is_marked) {
@@ -170,7 +175,7 @@ impl Belief {
                 let hider = hider(feet, crouches, spot.light);
                 if left < spot.left
                     && eye.look(&hider, Attention::default(), |_| None).is_seen()
-                    && Eye::obstacle(&ray(hider.points()[0]), around).is_none()
+                    && Eye::obstacle(&ray(crouches, hider.points()[0]), around).is_none()
                 {
                     spot.left = left;
                 }

@@ -5,7 +5,6 @@ use std::fmt;
 use super::cone::OffCone;
 use super::sighting::{Circumstances, Giveaway, Pass, RayResult, Sighting, Verdict};
 use crate::ids::Name;
-use crate::target::SIGHT_POINT_NAMES;
 use crate::wording::Plain;
 
 /// The facts behind a sentence, which is only written when someone reads it.
@@ -67,7 +66,7 @@ fn write_look(
     match sighting.verdict {
         Verdict::Concealed => f.write_str("concealed; ")?,
         Verdict::OutsideCone(miss) => write_miss(f, miss)?,
-        Verdict::Blocked => write!(f, "{}; ", rays(&sighting.rays))?,
+        Verdict::Blocked => write!(f, "{}; ", rays(sighting))?,
         Verdict::Seen | Verdict::OutOfRange => {}
     }
     write!(
@@ -84,7 +83,7 @@ fn write_look(
             f.write_str("; within the close range")?;
         }
         if sighting.exposure() > 0.0 {
-            write!(f, "; {}", rays(&sighting.rays))?;
+            write!(f, "; {}", rays(sighting))?;
         }
     }
     write_circumstances(f, sighting)?;
@@ -138,6 +137,7 @@ fn write_circumstances(f: &mut fmt::Formatter, sighting: &Sighting) -> fmt::Resu
         is_stooping,
         is_touching,
         shows_shoulder,
+        is_top_down: _,
     } = &sighting.circumstances;
     if *shows_shoulder {
         f.write_str(", but a shoulder is clear")?;
@@ -190,9 +190,12 @@ fn factors(sighting: &Sighting) -> String {
 }
 
 /// "head clear, chest and feet behind Crate".
-fn rays(rays: &[RayResult; 3]) -> String {
-    let cast: Vec<_> =
-        rays.iter().zip(SIGHT_POINT_NAMES).filter(|(ray, _)| **ray != RayResult::NotCast).collect();
+fn rays(Sighting { rays, circumstances, .. }: &Sighting) -> String {
+    let cast: Vec<_> = rays
+        .iter()
+        .zip(circumstances.point_names())
+        .filter(|(ray, _)| **ray != RayResult::NotCast)
+        .collect();
     let phrases: Vec<_> = cast
         .chunk_by(|a, b| a.0 == b.0)
         .map(|alike| {

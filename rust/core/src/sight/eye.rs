@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::cone::Bearing;
 use super::range::Range;
 use super::sighting::{Pass, RayResult, Sighting, Verdict};
-use crate::ids::{Body, Name, SpaceId};
+use crate::ids::{Body, Name, SpaceId, View};
 use crate::space::{Pose, Ray};
 use crate::target::{Appearance, Gait};
 use crate::tuning::SensorTuning;
@@ -22,6 +22,8 @@ const HIDING_PLACE_DEPTH: f32 = 0.75;
 /// The whole width and height within which the close range is never shortened, in degrees.
 const FRONT_WIDTH: f32 = 180.0;
 const FRONT_HEIGHT: f32 = 120.0;
+/// From the side, a guard cranes this many degrees: to straight up, and on while that is steep.
+const CRANING: f32 = 180.0 - FRONT_HEIGHT / 2.0;
 
 /// What the guard already has to do with a target.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,6 +45,8 @@ pub(crate) struct Focus {
     pub was_peripheral: bool,
     /// It is touching the guard.
     pub touches: bool,
+    /// The cone's width is upright, as it is in a side view.
+    pub is_side_view: bool,
 }
 
 /// A sensor about to look.
@@ -71,6 +75,7 @@ impl Eye<'_> {
         obstacle: impl FnMut(Vec3) -> Option<Name>,
     ) -> Sighting {
         let mut sighting = self.size_up(target, attention.hunted);
+        let focus = Focus { is_side_view: target.view == View::Side, ..focus };
         let distance = sighting.distance / if attention.was_seen { RANGE_GRACE } else { 1.0 };
         let within_instant =
             self.tuning.instant_range > 0.0 && distance <= self.tuning.instant_range;
@@ -118,10 +123,21 @@ impl Eye<'_> {
 
     /// A ray from this eye, by its sensor's rules.
     pub fn ray(&self, stage: SpaceId, to: Vec3, ends: [Option<Body>; 2]) -> Ray {
+        self.ray_to(false, stage, to, ends)
+    }
+
+    /// The same, to someone who may be `crouching` behind low cover.
+    pub fn ray_to(
+        &self,
+        crouching: bool,
+        stage: SpaceId,
+        to: Vec3,
+        ends: [Option<Body>; 2],
+    ) -> Ray {
         Ray {
             ends,
             blocked_by_characters: self.tuning.blocked_by_characters,
-            ..Ray::new(stage, self.pose.position, to, self.tuning.sight_mask)
+            ..Ray::new(stage, self.pose.position, to, self.tuning.mask_hiding(crouching))
         }
     }
 
@@ -170,6 +186,10 @@ impl Eye<'_> {
             .misses_width(tuning.sight_angle, if focus.was_peripheral { 0.0 } else { grace })
             .filter(|_| !(circumstances.is_craning && is_steep()));
         let Some(miss) = off_width.or(off_height) else { return Verdict::Seen };
+        if focus.is_side_view && (attention.hunted || focus.peers) && miss.angle <= CRANING {
+            circumstances.is_craning = true;
+            return Verdict::Seen;
+        }
         if off_height.is_none()
             && tuning.has_peripheral_vision()
             && bearing.misses_width(tuning.peripheral_angle, grace).is_none()
@@ -198,7 +218,7 @@ impl Eye<'_> {
                 point
             })
         };
-        for (ray, point) in sighting.rays.iter_mut().zip(target.points()) {
+        for (ray, point) in sighting.rays.iter_mut().zip(target.points_from(eye)) {
             *ray = cast(point).map_or(RayResult::Clear, RayResult::Blocked);
             if one_is_enough && *ray == RayResult::Clear {
                 break;
@@ -206,6 +226,7 @@ impl Eye<'_> {
         }
         if sighting.exposure() == 0.0 {
             sighting.circumstances.shows_shoulder = self.tuning.sees_shoulders
+                && target.view == View::In3D
                 && target.shoulders(eye).into_iter().any(|point| cast(point).is_none());
             if !sighting.circumstances.shows_shoulder {
                 sighting.verdict = Verdict::Blocked;

@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::cone::OffCone;
 use super::range::Range;
-use crate::ids::Name;
-use crate::target::{Appearance, Gait};
+use crate::ids::{Name, View};
+use crate::target::{Appearance, Gait, SIGHT_POINT_NAMES};
+
+const TOP_DOWN_POINT_NAMES: [&str; 3] = ["centre", "left", "right"];
 
 /// The first test that a target failed, or that it passed them all.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,9 +69,16 @@ pub struct Circumstances {
     pub is_touching: bool,
     /// All three rays were blocked, but one to the body's side was clear.
     pub shows_shoulder: bool,
+    /// The rays were to its centre and its two sides.
+    pub is_top_down: bool,
 }
 
 impl Circumstances {
+    /// What the three rays went to.
+    pub(crate) fn point_names(&self) -> [&'static str; 3] {
+        if self.is_top_down { TOP_DOWN_POINT_NAMES } else { SIGHT_POINT_NAMES }
+    }
+
     pub(crate) fn is_plain(&self) -> bool {
         *self == Self::default()
     }
@@ -110,7 +119,10 @@ impl Sighting {
             gait: target.gait,
             instant: false,
             rays: [const { RayResult::NotCast }; 3],
-            circumstances: Circumstances::default(),
+            circumstances: Circumstances {
+                is_top_down: target.view == View::TopDown,
+                ..Circumstances::default()
+            },
         }
     }
 

@@ -68,7 +68,8 @@ impl Viewer<'_> {
         let lit = torch.map(|_| Appearance { light: 1.0, ..target.clone() });
         let mut sighting =
             eye.look_with(lit.as_ref().unwrap_or(target), attention, focus, |point| {
-                let ray = self.ray(point, target.body, around);
+                let mask = eye.tuning.mask_hiding(target.crouching);
+                let ray = Ray { mask, ..self.ray(point, target.body, around) };
                 if focus.touches { around.obstacle(&ray) } else { Eye::obstacle(&ray, around) }
             });
         sighting.circumstances.is_touching = focus.touches;
@@ -117,7 +118,7 @@ impl Viewer<'_> {
             around
                 .obstacle(&Ray {
                     ends: [self.body, None],
-                    ..Ray::new(self.space, neck, to, self.eye.tuning.sight_mask)
+                    ..Ray::new(self.space, neck, to, self.eye.tuning.mask_hiding(false))
                 })
                 .is_some()
         };

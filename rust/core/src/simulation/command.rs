@@ -16,7 +16,7 @@ use crate::faction::{Mention, Relation};
 use crate::hearing::{Echoes, Noise};
 use crate::ids::{
     AwarenessId, BrainId, DoorId, EvidenceId, MoverId, Name, PartId, Place, SensorId, SpaceId,
-    TargetId,
+    TargetId, View,
 };
 use crate::log::Note;
 use crate::movement::Outcome;
@@ -67,6 +67,7 @@ pub enum Command {
     Rename(PartId, Name),
     /// Gives a brain the name that tells it from all others, and from which seed 0 is derived.
     Identify(BrainId, Name),
+    SetView(BrainId, View),
     ConnectSensor(SensorId, Option<AwarenessId>),
     ConnectBrain(BrainId, Option<AwarenessId>),
     ConnectMover(MoverId, Option<BrainId>),
@@ -184,6 +185,7 @@ impl Command {
             Self::SetOnScenery(id, is_on) => store.sensors.get_mut(id)?.is_on_scenery = is_on,
             Self::Rename(part, name) => *name_of(store, part)? = name,
             Self::Identify(id, identity) => store.brain_mut(id)?.identity = identity,
+            Self::SetView(id, view) => store.brain_mut(id)?.view = view,
             Self::ConnectSensor(id, awareness) => store.connect_sensor(id, awareness),
             Self::ConnectBrain(id, awareness) => store.connect_brain(id, awareness),
             Self::ConnectMover(id, guard) => store.connect_mover(id, guard),

@@ -152,6 +152,7 @@ impl Looking {
                     || attention.hunted && last.is_some_and(|it| it.circumstances.is_stooping),
                 was_peripheral: last.is_some_and(Sighting::is_peripheral),
                 touches: false,
+                ..Focus::default()
             };
             let torches = if *has_torch { &store.targets[guise.id].state.torches[..] } else { &[] };
             let regard = judge.regard(guise, appearance.chest().distance(pose.position));

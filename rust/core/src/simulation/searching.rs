@@ -38,7 +38,7 @@ pub(super) fn update_beliefs(
             Spread::Surveyed(_) if !belief.is_ready() => {
                 let mask = store
                     .first_sensor(leader)
-                    .map_or(u32::MAX, |it| store.sensors[it].tuning.sight_mask);
+                    .map_or(u32::MAX, |it| store.sensors[it].tuning.mask_hiding(true));
                 surveys -= belief.survey(surveys, mask, around);
             }
             Spread::Surveyed(_) => match next_to_look(belief, dt) {
@@ -61,7 +61,9 @@ fn spread(
     let Belief { space, layers, radius, clue, .. } = *belief;
     if around.awaits_paths(space) {
         return;
-    } else if !around.has_paths(space) || around.floor(space, layers).is_none() {
+    } else if !around.has_paths(space)
+        || around.floor_around(space, layers, clue.place, 0.0).is_none()
+    {
         belief.spread = Spread::Nowhere;
         return;
     } else if !paths.take() {
@@ -73,8 +75,9 @@ fn spread(
     let [locked, _] = doorways_in(store, Some(space));
     let is_barred = |from: Vec3, to: Vec3| locked.iter().any(|it| it.crossing(from, to).is_some());
     let marks = around.marked_cover(space);
-    let flood =
-        around.floor(space, layers).map(|it| it.flood(start, radius, layers, &marks, is_barred));
+    let flood = around
+        .floor_around(space, layers, start, radius)
+        .map(|it| it.flood(start, radius, layers, &marks, is_barred));
     belief.spread_over(flood.unwrap_or_default());
 }
 
@@ -96,7 +99,8 @@ fn clear(belief: &mut Belief, guard: BrainId, store: &Store, around: &mut impl S
             .filter(|_| sensor.tuning.sight_enabled && sensor.working_on() == Some(space))
         {
             let eye = Eye { tuning: &sensor.tuning, pose };
-            belief.clear(&eye, |to| eye.ray(space, to, [sensor.place.body, None]), around);
+            let ray = |crouches, to| eye.ray_to(crouches, space, to, [sensor.place.body, None]);
+            belief.clear(&eye, ray, around);
         }
     }
 }

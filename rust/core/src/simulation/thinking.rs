@@ -147,8 +147,20 @@ pub(crate) fn take_turn<R>(
     let Store { guards, awarenesses, sensors, targets, relations, .. } = store;
     let clock = Clock::new(guards.now(id), dt);
     let Guard { brain, faction, .. } = guards.get_without_waking(id)?;
-    let Brain { name, identity, tuning, legs, place, log, machine, plan, cause, awareness, .. } =
-        brain;
+    let Brain {
+        name,
+        identity,
+        tuning,
+        legs,
+        view,
+        place,
+        log,
+        machine,
+        plan,
+        cause,
+        awareness,
+        ..
+    } = brain;
     let awareness_id = awareness.unwrap_or_default();
     // A brain that has no awareness still patrols and feels damage, but remembers nothing.
     let mut blank = None;
@@ -165,6 +177,7 @@ pub(crate) fn take_turn<R>(
         state: machine.state(),
         tuning,
         legs: *legs,
+        view: *view,
         clock,
         plan,
         log,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::gait::Gait;
-use crate::ids::Body;
+use crate::ids::{Body, View};
 use crate::surroundings::Build;
 use crate::tuning::TargetTuning;
 
@@ -35,6 +35,7 @@ pub struct Appearance {
     pub half_width: f32,
     /// What multiplies the range of the cautious guard who is looking at it.
     pub caution: f32,
+    pub view: View,
 }
 
 impl Appearance {
@@ -53,7 +54,23 @@ impl Appearance {
             offsets: None,
             half_width: USUAL_HALF_WIDTH,
             caution: 1.0,
+            view: View::In3D,
         }
+    }
+
+    /// The same person in a level that has this `view`. From above, it has no height.
+    pub fn in_view(self, view: View) -> Self {
+        let offsets = if view == View::TopDown { Some([Vec3::ZERO; 3]) } else { self.offsets };
+        Self { view, offsets, ..self }
+    }
+
+    /// Where the three rays from `eye` go. From above, that is to its centre and its two sides.
+    pub fn points_from(&self, eye: Vec3) -> [Vec3; 3] {
+        if self.view != View::TopDown {
+            return self.points();
+        }
+        let [left, right] = self.shoulders(eye);
+        [self.chest(), left, right]
     }
 
     /// The head, chest and feet.
@@ -70,7 +87,8 @@ impl Appearance {
     /// The two sides of its chest, as seen from `eye`.
     pub fn shoulders(&self, eye: Vec3) -> [Vec3; 2] {
         let [head, chest, feet] = self.points();
-        let side = (chest - eye).cross(head - feet).normalize_or(Vec3::X);
+        let spine = if self.view == View::TopDown { Vec3::Y } else { head - feet };
+        let side = (chest - eye).cross(spine).normalize_or(Vec3::X);
         [-SHOULDER, SHOULDER].map(|share| chest + side * self.half_width * share)
     }
 }
@@ -96,13 +114,18 @@ impl TargetTuning {
             points = SIGHT_POINTS.map(|share| sole.lerp(crown, share) * squash);
             lies_down = collider <= CROUCHED_HEIGHT && sole.distance(crown) > CROUCHED_HEIGHT;
         }
-        let is_upright = build.spine.is_none() && build.marks == [None; 3];
+        if build.view == View::TopDown {
+            points = [build.marks[1].unwrap_or_default(); 3];
+        }
+        let is_upright =
+            build.spine.is_none() && build.marks == [None; 3] && build.view != View::TopDown;
         Appearance {
             height,
             range_scale: self.range_scale,
             concealed: self.concealed,
             offsets: (!is_upright)
                 .then(|| std::array::from_fn(|at| build.marks[at].unwrap_or(points[at]))),
+            view: build.view,
             half_width: build.half_width.unwrap_or(USUAL_HALF_WIDTH),
             ..Appearance::person(feet, self.crouching || lies_down, Gait::Walk, 1.0)
         }

@@ -22,6 +22,7 @@ impl Relevance for SensorTuning {
             "peripheral_range" => self.sight_enabled && self.has_peripheral_vision(),
             "instant_through_walls" => self.sight_enabled && self.instant_range > 0.0,
             "sight_mask"
+            | "low_cover_mask"
             | "sight_range"
             | "sight_angle"
             | "sight_angle_vertical"

@@ -15,6 +15,8 @@ macro_rules! sensor_tunables {
             use_model_front: Flag = false, Limits::Flag;
             /// The collision layers that block sight. Leave out glass and fences. Areas never block it.
             sight_mask: Mask = u32::MAX, Limits::Mask;
+            /// The collision layers of crates and tables, which hide only a crouching target, whatever `sight_mask` says. They muffle nothing.
+            low_cover_mask: Mask = 0, Limits::Mask;
             /// The collision layers that muffle sound.
             hearing_mask: Mask = u32::MAX, Limits::Mask;
 
@@ -77,3 +79,14 @@ sensor_tunables!(declare_tuning! {
     /// How a sensor sees and hears.
     SensorTuning
 });
+
+impl SensorTuning {
+    /// The collision layers that hide someone who crouches, or who does not.
+    pub fn mask_hiding(&self, crouching: bool) -> u32 {
+        if crouching {
+            self.sight_mask | self.low_cover_mask
+        } else {
+            self.sight_mask & !self.low_cover_mask
+        }
+    }
+}

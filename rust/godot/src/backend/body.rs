@@ -1,158 +1,129 @@
-//! Finding a character's body and its size.
+//! Finding a character's body.
 
+use glam::Vec3;
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CharacterBody3D, CollisionObject3D, CollisionShape3D,
-    CylinderShape3D, GeometryInstance3D, RigidBody3D, Shape3D, Skeleton3D, SphereShape3D,
+    CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D, Skeleton3D, StaticBody2D,
     StaticBody3D,
 };
+use godot::init::is_main_thread;
 use godot::prelude::*;
-use wary_core::Build;
-use wary_core::hull::Hull;
 
-use crate::util::{ancestors, below, from_transform, from_vector, is, self_and_ancestors};
+use super::shapes::bounds_of;
+use crate::util::{
+    AnyCollisionObject, NodeKind, Spatial, Twins, ancestors, below, either, from_pixels,
+    from_vector, is, is_2d, is_a, plane, self_and_ancestors, spatial_around, to_native,
+};
 
-/// The root of `enemy_kit.tscn` has this metadata.
+pub type Character = Twins<CharacterBody3D, CharacterBody2D>;
+pub type Rigid = Twins<RigidBody3D, RigidBody2D>;
+pub type Static = Twins<StaticBody3D, StaticBody2D>;
+
+/// The root of an enemy's kit has this metadata.
 const KIT: &str = "_wary_kit";
-/// A collider is upright while the upward part of its axis is at least this, which is about 5°.
-const UPRIGHT: f32 = 0.996;
+const MODELS: [&str; 4] = ["GeometryInstance3D", "Sprite2D", "AnimatedSprite2D", "Polygon2D"];
 
 /// The top of everything that belongs with `parent`: itself, or the character of which it is a part.
 pub fn body_of(parent: &Gd<Node>) -> Gd<Node> {
-    let nearest = self_and_ancestors(parent).find(is::<CollisionObject3D>);
-    let nearest_3d = || self_and_ancestors(parent).find(is::<Node3D>);
-    let is_its_own = |body: &Gd<Node>| is::<CharacterBody3D>(body) || is_kit(parent);
-    nearest.filter(is_its_own).or_else(nearest_3d).unwrap_or_else(|| parent.clone())
+    body_in(parent, spatial_around(parent).is_some_and(|it| it.is_2d()))
+}
+
+/// The same, among the nodes of one dimension.
+pub fn body_in(parent: &Gd<Node>, is_2d: bool) -> Gd<Node> {
+    let is_placed = |it: &Gd<Node>| Spatial::of(it).is_some_and(|it| it.is_2d() == is_2d);
+    let placed = || self_and_ancestors(parent).filter(is_placed);
+    let is_its_own = |body: &Gd<Node>| is_a::<Character>(body) || is_kit(parent);
+    let nearest = placed().find(is_a::<AnyCollisionObject>).filter(is_its_own);
+    nearest.or_else(|| placed().next()).unwrap_or_else(|| parent.clone())
 }
 
 /// The whole of the thing on which evidence is put: a loose body, or a skeleton with its ragdoll.
 pub fn prop_of(parent: &Gd<Node>) -> Gd<Node> {
-    let loose =
-        self_and_ancestors(parent).find(|it| is::<CharacterBody3D>(it) || is::<RigidBody3D>(it));
+    let loose = self_and_ancestors(parent).find(|it| is_a::<Character>(it) || is_a::<Rigid>(it));
     let skeleton = || self_and_ancestors(parent).find(is::<Skeleton3D>);
     loose.or_else(skeleton).unwrap_or_else(|| body_of(parent))
 }
 
-/// The nearest `RigidBody3D` above `body`.
-pub(super) fn vehicle_of(body: &Node) -> Option<Gd<Node3D>> {
-    ancestors(body).find(is::<RigidBody3D>)?.try_cast().ok()
+/// The nearest rigid body above `body`.
+pub(super) fn vehicle_of(body: &Node) -> Option<Spatial> {
+    Spatial::of(&ancestors(body).find(is_a::<Rigid>)?)
 }
 
 /// Whether it is a kit that serves the body above it. One with a model below it is a whole guard, who may be riding that body.
 pub fn is_kit(node: &Gd<Node>) -> bool {
     let is_model = |it: Gd<Node>| {
         !it.get_class().begins_with("Stealth")
-            && (is::<GeometryInstance3D>(&it) || !below(&it, "GeometryInstance3D").is_empty())
+            && MODELS.iter().any(|class| it.is_class(*class) || !below(&it, class).is_empty())
     };
     node.has_meta(KIT) && !node.get_children().iter_shared().any(is_model)
 }
 
 /// The body of a sensor that has no awareness to say where its guard begins.
 pub fn lone_body_of(parent: &Gd<Node>) -> Gd<Node> {
-    self_and_ancestors(parent).find(is::<CollisionObject3D>).unwrap_or_else(|| parent.clone())
+    self_and_ancestors(parent).find(is_a::<AnyCollisionObject>).unwrap_or_else(|| parent.clone())
 }
 
 /// Whether it has a collider and can move, unlike a wall or a plain node, which may be the level itself.
 pub fn is_mobile(body: &Gd<Node>) -> bool {
-    is::<CollisionObject3D>(body) && !is::<StaticBody3D>(body)
+    is_a::<AnyCollisionObject>(body) && !is_a::<Static>(body)
+}
+
+fn has_weight(is_2d: bool) -> bool {
+    !is_2d || plane().is_side_view
 }
 
 pub fn will_fall_through_floors(body: &Gd<Node>) -> bool {
-    let character = body.clone().try_cast::<CharacterBody3D>();
-    character.is_ok_and(|it| it.is_inside_tree() && bounds_of(&it.upcast()).is_none())
+    let character =
+        Spatial::of(body).filter(|it| is_a::<Character>(body) && has_weight(it.is_2d()));
+    character.is_some_and(|it| it.is_inside_tree() && bounds_of(&it).is_none())
 }
 
 pub fn will_topple(body: &Gd<Node>) -> bool {
-    body.clone().try_cast::<RigidBody3D>().is_ok_and(|body| {
+    Rigid::of(body).is_some_and(|rigid| {
         let is_locked = |axis| body.get(axis).booleanize();
         let is_upright = is_locked("axis_lock_angular_x") && is_locked("axis_lock_angular_z");
-        !(is_upright || body.is_lock_rotation_enabled() || body.is_freeze_enabled())
+        !(is_upright
+            || either!(&rigid, it => it.is_lock_rotation_enabled() || it.is_freeze_enabled()))
     })
 }
 
-/// The global box around the body's enabled collision shapes.
-pub fn bounds_of(body: &Gd<Node3D>) -> Option<Aabb> {
-    colliders_of(body).filter_map(|it| collider_bounds(&it)).reduce(Aabb::merge)
+/// What to tell a node on a 2D character whose size makes the project's scale look wrong.
+pub fn wrong_scale(node: &Node) -> Option<String> {
+    let body = body_of(
+        &(is_2d(node) && (is_main_thread() || !node.is_inside_tree()))
+            .then(|| node.get_parent())??,
+    );
+    let body = Spatial::of(&body).filter(|it| it.is_2d() && is_a::<Character>(&body))?;
+    let pixels = from_pixels(to_native::<Vector2>(from_vector(bounds_of(&body)?.size))).abs();
+    let (better, now) = (plane().better_scale(pixels)?, plane().pixels_per_meter);
+    Some(format!(
+        "Its body is {:.0} pixels across, which is {:.1} m at {now} pixels a metre. If that is a person, set the project setting wary/2d/pixels_per_meter to {better}.",
+        pixels.max_element(),
+        pixels.max_element() / now
+    ))
 }
 
-pub fn colliders_of(body: &Node) -> impl Iterator<Item = Gd<CollisionShape3D>> {
-    (0..body.get_child_count())
-        .filter_map(|at| body.get_child(at)?.try_cast::<CollisionShape3D>().ok())
-        .filter(|collider| collider.is_inside_tree())
-}
-
-pub(super) fn collider_bounds(collider: &CollisionShape3D) -> Option<Aabb> {
-    if collider.is_disabled() {
-        return None;
+/// Its velocities, in metres a second.
+impl Character {
+    pub(super) fn velocity(&self) -> Vec3 {
+        either!(self, it => from_vector(it.get_velocity()))
     }
-    let shape = collider.get_shape()?;
-    shape_bounds(shape, collider.get_global_transform()).filter(|it| it.is_finite()).map(Aabb::abs)
-}
 
-/// The middle of the bottom of its collision shapes, or else its origin.
-pub fn feet_of(body: &Gd<Node3D>) -> Vector3 {
-    bounds_of(body).map_or_else(|| body.get_global_position(), bottom_of)
-}
-
-pub(super) fn bottom_of(bounds: Aabb) -> Vector3 {
-    Vector3 { y: bounds.position.y, ..bounds.center() }
-}
-
-/// How wide and how tilted these `colliders` are, which fill `bounds`.
-pub fn build_of(colliders: &[Gd<CollisionShape3D>], bounds: Option<Aabb>) -> Build {
-    let mut build = Build::default();
-    let Some(bounds) = bounds else { return build };
-    build.half_width = Some(from_vector(bounds.size).min_element() / 2.0);
-    let is_tilted = |axis: Vector3| axis.y.abs() < UPRIGHT * axis.length();
-    if colliders.iter().any(|it| is_tilted(it.get_global_basis().col_b())) {
-        let spines = colliders.iter().filter_map(|it| spine_of(it));
-        let longest = spines.max_by(|a, b| a.1.length().total_cmp(&b.1.length()));
-        let ends = |(middle, axis): (Vector3, Vector3)| {
-            [-0.5, 0.5].map(|share| from_vector(middle + axis * share - bottom_of(bounds)))
-        };
-        build.spine = longest
-            .filter(|(_, axis)| is_tilted(*axis) && axis.length() >= 0.75 * bounds.size.y)
-            .map(ends);
+    pub(super) fn set_velocity(&mut self, velocity: Vec3) {
+        either!(self, it => it.set_velocity(to_native(velocity)));
     }
-    build
+
+    /// That of the platform that it stands on.
+    pub(super) fn ride(&self) -> Vec3 {
+        either!(self, it => from_vector(it.get_platform_velocity()))
+    }
 }
 
-/// The middle of a shape that is longest along its Y axis, and that whole length as a vector.
-fn spine_of(collider: &CollisionShape3D) -> Option<(Vector3, Vector3)> {
-    let (inner, radius) = rounded_box(collider.get_shape().filter(|_| !collider.is_disabled())?)?;
-    let (Transform3D { basis, .. }, size) = (collider.get_global_transform(), inner.size.abs());
-    let (middle, axis) =
-        (collider.to_global(inner.center()), basis.col_b() * (size.y + 2.0 * radius));
-    (size.y > size.x.max(size.z) && (middle + axis).is_finite()).then_some((middle, axis))
-}
+impl Rigid {
+    pub(super) fn velocity(&self) -> Vec3 {
+        either!(self, it => from_vector(it.get_linear_velocity()))
+    }
 
-/// The shapes of its enabled colliders.
-pub(super) fn hulls_of(body: &Node) -> impl Iterator<Item = Hull> {
-    colliders_of(body).filter(|it| !it.is_disabled()).filter_map(|collider| {
-        let (inner, radius) = rounded_box(collider.get_shape()?)?;
-        let placed = collider.get_global_transform().translated_local(inner.center());
-        let radius = radius * placed.basis.col_b().length();
-        Some(Hull {
-            placed: from_transform(placed),
-            half_size: from_vector(inner.size.abs()) / 2.0,
-            radius,
-        })
-    })
-}
-
-fn shape_bounds(shape: Gd<Shape3D>, transform: Transform3D) -> Option<Aabb> {
-    // Round shapes are no taller for being rolled or tilted, unlike the boxes around them.
-    let (inner, radius) = rounded_box(shape)?;
-    Some((transform * inner).grow(radius * transform.basis.col_b().length()))
-}
-
-/// A shape as a box, and the radius by which that is rounded out.
-fn rounded_box(shape: Gd<Shape3D>) -> Option<(Aabb, f32)> {
-    let around = |size: Vector3| Aabb::new(-size / 2.0, size);
-    Some(match_class! { shape,
-        it @ CapsuleShape3D => (around(Vector3::UP * (it.get_height() - 2.0 * it.get_radius()).max(0.0)), it.get_radius()),
-        it @ SphereShape3D => (around(Vector3::ZERO), it.get_radius()),
-        it @ BoxShape3D => (around(it.get_size()), 0.0),
-        it @ CylinderShape3D => (around(Vector3::new(2.0 * it.get_radius(), it.get_height(), 2.0 * it.get_radius())), 0.0),
-        mut other => (other.get_debug_mesh()?.get_aabb(), 0.0),
-    })
+    pub(super) fn set_velocity(&mut self, velocity: Vec3) {
+        either!(self, it => it.set_linear_velocity(to_native(velocity)));
+    }
 }

@@ -7,11 +7,11 @@ use wary_core::light::LightScale;
 use wary_core::target::{Appearance, Gait};
 use wary_lab::heat::FloorPlan;
 
-use super::body::feet_of;
 use super::floors::{FloorFinder, characters_below};
 use super::scene::Backend;
+use super::shapes::feet_of;
 use crate::scenery::StealthExposure;
-use crate::util::{describe, from_vector, space_of};
+use crate::util::{Either, NodeKind, Spatial, describe, from_vector, space_of};
 
 /// The floor is explored this many metres beyond the guards and targets, in about this many patches.
 const REACH: f32 = 30.0;
@@ -19,12 +19,13 @@ const PATCHES: usize = 10_000;
 
 impl Backend {
     pub fn calibrate_exposures(&mut self) {
-        let waiting = self
-            .scenery
-            .exposures
-            .all()
-            .filter(|(space, it)| self.has_space(*space) && it.bind().wants_calibration);
-        for mut exposure in waiting.map(|(_, it)| it.clone()).collect::<Vec<_>>() {
+        let waiting = self.scenery.exposures.all().filter_map(|(space, it)| match it {
+            Either::In3D(it) if self.has_space(space) && it.bind().wants_calibration => {
+                Some(it.clone())
+            }
+            _ => None,
+        });
+        for mut exposure in waiting.collect::<Vec<_>>() {
             exposure.bind_mut().wants_calibration = false;
             if let Some(scale) = self.calibrate(&exposure) {
                 exposure.bind_mut().set_scale(scale);
@@ -36,8 +37,8 @@ impl Backend {
     pub fn calibrate(&mut self, exposure: &Gd<StealthExposure>) -> Option<LightScale> {
         let (space, characters) =
             (space_of(exposure)?, characters_below(&exposure.get_viewport()?.upcast()));
-        let bodies = characters.iter().filter_map(|it| it.clone().try_cast::<Node3D>().ok());
-        let mut starts: Vec<_> = bodies.map(|it| from_vector(feet_of(&it))).collect();
+        let bodies = characters.iter().filter_map(Spatial::of).filter(|it| !it.is_2d());
+        let mut starts: Vec<_> = bodies.map(|it| feet_of(&it)).collect();
         if starts.is_empty() {
             starts.push(from_vector(exposure.get_global_position()));
         }

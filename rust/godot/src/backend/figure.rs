@@ -1,15 +1,19 @@
 //! Following a target's body from tick to tick.
 
 use glam::Vec3;
-use godot::classes::{CharacterBody3D, CollisionShape3D, PathFollow3D, PhysicsBody3D};
+use godot::classes::{PathFollow2D, PathFollow3D};
 use godot::prelude::*;
 use smallvec::SmallVec;
 use wary_core::target::SIGHT_POINT_NAMES;
-use wary_core::{Build, Figure, TargetId};
+use wary_core::{Build, Figure, TargetId, View};
 
-use super::body::{bottom_of, build_of, collider_bounds, colliders_of, vehicle_of};
+use super::body::{Character, vehicle_of};
+use super::shapes::{Collider, bottom_of, build_of, collider_bounds, colliders_of};
 use crate::registry::inbox::{self, Change};
-use crate::util::{Watch, alive, describe, from_vector, is, self_and_ancestors, to_body};
+use crate::util::{
+    AnyPhysicsBody, NodeKind, Spatial, Twins, Watch, alive, describe, either, from_vector, is_a,
+    self_and_ancestors, to_body, to_vector,
+};
 
 #[derive(Default)]
 pub(super) struct Tracker {
@@ -24,22 +28,22 @@ pub(super) struct Tracker {
 /// The nodes that make up a body.
 pub(super) struct Rig {
     _children: Watch,
-    colliders: SmallVec<[Gd<CollisionShape3D>; 2]>,
-    character: Option<Gd<CharacterBody3D>>,
-    carrier: Option<Gd<Node3D>>,
+    colliders: SmallVec<[Collider; 2]>,
+    character: Option<Character>,
+    carrier: Option<Spatial>,
     /// What it may be riding in, and what carries that.
-    vehicle: Option<(InstanceId, Option<Gd<Node3D>>)>,
+    vehicle: Option<(InstanceId, Option<Spatial>)>,
 }
 
 impl Rig {
-    fn of(target: TargetId, body: &Gd<Node3D>) -> Self {
+    fn of(target: TargetId, body: &Spatial) -> Self {
         let report = move || inbox::post(Change::Reshaped(target));
         Self {
-            _children: Watch::new(&body.clone().upcast(), "child_order_changed", report),
+            _children: Watch::new(&body.node(), "child_order_changed", report),
             colliders: colliders_of(body).collect(),
-            character: body.clone().try_cast().ok(),
+            character: Character::of(&body.node()),
             carrier: carrier_of(body),
-            vehicle: vehicle_of(body).map(|it| (it.instance_id(), carrier_of(&it))),
+            vehicle: vehicle_of(body).map(|it| (it.id(), carrier_of(&it))),
         }
     }
 }
@@ -50,45 +54,46 @@ impl Tracker {
     pub fn figure(
         &mut self,
         id: TargetId,
-        body: &Gd<Node3D>,
-        marker: &Gd<Node3D>,
+        body: &Spatial,
+        marker: &Spatial,
         is_deck: impl Fn(InstanceId) -> bool,
         dt: f32,
     ) -> Figure {
         let Rig { colliders, character, carrier, vehicle, .. } =
             self.rig.get_or_insert_with(|| Rig::of(id, body));
-        let bounds = colliders.iter().filter_map(|it| collider_bounds(it)).reduce(Aabb::merge);
-        let feet = bounds.map_or_else(|| marker.get_global_position(), bottom_of);
-        let vehicle =
-            vehicle.as_ref().filter(|(id, _)| !is_deck(*id) && !body.is_set_as_top_level());
+        let bounds = colliders.iter().filter_map(collider_bounds).reduce(Aabb::merge);
+        let feet = bounds.map_or_else(|| to_vector(marker.position()), bottom_of);
+        let is_loose = || either!(body, it => it.is_set_as_top_level());
+        let vehicle = vehicle.as_ref().filter(|(id, _)| !is_deck(*id) && !is_loose());
         let character = character.as_ref().filter(|_| vehicle.is_none());
-        self.build = build_of(colliders, bounds);
+        self.build = build_of(colliders, bounds, marker.is_2d());
         self.build.vehicle = vehicle.map(|(id, _)| to_body(*id));
         self.build.is_driven =
             vehicle.and_then(|(id, _)| alive::<Node>(*id)).is_some_and(|it| it.can_process());
-        self.build.is_on_floor = character.is_some_and(|it| it.is_on_floor());
+        self.build.is_on_floor = self.build.view == View::TopDown
+            || character.is_some_and(|it| either!(it, it => it.is_on_floor()));
 
         let carrier = vehicle.map_or(&*carrier, |(_, carrier)| carrier);
-        let carrier = if carrier.is_some() && body.is_set_as_top_level() { &None } else { carrier };
-        let frame = carrier.as_ref().map(|it| it.get_global_transform());
+        let carrier = if carrier.is_some() && is_loose() { &None } else { carrier };
+        let frame = carrier.as_ref().map(Spatial::transform);
         let frame = frame.filter(|it| it.basis.determinant().abs() > 1e-9);
         let as_carried = |point| frame.map_or(point, |frame| frame.affine_inverse() * point);
         let position = if bounds.is_none() {
             as_carried(feet)
-        } else if carrier.is_some() && body.get_parent_node_3d() == *carrier {
+        } else if carrier.as_ref().is_some_and(|it| body.get_parent() == Some(it.node())) {
             // This is exact, where going through global coordinates would add rounding far from the origin.
-            body.get_position()
+            to_vector(either!(body, it => from_vector(it.get_position())))
         } else {
-            as_carried(body.get_global_position())
+            as_carried(to_vector(body.position()))
         };
-        let carrier = carrier.as_ref().map(Gd::instance_id);
+        let carrier = carrier.as_ref().map(Spatial::id);
         let before = self.last.replace((carrier, position)).filter(|(was, _)| *was == carrier);
         let moved = before.map_or(Vector3::ZERO, |(_, before)| position - before);
         let mut moved = frame.map_or(moved, |frame| frame.basis * moved);
         if let Some(character) = character
             && moved != Vector3::ZERO
         {
-            let less_platform = moved - character.get_platform_velocity() * dt;
+            let less_platform = moved - to_vector(character.ride()) * dt;
             let is_riding_as_child = carrier.is_some() && moved.length() < less_platform.length();
             moved = if is_riding_as_child { moved } else { less_platform };
         }
@@ -102,14 +107,15 @@ impl Tracker {
 
 /// What it rides on. A physics body moves by itself, so whatever moves its parent is a ride, unless
 /// that is a path. Anything else may be part of a rig, and only rides on a physics body.
-fn carrier_of(body: &Gd<Node3D>) -> Option<Gd<Node3D>> {
-    let parent = body.get_parent().filter(is::<Node3D>)?;
-    let carrier = if is::<PhysicsBody3D>(&body.clone().upcast()) && !is::<PathFollow3D>(&parent) {
+fn carrier_of(body: &Spatial) -> Option<Spatial> {
+    let parent = body.get_parent().filter(is_a::<Spatial>)?;
+    let is_on_path = is_a::<Twins<PathFollow3D, PathFollow2D>>(&parent);
+    let carrier = if is_a::<AnyPhysicsBody>(&body.node()) && !is_on_path {
         Some(parent)
     } else {
-        self_and_ancestors(&parent).find(is::<PhysicsBody3D>)
+        self_and_ancestors(&parent).find(is_a::<AnyPhysicsBody>)
     };
-    carrier?.try_cast().ok()
+    Spatial::of(&carrier?).filter(|it| it.is_2d() == body.is_2d())
 }
 
 /// The nodes that a game has put in place of a target's head, chest and feet.
@@ -119,10 +125,7 @@ pub struct Marks(pub [Option<InstanceId>; 3]);
 impl Marks {
     /// Where they are, as seen from `feet`.
     pub fn offsets(&self, feet: Vec3) -> [Option<Vec3>; 3] {
-        self.0.map(|id| {
-            let node = alive::<Node3D>(id?).filter(|it| it.is_inside_tree())?;
-            Some(from_vector(node.get_global_position()) - feet).filter(|it| it.is_finite())
-        })
+        self.0.map(|id| Some(Spatial::inside(id?)?.position() - feet).filter(|it| it.is_finite()))
     }
 
     /// Gives one warning from `target` for each that has been freed.

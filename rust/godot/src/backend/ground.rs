@@ -4,32 +4,40 @@ use glam::{Affine3A, Vec3};
 use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 use wary_core::movement::stepping::Probe;
-use wary_core::movement::{Answer, Front, Ground, Mesh, Motion, Outcome, Request, Stance};
+use wary_core::movement::{Answer, Drive, Front, Ground, Mesh, Motion, Outcome, Request, Stance};
 use wary_core::navigation::{Link, MeshIndex, Path};
 use wary_core::{DoorId, MoverId, Name, PartId, Pose, SensorId, SpaceId, Surroundings};
 
 use super::avoidance::Agent;
-use super::body::bounds_of;
+use super::facing::{Facing, FacingMode};
 use super::motion::{Attempt, Body, Driven, Move};
 use super::probe::Prober;
 use super::scene::Backend;
-use crate::util::{alive, from_key, from_vector, pose_of, space_of, to_vector};
+use super::shapes::bounds_of;
+use crate::util::{
+    Either, Spatial, alive, either, from_key, from_vector, plane, space_of, to_vector,
+};
 
 impl Ground for Backend {
     fn stance(&mut self, mover: MoverId, eyes: Option<SensorId>) -> Option<Stance> {
         let part = PartId::Mover(mover);
         let anchor = self.anchors.get(part).filter(|it| it.has_same_authority(part))?;
         let body = anchor.body.as_ref().filter(|body| body.can_process())?;
-        let transform = Some(body.get_global_transform()).filter(Transform3D::is_finite)?;
-        self.driven.get_mut(mover)?.body.get_or_insert_with(|| Body::of(body));
-        let origin = from_vector(transform.origin);
-        let feet = origin - Vec3::Y * anchor.feet_below_origin;
-        Some(Stance { origin, feet, front: self.front(mover, eyes, transform) })
+        let transform = Some(body.transform()).filter(Transform3D::is_finite)?;
+        let (origin, feet, is_2d) =
+            (from_vector(transform.origin), anchor.feet_at(transform), body.is_2d());
+        let driven = self.driven.get_mut(mover)?;
+        driven.body.get_or_insert_with(|| Body::of(body));
+        driven.feet_offset = if is_2d { feet - origin } else { from_vector(anchor.feet_offset) };
+        let front =
+            if is_2d { self.front_2d(mover, eyes) } else { self.front(mover, eyes, transform) };
+        Some(Stance { origin, feet, front })
     }
 
     fn mesh(&mut self, space: SpaceId) -> Mesh {
-        match self.spaces.get_mut(&space).map(|space| &mut space.navigation) {
-            Some(navigation) => navigation.mesh(),
+        match self.spaces.get_mut(&space) {
+            Some(space) if space.is_side_view() => Mesh::Ready,
+            Some(space) => space.navigation.mesh(),
             None => Mesh::Awaited,
         }
     }
@@ -41,27 +49,26 @@ impl Ground for Backend {
     fn walking_path(&mut self, space: SpaceId, from: Vec3, to: Vec3, layers: u32) -> Path {
         self.spaces
             .get_mut(&space)
-            .map(|it| it.navigation.walk(from, to, layers))
+            .map(|it| it.walk([from, to], layers, &mut self.solids))
             .unwrap_or_default()
     }
 
     fn mesh_index(&mut self, space: SpaceId) -> Option<&MeshIndex> {
-        Some(self.spaces.get(&space)?.navigation.regions.still())
+        Some(self.spaces.get(&space).filter(|it| !it.is_side_view())?.navigation.regions.still())
     }
 
     fn links(&mut self, space: SpaceId, layers: u32) -> Vec<Link> {
-        let all = self
-            .spaces
-            .get_mut(&space)
-            .into_iter()
-            .flat_map(|it| it.navigation.links.all().values());
-        all.filter(|it| it.layers & layers != 0).map(|it| it.link).collect()
+        self.spaces.get_mut(&space).map_or(Vec::new(), |it| it.navigation.links.on(layers))
     }
 
     fn free_share(&mut self, mover: MoverId, from: Vec3, to: Vec3) -> f32 {
         self.probe(mover)
             .filter(|_| from.distance(to).is_normal())
-            .map_or(1.0, |it| it.free_share(from, to))
+            .map_or(1.0, |it| either!(it, it => it.free_share(from, to)))
+    }
+
+    fn radius(&mut self, mover: MoverId) -> f32 {
+        self.probe(mover).map_or(0.0, |it| it.radius())
     }
 
     fn floor_below(&mut self, mover: MoverId, point: Vec3, depth: f32) -> Option<f32> {
@@ -69,10 +76,7 @@ impl Ground for Backend {
     }
 
     fn door(&mut self, door: DoorId) -> Option<Pose> {
-        pose_of(
-            self.anchors.get(PartId::Door(door))?.spatial.as_ref()?.get_global_transform(),
-            true,
-        )
+        self.anchors.get(PartId::Door(door))?.spatial.as_ref()?.pose(true)
     }
 
     fn name_of(&mut self, body: wary_core::Body) -> Option<Name> {
@@ -88,12 +92,19 @@ impl Ground for Backend {
     }
 
     fn nearest_on_mesh(&mut self, space: SpaceId, point: Vec3, layers: u32) -> Option<Vec3> {
-        self.spaces.get_mut(&space)?.navigation.nearest(point, layers)
+        self.spaces
+            .get_mut(&space)
+            .filter(|it| !it.is_side_view())?
+            .navigation
+            .nearest(point, layers)
     }
 
     fn release_body(&mut self, mover: MoverId) {
         if let Some(driven) = self.driven.get_mut(mover) {
             driven.release();
+            if let Some(facing) = driven.turning.eyes.and_then(|it| self.facings.get_mut(it)) {
+                facing.has_mover = false;
+            }
         }
     }
 
@@ -139,21 +150,31 @@ impl Backend {
         driven.uses_model_front = uses_model_front;
     }
 
-    pub fn begin_move(&mut self, motion: Motion) -> Option<Move> {
-        let feet_below_origin = self.anchors.get(PartId::Mover(motion.mover))?.feet_below_origin;
+    pub fn begin_move(&mut self, mut motion: Motion) -> Option<Move> {
+        self.anchors.get(PartId::Mover(motion.mover))?;
         let driven = self.driven.get_mut(motion.mover)?;
-        let (body, head) = (driven.body.clone()?, driven.head());
+        let (body, head, mut pivot) = (driven.body.clone()?, driven.head(), None);
+        if body.node.is_2d() {
+            let (mut usual, node) = (Facing::default(), head.unwrap_or(body.node.id()));
+            let facing =
+                driven.turning.eyes.and_then(|it| self.facings.get_mut(it)).unwrap_or(&mut usual);
+            pivot = motion.turn.take().and_then(|turn| driven.turning.turn(turn, facing, node));
+            if motion.drive != Drive::Place && !plane().is_side_view {
+                // From above, nothing falls and there are no steps.
+                motion.drive = Drive::Fly;
+            }
+        }
         let (velocity, probe, touched) = (driven.velocity, driven.probe.take(), driven.touched);
         let attempt = Attempt {
             motion,
             dt: self.dt,
-            feet_below_origin,
+            feet_offset: driven.feet_offset,
             velocity,
             probe,
             touched,
             platform: None,
         };
-        Some(Move { attempt, body, head, outcome: None })
+        Some(Move { attempt, body, head, pivot, outcome: None })
     }
 
     pub fn end_move(&mut self, made: Move) -> Option<(MoverId, Outcome)> {
@@ -172,12 +193,15 @@ impl Backend {
 
     /// Has a platform that a guard rides carry places too, at the height of that guard's feet.
     fn board(&mut self, mover: MoverId, platform: InstanceId) -> Option<()> {
-        let node = alive::<Node3D>(platform).filter(|it| it.is_inside_tree())?;
+        let node = Spatial::inside(platform)?;
         let regions = &mut self.spaces.get_mut(&space_of(&node)?)?.navigation.regions;
         if !regions.is_deck(platform) {
             let (mut floor, feet) =
                 (bounds_of(&node)?, self.anchors.get(PartId::Mover(mover))?.feet()?);
             (floor.position.y, floor.size.y) = (feet.position.y, 0.0);
+            if node.is_2d() {
+                (floor.position.z, floor.size.z) = (-1.0, 2.0);
+            }
             regions.add_platform(&node, floor);
         }
         Some(())
@@ -186,6 +210,26 @@ impl Backend {
     fn probe(&mut self, mover: MoverId) -> Option<&mut Prober> {
         let driven = self.driven.get_mut(mover)?;
         Prober::kept_in(&mut driven.probe, &driven.body.as_ref()?.node)
+    }
+
+    fn front_2d(&mut self, mover: MoverId, eyes: Option<SensorId>) -> Option<Front> {
+        let driven = self.driven.get_mut(mover)?;
+        let facing = eyes.and_then(|it| self.facings.get(it).copied()).unwrap_or_default();
+        let head = match driven.head().filter(|_| facing.mode == FacingMode::Rotation) {
+            Some(id) => Some(Spatial::inside(id)?),
+            None => None,
+        };
+        let sensor = eyes.and_then(|it| self.anchors.get(PartId::Sensor(it))?.spatial.as_ref());
+        let Either::In2D(shown) = sensor.or(head.as_ref()).unwrap_or(&driven.body.as_ref()?.node)
+        else {
+            return None;
+        };
+        let forward = driven.turning.front(facing.direction(shown.get_global_transform()), &facing);
+        driven.turning.eyes = eyes;
+        let can_pitch = plane().is_side_view
+            && facing.mode != FacingMode::Sprite
+            && (head.is_some() || facing.mode != FacingMode::Rotation);
+        Some(Front { forward, up: Vec3::Y, pivot: head.map(|it| it.position()), can_pitch })
     }
 
     fn front(
@@ -207,7 +251,7 @@ impl Backend {
             _ if driven.uses_model_front => Vec3::Z,
             Some((judge, side)) if judge == judged_by => side,
             _ => {
-                let turned = head.unwrap_or(driven.body.as_ref()?.node.instance_id());
+                let turned = head.unwrap_or(driven.body.as_ref()?.node.id());
                 let is_figure = alive::<CharacterBody3D>(turned).is_some();
                 let forward = eyes.and_then(|id| self.eye_at_rest(id)).map(|eye| eye.forward);
                 let exact = forward.and_then(|it| into_own_space(basis, it)).unwrap_or(Vec3::NEG_Z);

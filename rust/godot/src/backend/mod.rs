@@ -1,13 +1,15 @@
-//! Answers the core's questions from Godot's 3D scene, physics, navigation and lights.
+//! Answers the core's questions from Godot's scene, physics, navigation and lights.
 
 mod anchor;
 mod avoidance;
 pub mod body;
 mod calibration;
+mod facing;
 mod figure;
 mod floors;
 mod ground;
 mod light;
+mod listed;
 mod motion;
 mod navigation;
 mod probe;
@@ -16,17 +18,20 @@ mod rays;
 mod rest_pose;
 mod scene;
 mod scenery;
+pub mod shapes;
 mod solids;
 mod space;
 mod surroundings;
+mod tiles;
 
+pub use facing::{Facing, FacingMode};
 pub use figure::Marks;
-pub use floors::{FloorFinder, characters_below};
+pub use floors::{FloorFinder, FloorFinder2D, characters_below};
 pub use light::{
     LightQuery, RenderLayers, casts_shadow, is_shade_bright, meshes_in, meshes_of_collider,
 };
 pub use motion::Move;
-pub use navigation::is_on_mesh;
+pub use navigation::Map;
 pub use scene::Backend;
 pub use scenery::Scenery;
 pub use solids::Role;

@@ -2,12 +2,13 @@
 //! a query keeps them.
 
 use glam::Vec3;
-use godot::classes::PhysicsRayQueryParameters3D;
+use godot::classes::{PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D};
+use godot::obj::NewGd;
 use godot::prelude::*;
 use wary_core::Ray;
 
 use super::solids::Solids;
-use crate::util::{from_vector, to_vector};
+use crate::util::{Either, Spatial, either, from_variant, to_native};
 
 #[derive(Clone, Copy)]
 pub(super) struct Hit {
@@ -16,8 +17,33 @@ pub(super) struct Hit {
     pub collider: Option<InstanceId>,
 }
 
+pub(super) type RayQuery = Either<Gd<PhysicsRayQueryParameters3D>, Gd<PhysicsRayQueryParameters2D>>;
+
+impl RayQuery {
+    pub fn new(is_2d: bool) -> Self {
+        if is_2d { Self::In2D(NewGd::new_gd()) } else { Self::In3D(NewGd::new_gd()) }
+    }
+
+    /// Casts it in the world that `within` is in. The result is empty if it meets nothing.
+    pub fn cast(&mut self, within: &Spatial, from: Vec3, to: Vec3) -> Option<VarDictionary> {
+        either!(&mut *self, it => {
+            it.set_from(to_native(from));
+            it.set_to(to_native(to));
+        });
+        match (&*self, within) {
+            (Self::In3D(it), Either::In3D(node)) => {
+                Some(node.get_world_3d()?.get_direct_space_state()?.intersect_ray(it))
+            }
+            (Self::In2D(it), Either::In2D(node)) => {
+                Some(node.get_world_2d()?.get_direct_space_state()?.intersect_ray(it))
+            }
+            _ => None,
+        }
+    }
+}
+
 pub(super) struct ExcludingRayQuery {
-    pub query: Gd<PhysicsRayQueryParameters3D>,
+    pub query: RayQuery,
     /// The solids' revision and count of character bodies when the query's exceptions were set.
     excepted: (u64, usize),
     /// The keys of a hit's collider and position.
@@ -25,9 +51,9 @@ pub(super) struct ExcludingRayQuery {
 }
 
 impl ExcludingRayQuery {
-    pub fn new(hit_from_inside: bool) -> Self {
-        let mut query = PhysicsRayQueryParameters3D::new_gd();
-        query.set_hit_from_inside(hit_from_inside);
+    pub fn new(is_2d: bool, hit_from_inside: bool) -> Self {
+        let mut query = RayQuery::new(is_2d);
+        either!(&mut query, it => it.set_hit_from_inside(hit_from_inside));
         Self {
             query,
             excepted: (0, 0),
@@ -36,18 +62,16 @@ impl ExcludingRayQuery {
     }
 
     /// Casts `ray` past every character's body. Returns what it meets.
-    pub fn cast(&mut self, within: &Node3D, ray: &Ray, solids: &Solids) -> Option<Hit> {
-        let query: &mut PhysicsRayQueryParameters3D = &mut self.query;
+    pub fn cast(&mut self, within: &Spatial, ray: &Ray, solids: &Solids) -> Option<Hit> {
         let now = (solids.revision, solids.character_bodies().len());
         if std::mem::replace(&mut self.excepted, now) != now {
-            query.set_exclude(&solids.character_bodies().collect::<Array<Rid>>());
+            let bodies: Array<Rid> = solids.character_bodies().collect();
+            either!(&mut self.query, it => it.set_exclude(&bodies));
         }
-        query.set_from(to_vector(ray.from));
-        query.set_to(to_vector(ray.to));
-        query.set_collision_mask(ray.mask);
-        let hit = within.get_world_3d()?.get_direct_space_state()?.intersect_ray(&self.query);
+        either!(&mut self.query, it => it.set_collision_mask(ray.mask));
+        let hit = self.query.cast(within, ray.from, ray.to)?;
         let [collider, position] = &self.keys;
-        let point = from_vector(hit.get(position)?.try_to().ok()?);
+        let point = from_variant(&hit.get(position)?)?;
         let collider = InstanceId::try_from_i64(hit.get_or_nil(collider).try_to().ok()?);
         Some(Hit { point, collider })
     }

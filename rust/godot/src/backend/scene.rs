@@ -9,14 +9,19 @@ use wary_core::door::{Door, Doorway};
 use wary_core::{BrainId, DoorId, MoverId, PartId, SensorId, SpaceId, TargetId};
 
 use super::anchor::Anchor;
-use super::body::{bounds_of, feet_of, is_mobile, vehicle_of};
+use super::body::{is_mobile, vehicle_of};
+use super::facing::{Facing, FacingMode, Facings};
 use super::figure::{Marks, Tracker};
 use super::motion::Driven;
 use super::scenery::Scenery;
+use super::shapes::{bounds_of, feet_of, half_width};
 use super::solids::{Role, Solids};
 use super::space::Space;
 use crate::registry::ByPart;
-use crate::util::{Settings, alive, from_vector, space_of};
+use crate::util::{
+    AnyCollisionObject, NodeKind, Settings, Spatial, alive, either, from_vector, into_space_of,
+    is_2d, space_of, to_vector, view_of,
+};
 
 #[derive(Default)]
 pub struct Backend {
@@ -26,9 +31,10 @@ pub struct Backend {
     pub rays: u32,
     /// The sensors that look along +Z.
     pub model_fronts: SecondaryMap<SensorId, bool>,
+    pub facings: Facings,
     pub routes: SecondaryMap<BrainId, Option<InstanceId>>,
     pub marks: SecondaryMap<TargetId, Marks>,
-    /// The `RigidBody3D`s that carry sensors. They are decks, whose walls hide targets as any others do.
+    /// The rigid bodies that carry sensors. They are decks, whose walls hide targets as any others do.
     pub(super) decks: FxHashMap<PartId, InstanceId>,
     /// The markers of each guard's route when it last set out, and whether each is a `StealthWaypoint`.
     pub(super) markers: SecondaryMap<BrainId, Vec<(InstanceId, bool)>>,
@@ -39,6 +45,8 @@ pub struct Backend {
     pub(super) spaces: FxHashMap<SpaceId, Space>,
     /// A viewport that shows each space in which a part has arrived, in case it has to be built.
     viewports: FxHashMap<SpaceId, InstanceId>,
+    /// The collision layers that stop any 2D guard. Paths follow the tiles and the floors on these.
+    walkers_mask: u32,
     /// Seconds of physics ticks, paused or not.
     pub(super) clock: f64,
     pub(super) dt: f32,
@@ -52,14 +60,15 @@ impl Backend {
         self.expect_space(node);
         let is_sensor = matches!(part, PartId::Sensor(_));
         self.decks.remove(&part);
-        self.decks.extend(
-            is_sensor.then(|| vehicle_of(body)).flatten().map(|it| (part, it.instance_id())),
-        );
+        self.decks.extend(is_sensor.then(|| vehicle_of(body)).flatten().map(|it| (part, it.id())));
         let has_neck = is_sensor && is_mobile(body);
-        let body = body.clone().try_cast::<Node3D>().ok();
-        let mut feet_below_origin = 0.0;
-        if let (PartId::Brain(_) | PartId::Mover(_), Some(body)) = (part, &body) {
-            feet_below_origin = body.get_global_position().y - feet_of(body).y;
+        let (is_2d, collider) = (is_2d(node), AnyCollisionObject::of(body));
+        let body = Spatial::of(body).filter(|it| it.is_2d() == is_2d);
+        let has_feet = matches!(part, PartId::Brain(_) | PartId::Mover(_)) || is_2d && has_neck;
+        let feet_offset = body.as_ref().filter(|_| has_feet).and_then(feet_offset);
+        if is_2d && matches!(part, PartId::Brain(_)) {
+            self.walkers_mask |=
+                collider.map_or(0, |it| either!(it, it => it.get_collision_mask()));
         }
         if let PartId::Mover(id) = part
             && let Some(driven) = self.driven.get_mut(id)
@@ -71,12 +80,12 @@ impl Backend {
         let bounds = body.as_ref().filter(|_| has_reach || has_neck).and_then(bounds_of);
         let anchor = Anchor {
             girth: bounds.map_or(0.0, |it| from_vector(it.size).with_y(0.0).length() / 2.0),
-            clearance: bounds.filter(|_| has_neck).map(|it| it.size.x.min(it.size.z) / 2.0),
+            clearance: bounds.filter(|_| has_neck).map(|it| half_width(it, view_of(is_2d))),
             node: node.clone(),
-            spatial: node.clone().try_cast().ok(),
+            spatial: Spatial::of(node),
             body,
             authority: node.get_multiplayer_authority(),
-            feet_below_origin: if feet_below_origin.is_finite() { feet_below_origin } else { 0.0 },
+            feet_offset: feet_offset.unwrap_or_default(),
         };
         self.anchors.insert(part, anchor);
     }
@@ -105,6 +114,15 @@ impl Backend {
         self.anchors.get(part)
     }
 
+    /// Makes a `change` to how a 2D sensor faces, or takes its node's `own` if there is nothing to change.
+    pub fn set_facing(&mut self, id: SensorId, own: Facing, change: impl Fn(&mut Facing)) {
+        if own.mode == FacingMode::Rotation {
+            self.facings.remove(id);
+        } else if let Some(entry) = self.facings.entry(id) {
+            entry.and_modify(change).or_insert(own);
+        }
+    }
+
     pub fn target_reshaped(&mut self, id: TargetId) {
         if let Some(tracker) = self.trackers.get_mut(id) {
             tracker.rig = None;
@@ -131,13 +149,10 @@ impl Backend {
     pub fn spaces_to_build(&mut self) -> Vec<(SpaceId, Gd<Viewport>)> {
         let before = self.spaces.len();
         self.spaces.retain(|id, space| space.still_shows(*id));
-        let lonely_probes =
-            self.scenery.probes.all().filter(|(id, _)| !self.spaces.contains_key(id));
-        let mut nodes: Vec<Gd<Node>> =
-            lonely_probes.map(|(_, probe)| probe.clone().upcast()).collect();
-        let lonely_exposures =
-            self.scenery.exposures.all().filter(|(id, _)| !self.spaces.contains_key(id));
-        nodes.extend(lonely_exposures.map(|(_, exposure)| exposure.clone().upcast()));
+        let probes = self.scenery.probes.all().map(|(id, it)| (id, it.node()));
+        let exposures = self.scenery.exposures.all().map(|(id, it)| (id, it.node()));
+        let lonely = probes.chain(exposures).filter(|(id, _)| !self.spaces.contains_key(id));
+        let mut nodes: Vec<_> = lonely.map(|(_, node)| node).collect();
         if self.spaces.len() < before {
             // Another viewport may share the world of one that has gone.
             let anchors = self.anchors.keys().filter_map(|part| self.anchors.get(part));
@@ -158,7 +173,10 @@ impl Backend {
         self.dt = dt;
         self.clock += f64::from(dt);
         let has_walkers = !self.driven.is_empty();
-        self.spaces.values_mut().for_each(|space| space.refresh(dt, has_walkers));
+        let mask = if self.walkers_mask == 0 { u32::MAX } else { self.walkers_mask };
+        for (id, space) in &mut self.spaces {
+            space.refresh(dt, has_walkers, mask, self.scenery.tiles.on(*id));
+        }
     }
 
     /// Has each door join the mesh on its two sides.
@@ -167,21 +185,16 @@ impl Backend {
             if let Some(node) =
                 self.anchors.get(PartId::Door(id)).and_then(|it| it.spatial.as_ref())
                 && let Some(space) = door.place.stage.and_then(|it| self.spaces.get_mut(&it))
-                && let Transform3D { basis, origin } = node.get_global_transform()
-                && let Some(doorway) =
-                    Doorway::new(from_vector(origin), from_vector(basis.col_c()), door.tuning.width)
+                && let Some(pose) = node.pose(true)
+                && let Some(doorway) = Doorway::new(pose.position, pose.forward, door.tuning.width)
             {
-                space.navigation.links.join(
-                    node.instance_id_unchecked(),
-                    doorway.doorsteps(),
-                    !door.is_barred(),
-                );
+                space.navigation.links.join(node.id(), doorway.doorsteps(), !door.is_barred());
             }
         }
         self.spaces.values_mut().for_each(|space| space.navigation.links.drop_unjoined());
     }
 
-    /// The `NavigationLink3D` between these points, with the ends that it has for that direction.
+    /// The link between these points, with the ends that it has for that direction.
     pub fn link_between(
         &self,
         space: SpaceId,
@@ -197,4 +210,12 @@ impl Backend {
         // Having been moved with the world is not movement.
         self.trackers.clear();
     }
+}
+
+fn feet_offset(body: &Spatial) -> Option<Vector3> {
+    let offset = match body.is_2d() {
+        true => into_space_of(body.transform())?.transform_point3(feet_of(body)),
+        false => Vec3::Y * (feet_of(body).y - body.position().y),
+    };
+    offset.is_finite().then(|| to_vector(offset))
 }

@@ -3,62 +3,32 @@
 use std::collections::hash_map::Entry;
 
 use glam::Vec3;
-use godot::classes::{Light3D, LightmapGi, World3D};
+use godot::classes::{
+    Area2D, CanvasModulate, Light2D, Light3D, LightOccluder2D, LightmapGi,
+    PhysicsPointQueryParameters2D, TileMapLayer, World2D, World3D,
+};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wary_core::light::{Lamp, LightReading, Lighting};
+use wary_core::light::canvas::Shade;
+use wary_core::light::{Lamp, LightReading, LightScale, Lighting, Zone};
 use wary_core::sight::SoftCovers;
 use wary_core::{Alarm, Name, SpaceId};
 
-use super::light::{Bakes, Lamps, LightQuery, ambient};
+use super::light::{Bakes, Canvas, Lamps, LightQuery, ambient};
+use super::listed::Listed;
+use super::tiles;
 use crate::registry::inbox;
 use crate::scenery::{
-    StealthAlarm, StealthCover, StealthExposure, StealthLightProbe, StealthLightZone,
-    StealthSkyLight, StealthSoftCover, StealthSurface,
+    AnyAlarm, AnyCover, AnyExposure, AnyProbe, AnySoftCover, AnySurface, AnyZone, StealthSkyLight,
 };
-use crate::util::{Watch, alive, below, from_key, from_vector, name_of, space_of, to_key};
-
-const CLASSES: [&str; 8] = [
-    "StealthExposure",
-    "StealthSoftCover",
-    "Light3D",
-    "LightmapGI",
-    "StealthLightZone",
-    "StealthSkyLight",
-    "StealthLightProbe",
-    "StealthCover",
-];
+use crate::util::{
+    NodeKind, Spatial, Twins, Watch, alive, bound, from_key, is, is_a, name_of, self_and_ancestors,
+    space_of, to_key, to_native,
+};
 
 /// A mark on a deck may be this far from where a guard remembers it.
 const SAME_MARK: f32 = 0.5;
-
-/// Nodes of one class, in the order in which they arrived.
-pub struct Listed<T: GodotClass>(Vec<(InstanceId, SpaceId, Gd<T>)>);
-
-impl<T: GodotClass> Default for Listed<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T: GodotClass> Listed<T> {
-    pub fn on(&self, space: SpaceId) -> impl Iterator<Item = &Gd<T>> {
-        self.0.iter().filter(move |(_, on, _)| *on == space).map(|(.., node)| node)
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = (SpaceId, &Gd<T>)> {
-        self.0.iter().map(|(_, space, node)| (*space, node))
-    }
-
-    fn add(&mut self, space: SpaceId, node: Gd<T>) {
-        self.0.push((node.instance_id(), space, node));
-    }
-
-    fn remove(&mut self, id: InstanceId) {
-        self.0.retain(|(listed, ..)| *listed != id);
-    }
-}
 
 /// Its nodes are alive and in the tree, since their leaving is reported before any use.
 #[derive(Default)]
@@ -66,17 +36,19 @@ pub struct Scenery {
     /// Each node's name, made once rather than at every reading, and the watch for its leaving.
     known: FxHashMap<InstanceId, (Name, Option<Watch>)>,
     lamps: Lamps,
-    lightmaps: Listed<LightmapGi>,
+    canvas: Canvas,
+    pub(super) tiles: Listed<Gd<TileMapLayer>>,
+    lightmaps: Listed<Gd<LightmapGi>>,
     bakes: Bakes,
-    zones: Listed<StealthLightZone>,
-    sky_lights: Listed<StealthSkyLight>,
-    pub(super) probes: Listed<StealthLightProbe>,
-    covers: Listed<StealthCover>,
-    alarms: Listed<StealthAlarm>,
-    pub(super) exposures: Listed<StealthExposure>,
+    zones: Listed<AnyZone>,
+    sky_lights: Listed<Gd<StealthSkyLight>>,
+    pub(super) probes: Listed<AnyProbe>,
+    covers: Listed<AnyCover>,
+    alarms: Listed<AnyAlarm>,
+    pub(super) exposures: Listed<AnyExposure>,
     pub(super) soft_covers: SoftCovers,
     /// The surfaces that apply to each node's colliders, and the node that each surface applies to.
-    surfaces: FxHashMap<InstanceId, SmallVec<[Gd<StealthSurface>; 1]>>,
+    surfaces: FxHashMap<InstanceId, SmallVec<[AnySurface; 1]>>,
     surface_holders: FxHashMap<InstanceId, InstanceId>,
     /// Skies that have been complained of.
     unknown_skies: Vec<InstanceId>,
@@ -87,7 +59,7 @@ impl Scenery {
     pub fn scan(&mut self, root: &Node) {
         let Self { bakes, unknown_skies, .. } = std::mem::take(self);
         *self = Self { bakes, unknown_skies, ..Self::default() };
-        for node in CLASSES.into_iter().flat_map(|class| below(root, class)) {
+        for node in root.find_children_ex("*").owned(false).done().iter_shared() {
             self.add(node);
         }
     }
@@ -103,41 +75,34 @@ impl Scenery {
 
     /// Lists `node` if it is of one of the classes. It must be in the tree.
     pub fn add(&mut self, node: Gd<Node>) {
-        let is_wanted = match_class! { node.clone(),
-            _ @ Light3D => true,
-            _ @ LightmapGi => true,
-            _ @ StealthLightZone => true,
-            _ @ StealthSkyLight => true,
-            _ @ StealthLightProbe => true,
-            _ @ StealthCover => true,
-            _ @ StealthAlarm => true,
-            _ @ StealthExposure => true,
-            _ @ StealthSoftCover => true,
-            _ @ StealthSurface => true,
-            _ => false,
-        };
-        if !is_wanted || self.known.contains_key(&node.instance_id()) {
+        if !is_wanted(&node) || self.known.contains_key(&node.instance_id()) {
             return;
         }
         let Some(space) = space_of(&node) else { return };
         self.known.insert(node.instance_id(), (name_of(&node), inbox::watch_exit(&node)));
-        match_class! { node,
-            lamp @ Light3D => self.lamps.add(space, lamp),
-            lightmap @ LightmapGi => self.lightmaps.add(space, lightmap),
-            zone @ StealthLightZone => self.zones.add(space, zone),
-            sky @ StealthSkyLight => self.sky_lights.add(space, sky),
-            cover @ StealthCover => self.covers.add(space, cover),
-            alarm @ StealthAlarm => self.alarms.add(space, alarm),
-            probe @ StealthLightProbe => self.probes.add(space, probe),
-            exposure @ StealthExposure => self.exposures.add(space, exposure),
-            cover @ StealthSoftCover => self.read_soft_cover(cover.instance_id()),
-            surface @ StealthSurface => self.add_surface(surface),
+        self.canvas.add(space, &node);
+        self.tiles.add(space, &node);
+        self.lightmaps.add(space, &node);
+        self.zones.add(space, &node);
+        self.sky_lights.add(space, &node);
+        self.covers.add(space, &node);
+        self.alarms.add(space, &node);
+        self.probes.add(space, &node);
+        self.exposures.add(space, &node);
+        if let Some(surface) = AnySurface::of(&node) {
+            self.add_surface(surface);
+        } else if is_a::<AnySoftCover>(&node) {
+            self.read_soft_cover(node.instance_id());
+        } else if let Ok(lamp) = node.try_cast() {
+            self.lamps.add(space, lamp);
         }
     }
 
-    fn add_surface(&mut self, surface: Gd<StealthSurface>) {
-        let Some(holder) = surface.bind().holder().map(|it| it.instance_id()) else { return };
-        self.surface_holders.insert(surface.instance_id(), holder);
+    fn add_surface(&mut self, surface: AnySurface) {
+        let Some(holder) = bound!(surface, it => it.holder()).map(|it| it.instance_id()) else {
+            return;
+        };
+        self.surface_holders.insert(surface.id(), holder);
         self.surfaces.entry(holder).or_default().push(surface);
     }
 
@@ -146,14 +111,32 @@ impl Scenery {
     }
 
     /// That of the first in a collider's `lineage` to have one.
-    pub(super) fn surface_of(&self, lineage: &[InstanceId]) -> Option<&Gd<StealthSurface>> {
+    pub(super) fn surface_of(&self, lineage: &[InstanceId]) -> Option<&AnySurface> {
         lineage.iter().find_map(|node| self.surfaces.get(node)?.first())
     }
 
+    /// From above, floors have no colliders. It is that of an area there, or else of the topmost tiles that have one.
+    pub(super) fn surface_at(&self, space: SpaceId, point: Vec3) -> Option<&AnySurface> {
+        let of = |node: &Gd<Node>| {
+            self_and_ancestors(node).find_map(|it| self.surfaces.get(&it.instance_id())?.first())
+        };
+        let mut query = PhysicsPointQueryParameters2D::new_gd();
+        query.set_position(to_native(point));
+        query.set_collide_with_areas(true);
+        query.set_collide_with_bodies(false);
+        let areas =
+            alive::<World2D>(from_key(space.0)?)?.get_direct_space_state()?.intersect_point(&query);
+        let in_area = areas
+            .iter_shared()
+            .find_map(|it| of(&it.get("collider")?.try_to::<Gd<Area2D>>().ok()?.upcast()));
+        let painted = self.tiles.on(space).filter(|it| tiles::is_painted(it, to_native(point)));
+        in_area.or_else(|| painted.filter_map(|it| of(&it.clone().upcast())).last())
+    }
+
     pub fn read_soft_cover(&mut self, id: InstanceId) {
-        let node = alive::<StealthSoftCover>(id)
+        let node = AnySoftCover::alive(id)
             .filter(|it| self.known.contains_key(&id) && it.is_inside_tree());
-        let cover = node.and_then(|it| it.bind().as_placed().filter(|_| it.bind().enabled));
+        let cover = node.and_then(|it| bound!(it, it => it.as_placed().filter(|_| it.enabled)));
         self.soft_covers.set(to_key(id), cover);
     }
 
@@ -167,6 +150,8 @@ impl Scenery {
     pub fn remove(&mut self, id: InstanceId) {
         if self.known.remove(&id).is_some() {
             self.lamps.remove(id);
+            self.canvas.remove(id);
+            self.tiles.remove(id);
             self.lightmaps.remove(id);
             self.bakes.forget(id);
             self.zones.remove(id);
@@ -180,7 +165,7 @@ impl Scenery {
         if let Some(holder) = self.surface_holders.remove(&id)
             && let Entry::Occupied(mut listed) = self.surfaces.entry(holder)
         {
-            listed.get_mut().retain(|it| it.instance_id_unchecked() != id);
+            listed.get_mut().retain(|it| it.id() != id);
             if listed.get().is_empty() {
                 listed.remove();
             }
@@ -204,17 +189,33 @@ impl Scenery {
             ambient::light_of(&world, exposure, stored_sky, Some(&mut self.unknown_skies));
         let bakes: SmallVec<[_; 4]> =
             self.lightmaps.on(query.space).filter_map(|lightmap| self.bakes.of(lightmap)).collect();
-        let read_zone = |zone: &Gd<StealthLightZone>| zone.bind().to_zone(name(zone.instance_id()));
-        let zones: SmallVec<[_; 16]> = self.zones.on(query.space).filter_map(read_zone).collect();
-        let scale = self.exposures.on(query.space).next().and_then(|it| it.bind().scale_in_use());
-        Lighting {
-            lamps: &lamps,
-            ambient,
-            bakes: &bakes,
-            zones: &zones,
-            scale: scale.unwrap_or(query.scale),
-        }
-        .read_by_lamp(query.points, |lamp, from, to| is_blocked(from, to, casters[lamp]))
+        let (zones, scale) = (self.zones_on(query.space), self.scale_for(query));
+        Lighting { lamps: &lamps, ambient, bakes: &bakes, zones: &zones, scale }
+            .read_by_lamp(query.points, |lamp, from, to| is_blocked(from, to, casters[lamp]))
+    }
+
+    pub fn read_canvas_light(&mut self, query: &LightQuery) -> LightReading {
+        let (shades, chest) =
+            (self.canvas.shades(query, &self.tiles), query.points.get(query.points.len() / 2));
+        Shade::read(
+            &shades,
+            self.scale_for(query),
+            &self.zones_on(query.space),
+            chest.copied().unwrap_or_default(),
+        )
+    }
+
+    fn zones_on(&self, space: SpaceId) -> SmallVec<[Zone; 16]> {
+        let name = |id| self.known.get(&id).map(|(name, _)| name.clone()).unwrap_or_default();
+        self.zones
+            .on(space)
+            .filter_map(|zone| bound!(zone, it => it.to_zone(name(zone.id()))))
+            .collect()
+    }
+
+    fn scale_for(&self, query: &LightQuery) -> LightScale {
+        let exposure = self.exposures.on(query.space).next();
+        exposure.and_then(|it| bound!(it, it => it.scale_in_use())).unwrap_or(query.scale)
     }
 
     pub(super) fn carried_lamps(
@@ -229,34 +230,56 @@ impl Scenery {
     }
 
     pub fn alarms(&self, space: SpaceId) -> Vec<Alarm> {
-        let enabled = self.alarms.on(space).filter(|alarm| alarm.bind().enabled);
-        enabled.filter_map(|alarm| alarm.bind().as_placed()).collect()
+        self.enabled_alarms(space).filter_map(|it| bound!(it, it => it.as_placed())).collect()
     }
 
     /// The enabled `StealthCover` that a guard has checked by going to `point`, if there is one.
     pub fn cover_at(&self, space: SpaceId, point: Vec3) -> Option<Gd<Node>> {
-        nearest(self.covers.on(space).filter(|it| it.bind().enabled), point, SAME_MARK)
+        nearest(self.enabled_covers(space), point, SAME_MARK)
     }
 
     pub fn alarm_at(&self, space: SpaceId, point: Vec3) -> Option<Gd<Node>> {
-        nearest(self.alarms.on(space).filter(|it| it.bind().enabled), point, f32::INFINITY)
+        nearest(self.enabled_alarms(space), point, f32::INFINITY)
     }
 
     pub fn cover(&self, space: SpaceId) -> Vec<Vec3> {
-        let enabled = self.covers.on(space).filter(|cover| cover.bind().enabled);
-        enabled
-            .map(|cover| from_vector(cover.get_global_position()))
-            .filter(|point| point.is_finite())
-            .collect()
+        let placed = self.enabled_covers(space).filter_map(|it| Spatial::of(&it.node()));
+        placed.map(|it| it.position()).filter(|point| point.is_finite()).collect()
+    }
+
+    fn enabled_alarms(&self, space: SpaceId) -> impl Iterator<Item = &AnyAlarm> {
+        self.alarms.on(space).filter(|it| bound!(it, it => it.enabled))
+    }
+
+    fn enabled_covers(&self, space: SpaceId) -> impl Iterator<Item = &AnyCover> {
+        self.covers.on(space).filter(|it| bound!(it, it => it.enabled))
     }
 }
 
-fn nearest<'a, T: Inherits<Node3D>>(
-    nodes: impl Iterator<Item = &'a Gd<T>>,
+/// Every node that enters the tree is asked, so this is only casts.
+fn is_wanted(node: &Gd<Node>) -> bool {
+    let checks = [
+        is_a::<Twins<Light3D, Light2D>>,
+        is_a::<Twins<LightmapGi, CanvasModulate>>,
+        is_a::<Twins<StealthSkyLight, LightOccluder2D>>,
+        is::<TileMapLayer>,
+        is_a::<AnyZone>,
+        is_a::<AnyProbe>,
+        is_a::<AnyCover>,
+        is_a::<AnyAlarm>,
+        is_a::<AnyExposure>,
+        is_a::<AnySoftCover>,
+        is_a::<AnySurface>,
+    ];
+    checks.iter().any(|check| check(node))
+}
+
+fn nearest<'a, A: Inherits<Node>, B: Inherits<Node>>(
+    nodes: impl Iterator<Item = &'a Twins<A, B>>,
     point: Vec3,
     within: f32,
 ) -> Option<Gd<Node>> {
-    let nodes = nodes.map(|it| it.clone().upcast::<Node3D>());
-    let gaps = nodes.map(|it| (from_vector(it.get_global_position()).distance(point), it));
-    gaps.filter(|it| it.0 <= within).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1.upcast())
+    let gaps =
+        nodes.filter_map(|it| Some((Spatial::of(&it.node())?.position().distance(point), it)));
+    gaps.filter(|it| it.0 <= within).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1.node())
 }

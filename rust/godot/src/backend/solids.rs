@@ -1,17 +1,19 @@
 //! What a collider belongs to, and so whether it blocks a particular ray.
 
-use godot::classes::{
-    AnimatableBody3D, CollisionObject3D, MeshInstance3D, PhysicsBody3D, StaticBody3D,
-};
+use godot::classes::{AnimatableBody2D, AnimatableBody3D, MeshInstance3D};
 use godot::prelude::*;
 use once_cell::unsync::OnceCell;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wary_core::{Name, PartId, Ray};
 
+use super::body::Static;
 use super::light::{casts_shadow, meshes_of_collider};
 use crate::registry::inbox;
-use crate::util::{Watch, alive, from_key, is, name_of, self_and_ancestors};
+use crate::util::{
+    AnyCollisionObject, AnyPhysicsBody, NodeKind, Twins, Watch, alive, either, from_key, is_a,
+    name_of, self_and_ancestors,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -67,8 +69,8 @@ impl Solids {
         };
         if let Some(new) = new {
             *self.characters.entry(new.instance_id()).or_default() += 1;
-            let body = new.clone().try_cast::<PhysicsBody3D>();
-            self.bodies.extend(body.map(|it| (it.instance_id(), it.get_rid())));
+            let body = AnyPhysicsBody::of(new);
+            self.bodies.extend(body.map(|it| (it.id(), either!(it, it => it.get_rid()))));
         }
         if let Some(old) = old
             && let Some(count) = self.characters.get_mut(&old)
@@ -163,7 +165,6 @@ impl Known {
         let own_name = name_of(&node);
         let is_nameless =
             own_name.starts_with('@') || own_name.starts_with(&node.get_class().to_string());
-        let is_static = is::<StaticBody3D>(&node) && !is::<AnimatableBody3D>(&node);
         Self {
             stands_for_parent: mesh.is_some(),
             meshes: OnceCell::new(),
@@ -172,9 +173,13 @@ impl Known {
             } else {
                 own_name
             },
-            is_fixed: is_static || !is::<CollisionObject3D>(&node),
+            is_fixed: is_static(&node) || !is_a::<AnyCollisionObject>(&node),
             lineage: self_and_ancestors(&node).map(|it| it.instance_id()).collect(),
             _exit: inbox::watch_exit(&node),
         }
     }
+}
+
+pub(super) fn is_static(node: &Gd<Node>) -> bool {
+    is_a::<Static>(node) && !is_a::<Twins<AnimatableBody3D, AnimatableBody2D>>(node)
 }

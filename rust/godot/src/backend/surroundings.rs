@@ -1,10 +1,9 @@
 //! The questions of the senses and the brains, and where each is answered.
 
 use glam::Vec3;
-use godot::classes::{CharacterBody3D, PhysicsBody3D};
 use godot::prelude::*;
 use smallvec::SmallVec;
-use wary_core::brain::Route;
+use wary_core::brain::{Brain, Route};
 use wary_core::light::{Lamp, LightReading};
 use wary_core::movement::Ground;
 use wary_core::navigation::Floor;
@@ -13,20 +12,32 @@ use wary_core::{
     SpaceId, Surroundings, TargetId, Wall,
 };
 
-use super::body::{body_of, hulls_of};
+use super::body::{Character, body_of};
 use super::light::{LightQuery, RenderLayers};
 use super::rest_pose::transform_at_rest;
 use super::scene::Backend;
-use super::space::Space;
-use crate::scenery::{StealthRoute, StealthWaypoint};
-use crate::util::{alive, describe, from_key, from_vector, is, pose_of, to_body, to_key};
+use super::shapes::hulls_of;
+use crate::scenery::{AnyRoute, AnyWaypoint};
+use crate::util::{
+    AnyPhysicsBody, Either, NodeKind, alive, bound, describe, either, from_key, is_a, plane,
+    pose_of, to_body, to_key,
+};
 
 impl Surroundings for Backend {
     fn eye(&mut self, sensor: SensorId) -> Option<Pose> {
         let part = PartId::Sensor(sensor);
         let anchor = self.anchors.get(part).filter(|it| it.has_same_authority(part))?;
-        let model_front = self.model_fronts.get(sensor) == Some(&true);
-        pose_of(anchor.spatial.as_ref()?.get_global_transform(), model_front)
+        match anchor.spatial.as_ref()? {
+            Either::In3D(it) => {
+                pose_of(it.get_global_transform(), self.model_fronts.get(sensor) == Some(&true))
+            }
+            Either::In2D(it) => self
+                .facings
+                .get(sensor)
+                .copied()
+                .unwrap_or_default()
+                .pose(it.get_global_transform()),
+        }
     }
 
     fn feet(&mut self, brain: BrainId) -> Option<Pose> {
@@ -72,7 +83,7 @@ impl Surroundings for Backend {
         self.rays += 1;
         let hit = self.spaces.get_mut(&ray.stage)?.shadows.hit(ray, &mut self.solids)?;
         let surface = self.scenery.surface_of(self.solids.lineage(hit.collider));
-        Some(Wall::new(hit.point, surface.and_then(|it| it.bind().share_passed())))
+        Some(Wall::new(hit.point, surface.and_then(|it| bound!(it, it => it.share_passed()))))
     }
 
     fn wall_front(&mut self, ray: &Ray) -> Option<Vec3> {
@@ -85,14 +96,19 @@ impl Surroundings for Backend {
         else {
             return 1.0;
         };
-        self.rays += 1;
-        let floor = space.shadows.hit(ray, &mut self.solids).and_then(|hit| hit.collider);
-        self.scenery.surface_of(self.solids.lineage(floor)).map_or(1.0, |it| it.bind().underfoot())
+        let surface = if space.is_2d() && !plane().is_side_view {
+            self.scenery.surface_at(ray.stage, ray.from)
+        } else {
+            self.rays += 1;
+            let floor = space.shadows.floor(ray, &mut self.solids).and_then(|hit| hit.collider);
+            self.scenery.surface_of(self.solids.lineage(floor))
+        };
+        surface.map_or(1.0, |it| bound!(it, it => it.underfoot()))
     }
 
     fn evidence(&mut self, evidence: EvidenceId) -> Option<Vec3> {
         let anchor = self.anchors.get(PartId::Evidence(evidence))?;
-        Some(from_vector(anchor.spatial.as_ref()?.get_global_position()))
+        Some(anchor.spatial.as_ref()?.position())
     }
 
     fn obstacle(&mut self, ray: &Ray) -> Option<Name> {
@@ -115,23 +131,29 @@ impl Surroundings for Backend {
     }
 
     fn path_on(&mut self, space: SpaceId, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3> {
-        self.spaces.get_mut(&space).map_or(Vec::new(), |it| it.navigation.path(from, to, layers))
+        match self.spaces.get_mut(&space) {
+            Some(space) if space.is_side_view() => {
+                space.walk([from, to], layers, &mut self.solids).corners
+            }
+            Some(space) => space.navigation.path(from, to, layers),
+            None => Vec::new(),
+        }
     }
 
     fn has_paths(&mut self, space: SpaceId) -> bool {
-        self.spaces.get_mut(&space).is_some_and(|space| space.navigation.has_mesh())
+        self.spaces.get_mut(&space).is_some_and(|it| it.is_side_view() || it.navigation.has_mesh())
     }
 
     fn awaits_paths(&mut self, space: SpaceId) -> bool {
-        self.spaces.get_mut(&space).is_some_and(|space| space.navigation.is_building())
+        self.spaces
+            .get_mut(&space)
+            .is_some_and(|it| !it.is_side_view() && it.navigation.is_building())
     }
 
     fn route(&mut self, brain: BrainId) -> Option<Route> {
-        let (route, markers) =
-            alive::<StealthRoute>((*self.routes.get(brain)?)?)?.bind().with_markers()?;
-        let markers = markers
-            .iter()
-            .map(|it| (it.instance_id(), it.clone().try_cast::<StealthWaypoint>().is_ok()));
+        let route = AnyRoute::alive((*self.routes.get(brain)?)?)?;
+        let (route, markers) = bound!(route, it => it.with_markers())?;
+        let markers = markers.iter().map(|it| (it.instance_id(), is_a::<AnyWaypoint>(it)));
         self.markers.insert(brain, markers.collect());
         Some(route)
     }
@@ -143,7 +165,7 @@ impl Surroundings for Backend {
         }
         let (id, is_waypoint) = *self.markers.get(brain)?.get(waypoint)?;
         let mut marker =
-            alive::<StealthWaypoint>(id).map(|it| it.bind().to_marker()).unwrap_or_default();
+            AnyWaypoint::alive(id).map(|it| bound!(it, it => it.to_marker())).unwrap_or_default();
         (marker.key, marker.is_gone) = (to_key(id), !id.lookup_validity());
         if marker.is_gone && is_waypoint {
             let brain = describe(&self.anchors.get(PartId::Brain(brain))?.node);
@@ -155,14 +177,16 @@ impl Surroundings for Backend {
     }
 
     fn eye_at_rest(&mut self, sensor: SensorId) -> Option<Pose> {
-        let node = self.anchors.get(PartId::Sensor(sensor))?.spatial.as_ref()?;
+        let Either::In3D(node) = self.anchors.get(PartId::Sensor(sensor))?.spatial.as_ref()? else {
+            return self.eye(sensor);
+        };
         pose_of(transform_at_rest(node), self.model_fronts.get(sensor) == Some(&true))
     }
 
     fn solid_mask(&mut self, brain: BrainId) -> u32 {
         let body = self.anchors.get(PartId::Brain(brain)).and_then(|it| it.body.clone());
-        body.and_then(|it| it.try_cast::<PhysicsBody3D>().ok())
-            .map_or(0, |it| it.get_collision_mask())
+        body.and_then(|it| AnyPhysicsBody::of(&it.node()))
+            .map_or(0, |it| either!(it, it => it.get_collision_mask()))
     }
 
     fn collider_gap(&mut self, brain: BrainId, target: TargetId, apart: f32) -> Option<f32> {
@@ -184,8 +208,22 @@ impl Surroundings for Backend {
 
     fn floor(&mut self, space: SpaceId, layers: u32) -> Option<Floor<'_>> {
         let links = self.links(space, layers);
-        let regions = &self.spaces.get(&space)?.navigation.regions;
-        Some(Floor { mesh: regions.still(), links })
+        Some(Floor { mesh: self.mesh_index(space)?, links })
+    }
+
+    fn floor_around(
+        &mut self,
+        space: SpaceId,
+        layers: u32,
+        start: Vec3,
+        radius: f32,
+    ) -> Option<Floor<'_>> {
+        if !self.spaces.get(&space)?.is_side_view() {
+            return self.floor(space, layers);
+        }
+        let (mesh, links) =
+            self.spaces.get_mut(&space)?.strips(start, radius, layers, &mut self.solids);
+        Some(Floor { mesh, links })
     }
 
     fn alarms(&mut self, space: SpaceId) -> Vec<Alarm> {
@@ -196,6 +234,16 @@ impl Surroundings for Backend {
 impl Backend {
     pub fn has_space(&self, space: SpaceId) -> bool {
         self.spaces.contains_key(&space)
+    }
+
+    /// Turns the 2D sensors that face the way they move. `brain_of` gives a sensor's brain.
+    pub fn follow_movement<'a>(&mut self, brain_of: impl Fn(SensorId) -> Option<&'a Brain>) {
+        for (id, facing) in self.facings.iter_mut().filter(|(_, it)| it.follows_movement()) {
+            let node = self.anchors.get(PartId::Sensor(id)).and_then(|it| it.spatial.as_ref());
+            if let Some(Either::In2D(node)) = node {
+                facing.follow(node.get_global_position(), brain_of(id));
+            }
+        }
     }
 
     /// Where a ray that passes through characters meets a solid.
@@ -213,13 +261,12 @@ impl Backend {
     pub fn measure_probes(&mut self) {
         let probes = self.scenery.probes.all().map(|(space, probe)| (space, probe.clone()));
         for (space, mut probe) in probes.collect::<SmallVec<[_; 8]>>() {
-            let Some(point) = probe.bind().due_point(self.clock) else { continue };
+            let Some(point) = bound!(probe, it => it.due_point(self.clock)) else { continue };
             // The character that carries a probe does not shade it.
-            let carrier = probe.get_parent().map(|it| body_of(&it)).filter(is::<CharacterBody3D>);
+            let carrier = probe.get_parent().map(|it| body_of(&it)).filter(is_a::<Character>);
             let body = carrier.map(|body| to_body(body.instance_id()));
-            let layers = RenderLayers::These(probe.bind().render_layers);
-            let reading = self.read_light(space, body, layers, &[point]);
-            probe.bind_mut().record(point, reading, self.clock);
+            let reading = self.read_light(space, body, RenderLayers::of_probe(&probe), &[point]);
+            either!(&mut probe, it => it.bind_mut().record(point, reading, self.clock));
         }
     }
 
@@ -230,11 +277,13 @@ impl Backend {
         layers: RenderLayers,
         points: &[Vec3],
     ) -> LightReading {
-        let Some(Space { shadows, .. }) = self.spaces.get_mut(&space) else {
-            return LightReading::default();
-        };
-        let query =
-            LightQuery { space, points, layers, scale: self.settings.light, clock: self.clock };
+        let Some(world) = self.spaces.get_mut(&space) else { return LightReading::default() };
+        let scale = if world.is_2d() { self.settings.light_2d } else { self.settings.light };
+        let query = LightQuery { space, points, layers, scale, clock: self.clock };
+        if world.is_2d() {
+            return self.scenery.read_canvas_light(&query);
+        }
+        let shadows = &mut world.shadows;
         self.scenery.read_light(&query, |from, to, casters| {
             let ray =
                 Ray { ends: [None, body], ..Ray::new(space, from, to, self.settings.shadow_mask) };

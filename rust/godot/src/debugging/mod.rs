@@ -1,5 +1,6 @@
 //! Asking a running game why: the overlay, the feed to the editor's debugger, and what they share.
 
+pub mod canvas;
 pub mod controls;
 pub mod facts;
 pub mod labels;

@@ -19,7 +19,7 @@ use super::mesh::Paints;
 use super::recorder::Recorder;
 use super::timeline::StealthTimeline;
 use crate::runtime;
-use crate::util::{from_vector, space_of};
+use crate::util::{from_vector, middle_of_screen, space_around, view_of};
 
 const LAYER: i32 = 120;
 const FONT_SIZE: i32 = 13;
@@ -86,16 +86,27 @@ impl OverlayPanel {
     }
 
     pub fn refresh(&mut self) {
-        let camera = self.layer.get_viewport().and_then(|viewport| viewport.get_camera_3d());
-        let viewpoint = from_vector(camera.map_or(Vector3::ZERO, |it| it.get_global_position()));
-        let (Some(stage), shown) = (space_of(&self.layer), self.guard) else { return };
-        let drawing = runtime::with(|runtime| {
-            self.guard = runtime.world().nearest_guard(stage, viewpoint, shown);
-            runtime.world().draw(stage, viewpoint, self.guard)
+        let (Some(viewport), shown) = (self.layer.get_viewport(), self.guard) else { return };
+        let camera = viewport.get_camera_3d().map(|it| from_vector(it.get_global_position()));
+        let drawn = runtime::with(|runtime| {
+            let (world, flat) = (runtime.world(), space_around(&viewport, true)?);
+            let has_2d = world.sensors().any(|(_, it)| it.place().stage == Some(flat));
+            let is_2d = has_2d && (camera.is_none() || viewport.get_camera_2d().is_some());
+            let (space, viewpoint) = match is_2d {
+                true => (flat, middle_of_screen(&viewport)?),
+                false => (space_around(&viewport, false)?, camera.unwrap_or_default()),
+            };
+            self.guard = world.nearest_guard(space, viewpoint, shown);
+            Some((world.draw_in(view_of(is_2d), space, viewpoint, self.guard), is_2d))
         });
-        let drawing = drawing.unwrap_or_default();
-        self.shapes.set_mesh(&self.paints.mesh(&drawing, Transform3D::IDENTITY, true));
-        self.labels.bind_mut().write(&drawing.labels);
+        let (drawing, is_2d) = drawn.flatten().unwrap_or_default();
+        self.shapes.set_visible(!is_2d);
+        if is_2d {
+            self.labels.bind_mut().draw_in_2d(drawing);
+        } else {
+            self.shapes.set_mesh(&self.paints.mesh(&drawing, Transform3D::IDENTITY, true));
+            self.labels.bind_mut().write(&drawing.labels);
+        }
         self.recorder.record();
         self.frames = (self.frames + 1) % TEXT_FRAMES;
         if self.frames == 1 || self.guard != shown {

@@ -86,6 +86,10 @@ fn shown(value: &Variant) -> String {
             let Vector3 { x, y, z } = value.to();
             format!("({x:.1}, {y:.1}, {z:.1})")
         }
+        VariantType::VECTOR2 => {
+            let Vector2 { x, y } = value.to();
+            format!("({x:.0}, {y:.0})")
+        }
         VariantType::OBJECT => match value.object_id_unchecked().and_then(alive::<Object>) {
             Some(object) => object
                 .try_cast::<Node>()

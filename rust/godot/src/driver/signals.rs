@@ -9,9 +9,9 @@ use wary_core::hearing::HeardNoise;
 use wary_core::{Body, BrainId, Event, Name, Notice, PartId, TargetId};
 
 use crate::backend::Backend;
-use crate::nodes::{StealthDoor, StealthNoise, StealthRelation};
+use crate::nodes::{AnyDoor, StealthNoise, StealthNoise2D, StealthRelation};
 use crate::registry::Registry;
-use crate::util::{alive, describe, from_key, to_vector};
+use crate::util::{NodeKind, Spatial, describe, either, from_key, is_2d, to_variant};
 
 const BECAME: [&str; 4] =
     ["became_unaware", "became_suspicious", "became_alert", "became_searching"];
@@ -179,7 +179,7 @@ impl Signals {
         backend: &Backend,
     ) {
         let body = backend.anchor(PartId::Brain(guard)).and_then(|it| it.body.as_ref());
-        let payload = Payload::Node(body.map(Gd::instance_id_unchecked));
+        let payload = Payload::Node(body.map(Spatial::id));
         self.notices.extend(node.map(|emitter| Emission { emitter, signal, payload }));
     }
 
@@ -189,13 +189,14 @@ impl Signals {
             self.emissions.drain(..).chain(self.notices.drain(..))
         {
             if let Payload::Request(_, open) = payload
-                && let Some(mut door) = alive::<StealthDoor>(emitter.instance_id_unchecked())
+                && let Some(door) = AnyDoor::alive(emitter.instance_id_unchecked())
             {
-                door.bind_mut().obey(open);
+                either!(door, mut it => it.bind_mut().obey(open));
             }
             let signal = &*self.names.entry(signal).or_insert_with(|| signal.into());
             if emitter.is_instance_valid() && emitter.has_connections(signal) {
-                emitter.emit_signal(signal, &payload.into_arguments());
+                let arguments = payload.into_arguments(&emitter);
+                emitter.emit_signal(signal, &arguments);
             }
         }
     }
@@ -214,10 +215,11 @@ impl Emission {
 }
 
 impl Payload {
-    fn into_arguments(self) -> SmallVec<[Variant; 3]> {
+    fn into_arguments(self, emitter: &Node) -> SmallVec<[Variant; 3]> {
         let node = |id: Option<InstanceId>| {
-            id.and_then(alive::<Node3D>).map(|node| node.to_variant()).unwrap_or_default()
+            id.and_then(Spatial::alive).map(|it| it.node().to_variant()).unwrap_or_default()
         };
+        let point = |it| to_variant(it, is_2d(emitter));
         let one = match self {
             Self::Nothing => return SmallVec::new(),
             Self::Transition(Transition { from, to, reason }) => {
@@ -228,21 +230,20 @@ impl Payload {
                 ];
             }
             Self::Link(link, [entry, exit]) => {
-                return smallvec![
-                    node(link),
-                    to_vector(entry).to_variant(),
-                    to_vector(exit).to_variant()
-                ];
+                return smallvec![node(link), point(entry), point(exit)];
             }
             Self::Node(id) | Self::Request(id, _) => node(id),
             Self::Flag(flag) => flag.to_variant(),
             Self::Number(number) => number.to_variant(),
-            Self::Point(point) => to_vector(point).to_variant(),
+            Self::Point(at) => point(at),
             Self::Word(word) => StringName::from(word).to_variant(),
             Self::Name(name) => StringName::from(name.as_str()).to_variant(),
             Self::Noise(heard, maker) => {
-                StealthNoise::create(&heard, heard.noise.source.and_then(from_key).or(maker), maker)
-                    .to_variant()
+                let source = heard.noise.source.and_then(from_key).or(maker);
+                match is_2d(emitter) {
+                    true => StealthNoise2D::create(&heard, source, maker).to_variant(),
+                    false => StealthNoise::create(&heard, source, maker).to_variant(),
+                }
             }
         };
         smallvec![one]

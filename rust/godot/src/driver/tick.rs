@@ -8,7 +8,7 @@ use super::monitors;
 use super::signals::Signals;
 use crate::backend::{Move, Space, make_solid};
 use crate::runtime::with;
-use crate::util::alive;
+use crate::util::{Spatial, alive};
 
 /// The lists are kept between ticks, so that none is allocated in them.
 struct Ticker {
@@ -65,7 +65,7 @@ impl Ticker {
         let Some(root) = tree.get_root() else { return };
         if !std::mem::replace(&mut self.has_scanned, true) {
             // Nothing that was in the tree before the first of Wary's nodes has been reported.
-            let earlier = root.find_children_ex("*").type_("Node3D").owned(false).done();
+            let earlier = root.find_children_ex("*").owned(false).done();
             self.added.extend(earlier.iter_shared().map(|node| node.to_variant()));
         }
         if self.take_in_new_nodes() {
@@ -75,7 +75,7 @@ impl Ticker {
         for (id, viewport) in
             with(|runtime| runtime.backend_mut().spaces_to_build()).unwrap_or_default()
         {
-            if let Some(space) = Space::build(viewport) {
+            if let Some(space) = Space::build(id, viewport) {
                 with(|runtime| runtime.backend_mut().add_space(id, space));
             }
         }
@@ -100,8 +100,8 @@ impl Ticker {
         self.added.clear();
         let mut must_wait = false;
         for id in ids {
-            if let Some(node) = alive::<Node3D>(id).filter(|node| node.is_inside_tree()) {
-                with(|runtime| runtime.backend_mut().scenery.add(node.clone().upcast()));
+            if let Some(node) = Spatial::inside(id) {
+                with(|runtime| runtime.backend_mut().scenery.add(node.node()));
                 must_wait |= make_solid(node);
             }
         }

@@ -4,8 +4,8 @@ use godot::classes::editor_file_dialog::{Access, FileMode};
 use godot::classes::{EditorFileDialog, EditorInterface, Label};
 use godot::prelude::*;
 
-use crate::nodes::AwarenessComponent;
-use crate::util::{child_of, guard_above};
+use crate::nodes::AnyAwareness;
+use crate::util::{any_child_of, guard_above};
 
 /// A length in pixels, at the editor's display scale.
 pub fn scaled(pixels: f32) -> f32 {
@@ -66,5 +66,5 @@ pub fn label(text: &str) -> Gd<Label> {
 
 /// The guard that `node` is, or is a part of.
 pub fn guard_around(node: Gd<Node>) -> Option<Gd<Node>> {
-    if child_of::<AwarenessComponent>(&node).is_some() { Some(node) } else { guard_above(&node) }
+    if any_child_of::<AnyAwareness>(&node).is_some() { Some(node) } else { guard_above(&node) }
 }

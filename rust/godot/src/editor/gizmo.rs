@@ -3,16 +3,16 @@
 use std::rc::Rc;
 
 use godot::classes::{
-    ArrayMesh, Camera3D, EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin,
-    IEditorNode3DGizmo, IEditorNode3DGizmoPlugin,
+    ArrayMesh, Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmo,
+    IEditorNode3DGizmoPlugin,
 };
 use godot::prelude::*;
 use wary_core::drawing::{Handle, Setting, Subject};
 
-use super::common::is_editable;
-use super::subjects::{DRAWN_CLASSES, Drawn, SharedReader, brain_of, is_in_focus};
+use super::handles;
+use super::subjects::{Drawn, SharedReader, is_drawn, is_in_focus};
 use crate::debugging::mesh::Paints;
-use crate::util::{from_vector, to_vector};
+use crate::util::{Either, from_vector, to_vector};
 
 const HANDLES: &str = "handles";
 
@@ -31,7 +31,7 @@ impl IEditorNode3DGizmoPlugin for StealthGizmoPlugin {
     }
 
     fn create_gizmo(&self, node: Option<Gd<Node3D>>) -> Option<Gd<EditorNode3DGizmo>> {
-        node.filter(|node| DRAWN_CLASSES.iter().any(|class| node.is_class(*class)))?;
+        node.filter(|node| is_drawn(node))?;
         let gizmo = Gd::from_init_fn(|base| StealthGizmo {
             base,
             reader: self.reader.clone(),
@@ -133,15 +133,7 @@ impl IEditorNode3DGizmo for StealthGizmo {
         let (Some(number), Some(mut holder)) = (number, self.holder(handle.setting)) else {
             return;
         };
-        let property = handle.setting.property();
-        let value = if let Setting::ZoneSize(axis) = handle.setting {
-            let mut size = from_vector(holder.get(property).try_to().unwrap_or_default());
-            size[axis] = number as f32;
-            to_vector(size).to_variant()
-        } else {
-            number.to_variant()
-        };
-        holder.set(property, &value);
+        handles::drag(&mut holder, handle.setting, number);
         if let Some(mut node) = self.base().get_node_3d() {
             node.update_gizmos();
         }
@@ -154,19 +146,9 @@ impl IEditorNode3DGizmo for StealthGizmo {
         else {
             return;
         };
-        let (property, value) = (setting.property(), holder.get(setting.property()));
         // Committing calls back into the editor, which may redraw this gizmo.
         let _released = self.base_mut();
-        if cancel {
-            holder.set(property, &restore);
-        } else if value != restore
-            && let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo()
-        {
-            history.create_action(&format!("Change {}", GString::from(property).capitalize()));
-            history.add_do_property(&holder, property, &value);
-            history.add_undo_property(&holder, property, &restore);
-            history.commit_action();
-        }
+        handles::commit(&mut holder, setting, &restore, cancel);
     }
 }
 
@@ -193,7 +175,7 @@ impl StealthGizmo {
 
     fn look(&self) -> Option<Sight> {
         let node = self.base().get_node_3d()?;
-        let subject = self.reader.borrow_mut().read(&node)?;
+        let subject = self.reader.borrow_mut().read(&Either::In3D(node.clone()))?;
         let to_level = Some(node.get_global_transform())
             .filter(|it| it.is_finite() && it.basis.determinant().abs() > 1e-12)?;
         let (in_focus, to_local) = (is_in_focus(&node.upcast()), to_level.affine_inverse());
@@ -204,10 +186,7 @@ impl StealthGizmo {
         self.dragged.or_else(|| self.handles.get(id as usize).copied())
     }
 
-    /// The node that has the property, unless a change to it would be lost.
     fn holder(&self, setting: Setting) -> Option<Gd<Node>> {
-        let node = self.base().get_node_3d()?.upcast();
-        let holder = if let Setting::Brain(_) = setting { brain_of(&node)?.upcast() } else { node };
-        Some(holder).filter(is_editable)
+        handles::holder_of(self.base().get_node_3d()?.upcast(), setting)
     }
 }

@@ -1,11 +1,14 @@
-//! What Wary adds to the inspector: presets for an edited guard, and the log of a running one.
+//! What Wary adds to the inspector: presets for an edited guard, pixels beside metres in 2D, and the log of a running one.
 
 use godot::classes::{EditorInspectorPlugin, IEditorInspectorPlugin};
 use godot::prelude::*;
 
 use super::debugger::StealthDebuggerPlugin;
+use super::pixels::StealthPixels;
 use super::presets::StealthPresets;
 use super::remote_guard::StealthRemoteGuard;
+use super::subjects::is_twin;
+use crate::util::is_either;
 
 const TUNED_CLASSES: [&str; 3] = ["PerceptionSensor", "AwarenessComponent", "StealthBrain"];
 /// What the inspector is given for a node of the remote tree. Godot 4.5 made the name plural.
@@ -23,7 +26,8 @@ pub struct StealthInspectorPlugin {
 impl IEditorInspectorPlugin for StealthInspectorPlugin {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
         object.is_some_and(|object| {
-            TUNED_CLASSES.iter().any(|class| object.is_class(*class))
+            TUNED_CLASSES.iter().any(|class| is_either(&object, class))
+                || is_twin(&object)
                 || object.get_class().begins_with(REMOTE_CLASS)
         })
     }
@@ -32,8 +36,13 @@ impl IEditorInspectorPlugin for StealthInspectorPlugin {
         let Some(object) = object else { return };
         match object.try_cast::<Node>() {
             Ok(part) => {
-                let bar = self.presets.bind().bar(part.instance_id());
-                self.base_mut().add_custom_control(&bar);
+                if TUNED_CLASSES.iter().any(|class| is_either(&part, class)) {
+                    let bar = self.presets.bind().bar(part.instance_id());
+                    self.base_mut().add_custom_control(&bar);
+                }
+                if is_twin(&part) {
+                    self.base_mut().add_custom_control(&StealthPixels::new_alloc());
+                }
             }
             Err(remote) => {
                 let path = remote.get("Node/path");

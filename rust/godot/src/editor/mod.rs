@@ -3,13 +3,16 @@
 //! Signals are connected to methods here, never to closures, of which the bindings warn whenever
 //! the editor closes.
 
+mod canvas;
 mod common;
 mod debugger;
 mod debugger_tab;
 pub mod first_import;
 mod gizmo;
+mod handles;
 mod inspector;
 mod lab;
+mod pixels;
 mod presets;
 mod remote_guard;
 mod saved_log;
@@ -41,8 +44,7 @@ struct Parts {
 #[godot_api]
 impl IEditorPlugin for StealthEditorPlugin {
     fn enter_tree(&mut self) {
-        let (reader, debugger) =
-            (subjects::SharedReader::default(), StealthDebuggerPlugin::new_gd());
+        let (reader, debugger) = (subjects::shared_reader(), StealthDebuggerPlugin::new_gd());
         let parts = Parts {
             gizmos: StealthGizmoPlugin::create(reader.clone()),
             inspector: StealthInspectorPlugin::create(debugger.clone()),

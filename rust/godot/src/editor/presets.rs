@@ -14,7 +14,7 @@ use crate::debugging::controls::button;
 use crate::nodes::Tuned;
 use crate::profiles::Parts;
 use crate::profiles::files::read;
-use crate::util::alive;
+use crate::util::{NodeKind, Twins, alive};
 
 const FILTER: &str = "*.ron;Wary Profiles";
 
@@ -107,9 +107,9 @@ fn parts_around(part: InstanceId) -> Result<Parts, String> {
     let root = EditorInterface::singleton().get_edited_scene_root();
     let guard = if Some(&part) == root.as_ref() { None } else { guard_of(&part) };
     let alone = Parts {
-        sensors: part.clone().try_cast().into_iter().collect(),
-        awareness: part.clone().try_cast().ok(),
-        brain: part.try_cast().ok(),
+        sensors: NodeKind::of(&part).into_iter().collect(),
+        awareness: NodeKind::of(&part),
+        brain: NodeKind::of(&part),
     };
     Ok(guard.map(|it| Parts::below(&it)).filter(|it| it.awareness.is_some()).unwrap_or(alone))
 }
@@ -140,8 +140,10 @@ fn apply(part: InstanceId, profile: &Profile, title: &str) -> Result<(), String>
     Ok(())
 }
 
-fn values_of<T: Tuned + Inherits<Node>>(node: &Gd<T>) -> Vec<(Gd<Node>, &'static str, Variant)> {
-    let node = node.clone().upcast::<Node>();
+fn values_of<T: Tuned + Inherits<Node>, U: Inherits<Node>>(
+    node: &Twins<T, U>,
+) -> Vec<(Gd<Node>, &'static str, Variant)> {
+    let node = node.node();
     T::Tuning::FIELDS.iter().map(|field| (node.clone(), field.name, node.get(field.name))).collect()
 }
 

@@ -1,7 +1,8 @@
 //! Reads the nodes of an edited scene into what the core draws.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
 
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, EditorInterface, PhysicsRayQueryParameters3D};
@@ -12,18 +13,19 @@ use wary_core::hearing::Step;
 use wary_core::light::LightReading;
 use wary_core::{Name, Ray};
 
-use crate::backend::body::{body_of, bounds_of, build_of, colliders_of, feet_of};
+use crate::backend::body::body_of;
+use crate::backend::shapes::{bounds_of, build_of, colliders_of, feet_of};
 use crate::backend::{LightQuery, RenderLayers, Scenery, casts_shadow, meshes_of_collider};
-use crate::nodes::{PerceptionSensor, StealthBrain, StealthDoor, StealthTarget, Tuned};
+use crate::nodes::{AnyBrain, AnyDoor, AnySensor, AnyTarget};
 use crate::scenery::{
-    StealthAlarm, StealthCover, StealthLightProbe, StealthLightZone, StealthRoute,
-    StealthSoftCover, StealthSurface, StealthWaypoint,
+    AnyAlarm, AnyCover, AnyProbe, AnyRoute, AnySoftCover, AnySurface, AnyWaypoint, AnyZone,
 };
 use crate::util::{
-    Settings, child_of, from_vector, guard_above, is, noise_radius, pose_of, space_of, to_vector,
+    Either, NodeKind, Settings, Spatial, any_child_of, bound, guard_above, is, is_either,
+    noise_radius, plane, space_of, to_vector,
 };
 
-pub const DRAWN_CLASSES: [&str; 12] = [
+const DRAWN_CLASSES: [&str; 12] = [
     "StealthAlarm",
     "StealthSoftCover",
     "StealthSurface",
@@ -41,7 +43,31 @@ const TARGET_NOISES: [&str; 3] = ["walk", "run", "gunshot"];
 /// A shadow ray that has passed through this many characters is taken to be clear.
 const MOST_PASSES: usize = 8;
 
+pub fn is_drawn(node: &Node) -> bool {
+    DRAWN_CLASSES.iter().any(|class| is_either(node, class))
+}
+
+/// Whether it is one of Wary's 2D nodes.
+pub fn is_twin(object: &Object) -> bool {
+    let class = object.get_class();
+    class.ends_with("2D")
+        && ["Stealth", "PerceptionSensor", "AwarenessComponent"]
+            .iter()
+            .any(|it| class.begins_with(*it))
+}
+
 pub type SharedReader = Rc<RefCell<SceneReader>>;
+
+thread_local! {
+    /// It goes with the last plugin, while Godot is still there.
+    static READER: RefCell<Weak<RefCell<SceneReader>>> = RefCell::default();
+}
+
+pub fn shared_reader() -> SharedReader {
+    let reader = READER.with_borrow(Weak::upgrade).unwrap_or_default();
+    READER.set(Rc::downgrade(&reader));
+    reader
+}
 
 #[derive(Clone, PartialEq)]
 pub enum Drawn {
@@ -50,6 +76,14 @@ pub enum Drawn {
 }
 
 impl Drawn {
+    /// Its drawing on the floor, which is the screen of a 2D level.
+    pub fn draw_in_2d(&self, selected: bool) -> Drawing {
+        match self {
+            Self::Subject(subject) => subject.draw_flat(plane(), selected),
+            Self::Fixture(fixture) => fixture.draw_flat(plane(), selected),
+        }
+    }
+
     pub fn draw(&self, selected: bool) -> Drawing {
         match self {
             Self::Subject(subject) => subject.draw(selected),
@@ -64,59 +98,74 @@ pub struct SceneReader {
     pub settings: Settings,
     /// Those of each node's last drawing.
     pub labels: FxHashMap<InstanceId, Vec<Label>>,
+    /// The 2D nodes that have a drawing, and what each showed when it was last compared.
+    pub flat: BTreeMap<InstanceId, Option<(Drawn, bool)>>,
+    /// What the 2D editor draws over its view.
+    pub canvas: Option<InstanceId>,
     /// From the last reading, for its parsed bakes. Its nodes may have been freed since.
     scenery: Scenery,
 }
 
 impl SceneReader {
-    pub fn read(&mut self, node: &Gd<Node3D>) -> Option<Drawn> {
-        let at = from_vector(node.is_inside_tree().then(|| node.get_global_position())?);
-        Some(match_class! { node.clone(),
-            door @ StealthDoor => Drawn::Fixture(Fixture::Door(door.bind().doorway()?, door.bind().tuning().clone())),
-            alarm @ StealthAlarm => Drawn::Fixture(Fixture::Alarm { alarm: alarm.bind().as_placed()?, enabled: alarm.bind().enabled }),
-            waypoint @ StealthWaypoint => {
-                let marker = waypoint.bind().to_marker();
-                Drawn::Fixture(Fixture::Waypoint { at, pause: marker.pause?, activity: marker.activity })
-            },
-            cover @ StealthSoftCover => {
-                Drawn::Fixture(Fixture::SoftCover { cover: cover.bind().as_placed()?, enabled: cover.bind().enabled })
-            },
-            surface @ StealthSurface => {
-                Drawn::Fixture(Fixture::Surface { at, step_scale: surface.bind().underfoot(), muffling: surface.bind().share_passed() })
-            },
-            _ => Drawn::Subject(self.subject_of(node, at)?),
-        })
+    pub fn read(&mut self, node: &Spatial) -> Option<Drawn> {
+        let (at, node) = (node.is_inside_tree().then(|| node.position())?, &node.node());
+        let fixture = if let Some(door) = AnyDoor::of(node) {
+            Fixture::Door(bound!(door, it => it.doorway())?, door.tuning())
+        } else if let Some(alarm) = AnyAlarm::of(node) {
+            bound!(alarm, it => Fixture::Alarm { alarm: it.as_placed()?, enabled: it.enabled })
+        } else if let Some(waypoint) = AnyWaypoint::of(node) {
+            let marker = bound!(waypoint, it => it.to_marker());
+            Fixture::Waypoint { at, pause: marker.pause?, activity: marker.activity }
+        } else if let Some(cover) = AnySoftCover::of(node) {
+            bound!(cover, it => Fixture::SoftCover { cover: it.as_placed()?, enabled: it.enabled })
+        } else if let Some(surface) = AnySurface::of(node) {
+            bound!(surface, it => Fixture::Surface { at, step_scale: it.underfoot(), muffling: it.share_passed() })
+        } else {
+            return self.subject_of(node, at).map(Drawn::Subject);
+        };
+        Some(Drawn::Fixture(fixture))
     }
 
-    fn subject_of(&mut self, node: &Gd<Node3D>, at: Vec3) -> Option<Subject> {
-        match_class! { node.clone(),
-            sensor @ PerceptionSensor => self.sensor(&sensor),
-            target @ StealthTarget => figure(&target),
-            route @ StealthRoute => route.bind().to_route().map(Subject::Route),
-            cover @ StealthCover => Some(Subject::Cover { at, enabled: cover.bind().enabled }),
-            zone @ StealthLightZone => {
-                Some(Subject::Zone { zone: zone.bind().as_placed()?, enabled: zone.bind().enabled })
-            },
-            probe @ StealthLightProbe => Some(Subject::Probe(at, self.read_light(&probe, at)?)),
-            evidence => Some(Subject::Evidence { at, active: evidence.get("active").booleanize() }),
+    fn subject_of(&mut self, node: &Gd<Node>, at: Vec3) -> Option<Subject> {
+        if let Some(sensor) = AnySensor::of(node) {
+            self.sensor(&sensor)
+        } else if let Some(target) = AnyTarget::of(node) {
+            figure(&target, at)
+        } else if let Some(route) = AnyRoute::of(node) {
+            bound!(route, it => it.to_route()).map(Subject::Route)
+        } else if let Some(cover) = AnyCover::of(node) {
+            Some(Subject::Cover { at, enabled: bound!(cover, it => it.enabled) })
+        } else if let Some(zone) = AnyZone::of(node) {
+            Some(bound!(zone, it => Subject::Zone { zone: it.as_placed()?, enabled: it.enabled }))
+        } else if let Some(probe) = AnyProbe::of(node) {
+            Some(Subject::Probe(at, self.read_light(&probe, at)?))
+        } else {
+            Some(Subject::Evidence { at, active: node.get("active").booleanize() })
         }
     }
 
-    fn sensor(&self, sensor: &Gd<PerceptionSensor>) -> Option<Subject> {
-        let tuning = sensor.bind().tuning().clone();
-        let call = brain_of(&sensor.clone().upcast()).and_then(|brain| {
-            let body = body_of(&brain.get_parent()?).try_cast::<Node3D>().ok()?;
-            Some((from_vector(feet_of(&body)), brain.bind().tuning().alert_radius))
+    fn sensor(&self, sensor: &AnySensor) -> Option<Subject> {
+        let call = brain_of(&sensor.node()).and_then(|brain| {
+            let body = Spatial::of(&body_of(&brain.get_parent()?))?;
+            Some((feet_of(&body), brain.tuning().alert_radius))
         });
-        let eye = pose_of(sensor.get_global_transform(), tuning.use_model_front)?;
+        let (tuning, eye) = (sensor.tuning(), bound!(sensor, it => it.pose())?);
         let step_radius = self.settings.core.steps.of(Step::Walk);
         Some(Subject::Sensor(Box::new(SensorPlan { tuning, eye, step_radius, call })))
     }
 
-    fn read_light(&mut self, probe: &Gd<StealthLightProbe>, at: Vec3) -> Option<LightReading> {
+    fn read_light(&mut self, probe: &AnyProbe, at: Vec3) -> Option<LightReading> {
         let (root, space) =
             (EditorInterface::singleton().get_edited_scene_root()?, space_of(probe)?);
         self.scenery.scan(&root);
+        let (layers, points) = (RenderLayers::of_probe(probe), &[at.is_finite().then_some(at)?]);
+        let query = LightQuery { space, points, layers, scale: self.settings.light, clock: 0.0 };
+        let Either::In3D(probe) = probe else {
+            return Some(
+                self.scenery
+                    .read_canvas_light(&LightQuery { scale: self.settings.light_2d, ..query }),
+            );
+        };
 
         let mut physics = probe.get_world_3d()?.get_direct_space_state()?;
         let mask = self.settings.shadow_mask;
@@ -146,28 +195,20 @@ impl SceneReader {
             }
             false
         };
-        let layers = RenderLayers::These(probe.bind().render_layers);
-        let query =
-            LightQuery { space, points: &[at], layers, scale: self.settings.light, clock: 0.0 };
-        at.is_finite().then(|| self.scenery.read_light(&query, is_blocked))
+        Some(self.scenery.read_light(&query, is_blocked))
     }
 }
 
-fn figure(target: &Gd<StealthTarget>) -> Option<Subject> {
-    let body = body_of(&target.get_parent()?).try_cast::<Node3D>().ok();
+fn figure(target: &AnyTarget, at: Vec3) -> Option<Subject> {
+    let body = Spatial::of(&body_of(&target.get_parent()?));
     let bounds = body.as_ref().and_then(bounds_of);
     let colliders: Vec<_> = body.iter().flat_map(|it| colliders_of(it)).collect();
-    let feet =
-        from_vector(body.zip(bounds).map_or(target.get_global_position(), |(it, _)| feet_of(&it)));
-    let (target, mut build) = (target.bind(), build_of(&colliders, bounds));
-    build.marks = target.marks().offsets(feet);
-    let figure = target.tuning().appearance(feet, bounds.map(|it| it.size.y), &build);
+    let feet = body.zip(bounds).map_or(at, |(it, _)| feet_of(&it));
+    let (tuning, mut build) = (target.tuning(), build_of(&colliders, bounds, target.is_2d()));
+    build.marks = bound!(target, it => it.marks()).offsets(feet);
+    let figure = tuning.appearance(feet, bounds.map(|it| it.size.y).filter(|it| *it > 0.0), &build);
     let scale = |kind| {
-        if Step::ALL.iter().any(|step| step.kind() == kind) {
-            target.tuning().noise_scale
-        } else {
-            1.0
-        }
+        if Step::ALL.iter().any(|step| step.kind() == kind) { tuning.noise_scale } else { 1.0 }
     };
     let noises = TARGET_NOISES
         .iter()
@@ -177,12 +218,12 @@ fn figure(target: &Gd<StealthTarget>) -> Option<Subject> {
 
 /// The node that holds the awareness which `part` feeds or acts on, or else the parent of `part`.
 pub fn guard_of(part: &Gd<Node>) -> Option<Gd<Node>> {
-    let fed = part.is_class("PerceptionSensor").then(|| guard_above(part));
+    let fed = is_either(part, "PerceptionSensor").then(|| guard_above(part));
     fed.flatten().or_else(|| part.get_parent())
 }
 
-pub fn brain_of(sensor: &Gd<Node>) -> Option<Gd<StealthBrain>> {
-    child_of(&guard_of(sensor)?)
+pub fn brain_of(sensor: &Gd<Node>) -> Option<AnyBrain> {
+    any_child_of(&guard_of(sensor)?)
 }
 
 /// Whether `node` is selected, or something that stands for it is: a sensor's guard or the guard's
@@ -190,18 +231,18 @@ pub fn brain_of(sensor: &Gd<Node>) -> Option<Gd<StealthBrain>> {
 pub fn is_in_focus(node: &Gd<Node>) -> bool {
     let selection = EditorInterface::singleton().get_selection();
     let selected = selection.map(|it| it.get_selected_nodes()).unwrap_or_default();
-    let holder = ["PerceptionSensor", "StealthTarget"].iter().any(|it| node.is_class(*it));
+    let holder = ["PerceptionSensor", "StealthTarget"].iter().any(|it| is_either(node, it));
     let holder = holder.then(|| guard_of(node)).flatten();
     selected.iter_shared().any(|it| {
-        let is_mind = it.is_class("StealthBrain") || it.is_class("AwarenessComponent");
+        let is_mind = is_either(&it, "StealthBrain") || is_either(&it, "AwarenessComponent");
         let whole = if is_mind { it.get_parent() } else { Some(it.clone()) };
         let walks = || {
-            let route = child_of::<StealthBrain>(whole.as_ref()?)?.bind().get_route()?;
-            Some(route.instance_id())
+            let brain = any_child_of::<AnyBrain>(whole.as_ref()?)?;
+            bound!(brain, it => Some(it.get_route()?.instance_id()))
         };
         it == *node
             || holder.is_some() && holder == whole
-            || node.is_class("StealthRoute")
+            || is_either(node, "StealthRoute")
                 && (it.get_parent().as_ref() == Some(node) || walks() == Some(node.instance_id()))
     })
 }

@@ -7,16 +7,16 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use godot::classes::{ClassDb, EditorInterface, ProjectSettings};
+use godot::classes::{ClassDb, Control, EditorInterface, ProjectSettings};
 use godot::prelude::*;
 
 use super::common::scaled;
 use super::gizmo::StealthGizmo;
 use super::lab::exposure::calibrate_if_asked;
-use super::subjects::{DRAWN_CLASSES, SharedReader};
+use super::subjects::{SharedReader, is_drawn, is_in_focus};
 use crate::debugging::labels::StealthLabels;
 use crate::debugging::pace::Pace;
-use crate::util::alive;
+use crate::util::{NodeKind, Spatial, alive, is};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 /// The longest that one round may take. A level that needs longer is gone through in turns.
@@ -97,8 +97,9 @@ impl StealthSceneWatcher {
 
     fn note(node: Gd<Node>) {
         let class = node.get_class().to_string();
-        let is_ours = class.starts_with("Stealth") || class == "AwarenessComponent";
-        if (DRAWN_CLASSES.contains(&&*class) || is_ours && has_warnings(&node))
+        let is_ours = class.starts_with("Stealth") || class.starts_with("AwarenessComponent");
+        if ((is_ours || class.starts_with("Perception")) && is_drawn(&node)
+            || is_ours && has_warnings(&node))
             && let Ok(mut arrivals) = ARRIVALS.lock()
         {
             arrivals.push(node.instance_id());
@@ -130,7 +131,9 @@ impl StealthSceneWatcher {
                 let mut owner = self.base_mut();
                 calibrate_if_asked(exposure, &mut owner);
             }
-            if let Ok(mut node) = node.try_cast::<Node3D>() {
+            if is::<Node2D>(&node) && is_drawn(&node) {
+                self.compare_flat(&node);
+            } else if let Ok(mut node) = node.try_cast::<Node3D>() {
                 let gizmos = node.get_gizmos();
                 let mut ours =
                     gizmos.iter_shared().filter_map(|it| it.try_cast::<StealthGizmo>().ok());
@@ -139,6 +142,16 @@ impl StealthSceneWatcher {
                 }
             }
             self.watched.push_back((id, warnings));
+        }
+    }
+
+    fn compare_flat(&self, node: &Gd<Node>) {
+        let mut reader = self.reader.borrow_mut();
+        let now = Spatial::of(node).and_then(|it| Some((reader.read(&it)?, is_in_focus(node))));
+        if reader.flat.insert(node.instance_id(), now.clone()) != Some(now)
+            && let Some(mut canvas) = reader.canvas.and_then(alive::<Control>)
+        {
+            canvas.queue_redraw();
         }
     }
 

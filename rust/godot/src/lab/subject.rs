@@ -9,10 +9,10 @@ use wary_lab::escape::Escape;
 use wary_lab::values::nearest_preset;
 
 use super::shown::Shown;
-use crate::nodes::{StealthMover, Tuned};
+use crate::nodes::AnyMover;
 use crate::profiles::files::{EXTENSION, read};
 use crate::profiles::{Parts, StealthProfile};
-use crate::util::{Settings, child_of};
+use crate::util::{Settings, any_child_of};
 
 #[derive(Clone, PartialEq)]
 pub struct Subject {
@@ -46,9 +46,9 @@ impl Subject {
             profile.exempt = Profile::preset(name).map(|it| it.exempt.clone()).unwrap_or_default();
         }
         let mut conditions = conditions_of(settings);
-        if let Some(mover) = child_of::<StealthMover>(guard) {
-            conditions.walk_speed = mover.bind().tuning().walk_speed;
-            conditions.run_speed = mover.bind().tuning().run_speed;
+        if let Some(mover) = any_child_of::<AnyMover>(guard) {
+            conditions.walk_speed = mover.tuning().walk_speed;
+            conditions.run_speed = mover.tuning().run_speed;
         }
         Self {
             name: guard.get_name().to_string(),

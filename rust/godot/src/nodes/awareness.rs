@@ -2,12 +2,17 @@ use godot::prelude::*;
 use wary_core::Command;
 use wary_core::awareness::Awareness;
 use wary_core::tuning::{Limits, Scale};
+use wary_twin::twin;
 
 use super::replica;
 use super::sensor::sensors_of;
 use super::tuned::tuned_node;
 use crate::runtime::is_replica;
-use crate::util::{accepted, alive, arguments, checked_number, is_spare, to_vector, warnings};
+use crate::util::{
+    Twins, accepted, alive, arguments, checked_number, is_spare, to_native, warnings,
+};
+
+pub type AnyAwareness = Twins<AwarenessComponent, AwarenessComponent2D>;
 
 wary_core::awareness_tunables!(tuned_node! {
     /// An enemy's meter from 0 to 100 for each target, and its memory of where they were.
@@ -24,6 +29,8 @@ wary_core::awareness_tunables!(tuned_node! {
         #[var(get = get_target_path, set = set_target_path, usage_flags = [SCRIPT_VARIABLE])]
         target_path: PhantomVar<NodePath>,
     }
+    only_3d []
+    only_2d []
 
     impl {
         /// The highest meter has moved.
@@ -64,6 +71,7 @@ wary_core::awareness_tunables!(tuned_node! {
     }
 });
 
+#[twin]
 #[godot_api(secondary)]
 impl AwarenessComponent {
     /// One target's meter, from 0 to 100. Pass a [StealthTarget] or its parent.
@@ -85,7 +93,7 @@ impl AwarenessComponent {
     /// Where the feet of the target that it hunts were, or else whatever it is most aware of. Zero if it remembers nothing.
     #[func]
     fn get_last_known_position(&self) -> Vector3 {
-        self.read(Awareness::last_known).map_or(Vector3::ZERO, |memory| to_vector(memory.position))
+        self.read(Awareness::last_known).map_or(Vector3::ZERO, |memory| to_native(memory.position))
     }
 
     /// What is wrong with how it is set up, as the editor shows it.
@@ -111,6 +119,7 @@ impl AwarenessComponent {
     }
 }
 
+#[twin]
 impl AwarenessComponent {
     fn configure(&self) {
         let tuning = self.tuning.clone();

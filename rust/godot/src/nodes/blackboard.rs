@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use wary_core::{FACTION_FACTS, Fact, GUARD_FACTS, Name, PartId};
 
 use crate::runtime;
-use crate::util::{require_main_thread, to_vector};
+use crate::util::{is_2d, require_main_thread, to_variant};
 
 thread_local! {
     /// What the game has put on each faction's blackboard.
@@ -32,6 +32,8 @@ enum Owner {
 pub struct StealthBlackboard {
     owner: Owner,
     entries: VarDictionary,
+    /// It was asked for by a 2D brain, and so gives points in pixels.
+    is_2d: bool,
 }
 
 #[godot_api]
@@ -109,15 +111,15 @@ impl StealthBlackboard {
 }
 
 impl StealthBlackboard {
-    pub fn of_guard(brain: InstanceId, entries: VarDictionary) -> Gd<Self> {
-        Gd::from_object(Self { owner: Owner::Guard(brain), entries })
+    pub fn of_guard(asker: &Node, brain: InstanceId, entries: VarDictionary) -> Gd<Self> {
+        Gd::from_object(Self { owner: Owner::Guard(brain), entries, is_2d: is_2d(asker) })
     }
 
     /// Call it on the main thread, where the values are kept.
-    pub fn of_faction(faction: Name) -> Gd<Self> {
+    pub fn of_faction(asker: &Node, faction: Name) -> Gd<Self> {
         let entries = FACTIONS
             .with_borrow_mut(|factions| factions.entry(faction.clone()).or_default().clone());
-        Gd::from_object(Self { owner: Owner::Faction(faction), entries })
+        Gd::from_object(Self { owner: Owner::Faction(faction), entries, is_2d: is_2d(asker) })
     }
 
     fn facts(&self) -> &'static [&'static str] {
@@ -156,9 +158,9 @@ impl StealthBlackboard {
                 Fact::Whole(whole) => whole.to_variant(),
                 Fact::Number(number) => number.to_variant(),
                 Fact::Flag(flag) => flag.to_variant(),
-                Fact::Point(point) => to_vector(point).to_variant(),
+                Fact::Point(point) => to_variant(point, self.is_2d),
                 Fact::Target(target) => {
-                    runtime.registry().target_node::<Node3D>(target)?.to_variant()
+                    runtime.registry().target_node::<Node>(target)?.to_variant()
                 }
             })
         })?

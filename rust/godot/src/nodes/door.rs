@@ -3,12 +3,18 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use wary_core::door::Doorway;
 use wary_core::{Command, PartId};
+use wary_twin::twin;
 
+#[twin]
 use super::evidence::StealthEvidence;
 use super::tuned::tuned_node;
-use crate::backend::is_on_mesh;
+use crate::backend::Map;
 use crate::runtime;
-use crate::util::{alive, defer, from_vector, show_change, warnings};
+use crate::util::{
+    NodeKind, Spatial, Twins, alive, defer, either, show_change, spatial_of, to_native, warnings,
+};
+
+pub type AnyDoor = Twins<StealthDoor, StealthDoor2D>;
 
 const OPENING: &str = "open";
 /// Guards look for an open door at this height.
@@ -16,7 +22,7 @@ const EVIDENCE_HEIGHT: f32 = 1.0;
 
 wary_core::door_tunables!(tuned_node! {
     /// A door that guards open, wait for, take turns at and close. Put it on the floor in the middle of the doorway, with the
-    /// passage along its Z.
+    /// passage along its <<Z|X>>.
     ///
     /// Give it an `animation_player` and it needs no code. Otherwise swing your door on [signal open_requested] and set `open`.
     /// Where the navigation mesh stops at the door, it joins the two sides.
@@ -26,6 +32,8 @@ wary_core::door_tunables!(tuned_node! {
         /// Whether it was open when that was last animated and signalled.
         shown: Option<bool>,
     }
+    only_3d []
+    only_2d []
     last {
         /// A player with an animation called `open`, which the door plays to open and plays backwards to close. Guards then
         /// open and close it by themselves.
@@ -61,6 +69,7 @@ wary_core::door_tunables!(tuned_node! {
     }
 });
 
+#[twin]
 #[godot_api(secondary)]
 impl StealthDoor {
     /// What is wrong with how it is set up, as the editor shows it.
@@ -68,18 +77,16 @@ impl StealthDoor {
     fn get_setup_warnings(&self) -> PackedStringArray {
         warnings(&self.base(), || {
             let is_inside = self.base().is_inside_tree();
-            let map = is_inside
-                .then(|| self.base().get_world_3d())
-                .flatten()
-                .map(|it| it.get_navigation_map());
-            let is_off_mesh = |(doorway, map): (Doorway, Rid)| {
-                doorway.doorsteps().iter().any(|it| is_on_mesh(map, *it) == Some(false))
+            let map = spatial_of(self.to_gd()).filter(|_| is_inside).as_ref().and_then(Map::around);
+            let is_off_mesh = |(doorway, map): (Doorway, Map)| {
+                doorway.doorsteps().iter().any(|it| map.has_floor_at(*it) == Some(false))
             };
             [
                 (
                     self.get_animation_player().is_some() && self.opener().is_none(),
                     "It cannot swing. Give its Animation Player an animation called \"open\".",
                 ),
+                #[only_3d]
                 (
                     is_inside
                         && self.base().get_global_basis().col_c().normalized_or_zero().y.abs()
@@ -88,41 +95,24 @@ impl StealthDoor {
                 ),
                 (
                     self.doorway().zip(map).is_some_and(is_off_mesh),
-                    "One side has no navigation mesh. Put it on the floor in the middle of the doorway, with the passage along its Z, and bake again.",
+                    "One side has no navigation mesh. Put it on the floor in the middle of the doorway, with the passage along its <<Z|X>>, and bake again.",
                 ),
             ]
         })
     }
 }
 
+#[twin]
 impl StealthDoor {
     pub fn doorway(&self) -> Option<Doorway> {
-        let Transform3D { basis, origin } =
-            self.base().is_inside_tree().then(|| self.base().get_global_transform())?;
-        Doorway::new(from_vector(origin), from_vector(basis.col_c()), self.tuning.width)
+        let pose = Spatial::inside(self.base().instance_id())?.pose(true)?;
+        Doorway::new(pose.position, pose.forward, self.tuning.width)
     }
 
     /// Does as a guard asks, if it has an animation to do it with.
     pub fn obey(&mut self, open: bool) {
         if self.opener().is_some() {
             self.set_open(open);
-        }
-    }
-
-    /// Has every door show what a loaded game says of it.
-    pub(super) fn follow_load() {
-        let doors = runtime::with(|runtime| {
-            let doors = runtime.world().doors().iter();
-            let doors = doors.filter_map(|(id, it)| {
-                Some((runtime.registry().link(PartId::Door(id))?.id, it.tuning.open))
-            });
-            doors.collect::<Vec<_>>()
-        });
-        for (id, open) in doors.unwrap_or_default() {
-            if let Some(mut door) = alive::<Self>(id) {
-                door.bind_mut().tuning.open = open;
-                show(id, true);
-            }
         }
     }
 
@@ -137,7 +127,7 @@ impl StealthDoor {
         if self.evidence_id.is_none() {
             let mut evidence = StealthEvidence::of_door();
             evidence.set_name("Evidence");
-            evidence.set_position(Vector3::UP * EVIDENCE_HEIGHT);
+            evidence.set_position(to_native(glam::Vec3::Y * EVIDENCE_HEIGHT));
             self.evidence_id = Some(evidence.instance_id());
             self.base_mut().add_child_ex(&evidence).internal(InternalMode::BACK).done();
         }
@@ -153,6 +143,23 @@ impl StealthDoor {
     }
 }
 
+/// Has every door show what a loaded game says of it.
+pub(super) fn follow_load() {
+    let doors = runtime::with(|runtime| {
+        let doors = runtime.world().doors().iter();
+        let doors = doors.filter_map(|(id, it)| {
+            Some((runtime.registry().link(PartId::Door(id))?.id, it.tuning.open))
+        });
+        doors.collect::<Vec<_>>()
+    });
+    for (id, open) in doors.unwrap_or_default() {
+        if let Some(door) = AnyDoor::alive(id) {
+            either!(door, mut it => it.bind_mut().tuning.open = open);
+            show(id, true);
+        }
+    }
+}
+
 fn swing_time(player: &Gd<AnimationPlayer>) -> f32 {
     let animation = player.has_animation(OPENING).then(|| player.get_animation(OPENING)).flatten();
     animation.map_or(0.0, |it| it.get_length() / player.get_speed_scale().abs().max(0.1))
@@ -160,11 +167,11 @@ fn swing_time(player: &Gd<AnimationPlayer>) -> f32 {
 
 /// Animates and signals a change. It runs with the door free, since both run the game's code.
 fn show(id: InstanceId, at_once: bool) -> Option<()> {
-    let mut node = alive::<StealthDoor>(id)?;
-    let mut door = node.bind_mut();
-    let (open, player) = (door.tuning.open, door.opener());
-    let before = door.shown.replace(open);
-    drop(door);
+    let (open, player, before) = either!(AnyDoor::alive(id)?, mut node => {
+        let mut door = node.bind_mut();
+        let open = door.tuning.open;
+        (open, door.opener(), door.shown.replace(open))
+    });
     if before.unwrap_or_default() == open {
         return None;
     }

@@ -1,8 +1,10 @@
+#[twin]
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::evidence::Evidence;
 use wary_core::tuning::{Limits, Scale};
 use wary_core::{Command, EvidenceId};
+use wary_twin::twin;
 
 use crate::runtime::Member;
 use crate::util::{checked_number, hint_for};
@@ -12,6 +14,7 @@ const LIGHT_OVERRIDE: Limits = Limits::NumberOrNegative(Scale::SHARE);
 /// A body, an open door: something that alarms the first guard of each faction to see it.
 ///
 /// It is seen as a standing, walking target would be, at this one point. Finding it says nothing about where the player is.
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthEvidence {
@@ -34,6 +37,7 @@ pub struct StealthEvidence {
     light_override: f64,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for StealthEvidence {
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -44,6 +48,7 @@ impl INode3D for StealthEvidence {
     }
 }
 
+#[twin]
 #[godot_api]
 impl StealthEvidence {
     /// A sensor of this faction has seen it. That happens once for each faction, until it is re-armed.
@@ -82,6 +87,7 @@ impl StealthEvidence {
     }
 }
 
+#[twin]
 impl StealthEvidence {
     /// Evidence that is off until its door switches it on, and that makes its finder Suspicious.
     pub(super) fn of_door() -> Gd<Self> {

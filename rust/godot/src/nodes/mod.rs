@@ -14,15 +14,15 @@ mod server;
 mod target;
 mod tuned;
 
-pub use awareness::AwarenessComponent;
+pub use awareness::AnyAwareness;
 pub use blackboard::{StealthBlackboard, forget_factions};
-pub use brain::StealthBrain;
-pub use door::StealthDoor;
-pub use mover::StealthMover;
-pub use noise::StealthNoise;
+pub use brain::AnyBrain;
+pub use door::AnyDoor;
+pub use mover::AnyMover;
+pub use noise::{StealthNoise, StealthNoise2D};
 pub use relation::StealthRelation;
-pub use sensor::{PerceptionSensor, sensors_of};
+pub use sensor::{AnySensor, PerceptionSensor, PerceptionSensor2D, sensors_of};
 pub use server::StealthServer;
 #[cfg(feature = "editor")]
-pub use target::StealthTarget;
+pub use target::AnyTarget;
 pub use tuned::Tuned;

@@ -1,28 +1,34 @@
 use godot::prelude::*;
 use wary_core::Command;
 use wary_core::movement::{Ground, Mover};
-use wary_core::tuning::MoveMode;
+use wary_core::tuning::{MoveMode, MoverTuning};
+use wary_twin::twin;
 
+#[twin]
 use super::brain::StealthBrain;
-use super::sensor::{PerceptionSensor, sensors_of};
+use super::sensor::{AnySensor, sensors_of};
 use super::tuned::tuned_node;
 use crate::backend::body::{body_of, will_fall_through_floors, will_topple};
 use crate::util::{
-    alive, child_of, complain, is_spare, may_read, show_change, to_vector, warnings,
+    Twins, alive, child_of, complain, is_spare, may_read, plane, show_change, to_native, warnings,
 };
+
+pub type AnyMover = Twins<StealthMover, StealthMover2D>;
 
 wary_core::mover_tunables!(tuned_node! {
     /// Walks and turns its parent as the sibling [StealthBrain] wishes.
     ///
-    /// It follows the navigation mesh up steps, across links and through doors, and gives way to other guards. With no mesh it
-    /// goes in straight lines, or flies.
+    /// <<It follows the navigation mesh up steps,|From above, it follows regions and tiles>> across links and through doors, and gives way to other guards. With no mesh it
+    /// goes in straight lines, or flies.<<| From the side it needs none: it walks the floor, stops at walls and ledges, and takes links.>>
     /// A [CharacterBody3D] collides and falls, a [RigidBody3D] is given a velocity, and any other [Node3D] glides.
     /// It moves nothing while the brain is disabled, or on a peer that is not its multiplayer authority.
     pub struct StealthMover(MoverTuning, MoverId): Node {
         turn_node_id: Option<InstanceId>,
     }
+    only_3d [use_model_front, unchecked_distance]
+    only_2d []
     last {
-        /// A node to turn instead of the parent, such as a model that turns alone or a camera's head. Put the sensor below it.
+        /// A node to turn instead of the parent, such as <<a model that turns|a node of sprites that flips>> alone or a camera's head. Put the sensor below it.
         #[export]
         #[var(get, set)]
         turn_node: PhantomVar<Option<Gd<Node3D>>>,
@@ -69,24 +75,27 @@ wary_core::mover_tunables!(tuned_node! {
     }
 });
 
+#[twin]
 #[godot_api(secondary)]
 impl StealthMover {
-    /// How fast the guard really moved in the last physics tick, in metres a second, for blending its walk.
+    /// How fast the guard really moved in the last physics tick, in <<metres|pixels>> a second, for blending its walk.
     #[func]
     fn get_velocity(&self) -> Vector3 {
-        self.read(|mover| to_vector(mover.outcome.velocity))
+        self.read(|mover| to_native(mover.outcome.velocity))
     }
 
-    /// The velocity that it wants, in metres a second. With `drives_body` off, move the guard by this.
+    /// The velocity that it wants, in <<metres|pixels>> a second. With `drives_body` off, move the guard by this.
     #[func]
     fn get_desired_velocity(&self) -> Vector3 {
-        self.read(|mover| to_vector(mover.desired.0))
+        self.read(|mover| to_native(mover.desired.0))
     }
 
-    /// The level direction that it wants to face, or zero if any will do. With `drives_body` off, turn the guard to this.
+    /// The <<level|unit>> direction that it wants to face, or zero if any will do. With `drives_body` off, turn the guard to this.
     #[func]
     fn get_desired_facing(&self) -> Vector3 {
-        self.read(|mover| to_vector(mover.desired.1.unwrap_or_default()))
+        self.read(|mover| {
+            to_native::<Vector3>(mover.desired.1.unwrap_or_default()).normalized_or_zero()
+        })
     }
 
     /// With `crosses_links` off: you have taken the guard to the end of its link, and it may walk on.
@@ -98,7 +107,9 @@ impl StealthMover {
     /// The corners that it has yet to pass, in global space. Empty while it has nowhere to go, or waits for a path.
     #[func]
     fn get_remaining_path(&self) -> PackedVector3Array {
-        self.read(|mover| mover.course.remaining().iter().copied().map(to_vector).collect())
+        self.read(|mover| {
+            mover.course.remaining().iter().copied().map(to_native::<Vector3>).collect()
+        })
     }
 
     /// What is wrong with how it is set up, as the editor shows it.
@@ -128,8 +139,8 @@ impl StealthMover {
                 (
                     self.get_turn_node().zip(guard).is_some_and(|(node, guard)| {
                         let sensors = sensors_of(&guard);
-                        let turns = |it: &Gd<PerceptionSensor>| {
-                            it.instance_id() == node.instance_id() || node.is_ancestor_of(it)
+                        let turns = |it: &AnySensor| {
+                            it.id() == node.instance_id() || node.is_ancestor_of(&it.node())
                         };
                         !sensors.is_empty() && !sensors.iter().any(turns)
                     }),
@@ -140,9 +151,13 @@ impl StealthMover {
     }
 }
 
+#[twin]
 impl StealthMover {
     fn configure(&self) {
         let (tuning, turn_node) = (self.tuning.clone(), self.turn_node_id);
+        #[only_2d]
+        let tuning =
+            if plane().is_side_view { tuning } else { MoverTuning { hover_height: 0.0, ..tuning } };
         self.member.send(move |runtime, id| {
             runtime.backend_mut().set_turning(id, turn_node, tuning.use_model_front);
             // The game may move the body itself before the next tick.

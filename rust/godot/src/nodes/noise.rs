@@ -1,9 +1,11 @@
 use godot::prelude::*;
 use wary_core::hearing::HeardNoise;
+use wary_twin::twin;
 
-use crate::util::{alive, to_vector};
+use crate::util::{alive, to_native};
 
 /// A noise as one [PerceptionSensor] heard it. To make a noise, call [StealthServer].
+#[twin]
 #[derive(GodotClass)]
 #[class(init, base = RefCounted)]
 pub struct StealthNoise {
@@ -29,6 +31,7 @@ pub struct StealthNoise {
     target: PhantomVar<Option<Gd<Node3D>>>,
 }
 
+#[twin]
 #[godot_api]
 impl StealthNoise {
     #[func]
@@ -42,6 +45,7 @@ impl StealthNoise {
     }
 }
 
+#[twin]
 impl StealthNoise {
     pub fn create(
         heard: &HeardNoise,
@@ -51,8 +55,8 @@ impl StealthNoise {
         Gd::from_object(Self {
             source_id,
             target_id,
-            origin: to_vector(heard.noise.origin),
-            arrives_from: to_vector(heard.arrives_from),
+            origin: to_native(heard.noise.origin),
+            arrives_from: to_native(heard.arrives_from),
             radius: heard.noise.radius,
             kind: heard.noise.kind.as_str().into(),
             source: PhantomVar::default(),

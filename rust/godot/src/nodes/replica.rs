@@ -20,7 +20,7 @@ pub fn may_be_told(node: &Node, property: &str) -> bool {
 }
 
 /// The path is relative, so that it holds wherever each peer keeps its level.
-pub fn path_to(from: &Node, target: Option<Gd<Node3D>>) -> NodePath {
+pub fn path_to(from: &Node, target: Option<Gd<Node>>) -> NodePath {
     let target = target.filter(|target| target.is_inside_tree() && from.is_inside_tree());
     target.map(|target| from.get_path_to(&target)).unwrap_or_default()
 }

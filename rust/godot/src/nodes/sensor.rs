@@ -1,23 +1,120 @@
 use godot::prelude::*;
-use wary_core::{Command, SensorId, TargetId};
+use wary_core::tuning::{Limits, Value};
+use wary_core::{Command, Pose, SensorId, TargetId, View};
+use wary_twin::twin;
 
+#[twin]
 use super::noise::StealthNoise;
 use super::tuned::{Tuned, tuned_node};
-use crate::backend::body::{body_of, bounds_of, lone_body_of};
+use crate::backend::body::{body_of, lone_body_of, wrong_scale};
+use crate::backend::shapes::bounds_of;
+use crate::backend::{Facing, FacingMode};
 use crate::runtime::Runtime;
-use crate::util::{accepted, arguments, below, guard_above, parts_of, warnings};
+use crate::util::{
+    NodeKind, Spatial, Twins, accepted, alive, arguments, below, describe, from_vector,
+    guard_above, hint_for, may_read, parts_of, pose_of, show_change, view_of, warnings,
+};
+
+pub type AnySensor = Twins<PerceptionSensor, PerceptionSensor2D>;
 
 /// Lower than this, a sensor sees the floor and little else.
 const FLOOR_LEVEL: f32 = 0.15;
+const MODE: Limits = Limits::Choice(&["rotation", "movement", "sprite", "manual"]);
 
 wary_core::sensor_tunables!(tuned_node! {
-    /// An enemy's eyes and ears. Put it at the eyes, looking along -Z.
+    /// An enemy's eyes and ears. Put it at the eyes, <<looking along -Z|and say how your enemy faces with `facing_mode`>>.
     ///
     /// It sees every [StealthTarget] of another faction that is in range, inside its cone and not behind something solid.
     /// The range is `sight_range` × light × posture × gait. It works alone, or feeds the nearest [AwarenessComponent] above it.
-    pub struct PerceptionSensor(SensorTuning, SensorId): Node3D {}
+    pub struct PerceptionSensor(SensorTuning, SensorId): Node3D {
+        #[only_2d]
+        how_it_faces: Facing,
+        #[only_2d]
+        /// Rotation looks along its own +X. Movement looks the way that it last moved, or where its brain looks. Sprite looks
+        /// right, or left while `facing_sprite` is flipped. Manual looks along `facing`. A [StealthMover] turns whichever it is.
+        #[export]
+        #[var(get, set, hint = ENUM, hint_string = hint_for(MODE).as_str())]
+        facing_mode: PhantomVar<i64>,
+        #[only_2d]
+        /// For Sprite: any node that has `flip_h`, and is drawn facing right.
+        #[export]
+        #[var(get, set)]
+        facing_sprite: PhantomVar<Option<Gd<Node>>>,
+        #[only_2d]
+        /// For Manual: the way that it looks. For Movement: the way that it looks until it next moves.
+        #[export]
+        #[var(get = get_facing_vector, set)]
+        facing: PhantomVar<Vector2>,
+    }
+    only_3d [use_model_front, sight_angle_vertical, sees_shoulders]
+    only_2d [low_cover_mask]
 
     impl {
+        #[only_2d]
+        /// For `facing_mode`: along its global +X, so that a parent's rotation or negative scale turns it.
+        #[constant]
+        const FACING_ROTATION: i64 = FacingMode::Rotation as i64;
+        #[only_2d]
+        /// For `facing_mode`: the way that it last moved, or where its brain looks.
+        #[constant]
+        const FACING_MOVEMENT: i64 = FacingMode::Movement as i64;
+        #[only_2d]
+        /// For `facing_mode`: right, or left while `facing_sprite` is flipped.
+        #[constant]
+        const FACING_SPRITE: i64 = FacingMode::Sprite as i64;
+        #[only_2d]
+        /// For `facing_mode`: along `facing`.
+        #[constant]
+        const FACING_MANUAL: i64 = FacingMode::Manual as i64;
+
+        #[only_2d]
+        #[func]
+        fn get_facing_mode(&self) -> i64 {
+            self.how_it_faces.mode as i64
+        }
+
+        #[only_2d]
+        #[func]
+        fn set_facing_mode(&mut self, mode: i64) {
+            if accepted(&self.base(), MODE.admit("facing_mode", Value::Whole(mode))).is_some() {
+                self.change_facing(move |it| it.mode = FacingMode::ALL[mode as usize]);
+            }
+        }
+
+        #[only_2d]
+        #[func]
+        fn get_facing_sprite(&self) -> Option<Gd<Node>> {
+            self.how_it_faces.sprite.and_then(alive)
+        }
+
+        #[only_2d]
+        #[func]
+        fn set_facing_sprite(&mut self, sprite: Option<Gd<Node>>) {
+            let has_flip = |it: &Gd<Node>| it.get("flip_h").get_type() == VariantType::BOOL;
+            let problem = |it: &Gd<Node>| format!("facing_sprite was given {}: choose a node that has flip_h", describe(it));
+            let checked = sprite.map(|it| if has_flip(&it) { Ok(it.instance_id()) } else { Err(problem(&it)) });
+            if let Some(id) = accepted(&self.base(), checked.transpose()) {
+                self.change_facing(move |it| it.sprite = id);
+            }
+        }
+
+        #[only_2d]
+        /// The value of `facing`, which is not the way that it looks in every mode: see [method get_facing].
+        #[func]
+        fn get_facing_vector(&self) -> Vector2 {
+            self.facing_now().way
+        }
+
+        #[only_2d]
+        #[func]
+        fn set_facing(&mut self, way: Vector2) {
+            let checked = way.is_finite().then_some(way).ok_or(format!("facing cannot be {way}: use a finite direction"));
+            // A game may pass its velocity, which is zero while the enemy stands.
+            if accepted(&self.base(), checked).is_some_and(|it| it != Vector2::ZERO) {
+                self.change_facing(move |it| it.way = way);
+            }
+        }
+
         /// A target has come into sight. This and `target_lost` strictly alternate for each target.
         #[signal]
         fn target_seen(target: Option<Gd<Node3D>>);
@@ -36,6 +133,7 @@ wary_core::sensor_tunables!(tuned_node! {
     }
 });
 
+#[twin]
 #[godot_api(secondary)]
 impl PerceptionSensor {
     /// Whether it saw `target` at its last look. Pass a [StealthTarget] or its parent.
@@ -55,6 +153,19 @@ impl PerceptionSensor {
             Some(seen.filter_map(|target| runtime.registry().target_node(*target)).collect())
         });
         seen.unwrap_or_default()
+    }
+
+    #[only_2d]
+    /// The way that it looks on the screen, as a unit vector, in any `facing_mode`. It suits an [AnimationNodeBlendSpace2D].
+    #[func]
+    fn get_facing(&self) -> Vector2 {
+        let base = self.base();
+        if !may_read(&base) {
+            return Vector2::ZERO;
+        }
+        let placed =
+            if base.is_inside_tree() { base.get_global_transform() } else { base.get_transform() };
+        self.facing_now().direction(placed).normalized_or_zero()
     }
 
     /// How far away it would see `target`, in metres, with the target's present light, posture and gait. 0 if that is no target.
@@ -82,7 +193,7 @@ impl PerceptionSensor {
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        warnings(&self.base(), || {
+        let mut found = warnings(&self.base(), || {
             let tuning = &self.tuning;
             [
                 (
@@ -102,19 +213,57 @@ impl PerceptionSensor {
                     tuning.peripheral_angle > 0.0 && !tuning.has_peripheral_vision(),
                     "Peripheral Angle is no wider than Sight Angle, so it has no effect. It is the whole width, cone included: try 160°.",
                 ),
+                #[only_2d]
+                (
+                    self.how_it_faces.mode == FacingMode::Sprite
+                        && self.get_facing_sprite().is_none(),
+                    "It has no sprite to face by. Choose one as Facing Sprite.",
+                ),
                 (
                     self.misses_its_awareness().unwrap_or(false),
                     "It does not feed this guard's AwarenessComponent, which uses only the sensors below its own parent. Make the AwarenessComponent, the StealthBrain and any StealthMover children of the guard's body.",
                 ),
             ]
-        })
+        });
+        found.extend(wrong_scale(&self.base()).as_ref().map(GString::from));
+        found
     }
 }
 
+#[twin]
 impl PerceptionSensor {
+    /// It must be in the tree.
+    pub fn pose(&self) -> Option<Pose> {
+        #[only_3d]
+        return pose_of(self.base().get_global_transform(), self.tuning.use_model_front);
+        #[only_2d]
+        return self.facing_now().pose(self.base().get_global_transform());
+    }
+
+    #[only_2d]
+    fn facing_now(&self) -> Facing {
+        let in_play = || self.member.ask(|runtime, id| runtime.backend().facings.get(id).copied());
+        (self.how_it_faces.mode != FacingMode::Rotation)
+            .then(in_play)
+            .flatten()
+            .unwrap_or(self.how_it_faces)
+    }
+
+    #[only_2d]
+    fn change_facing(&mut self, change: impl Fn(&mut Facing) + Send + 'static) {
+        change(&mut self.how_it_faces);
+        let own = self.how_it_faces;
+        self.member.send(move |runtime, id| runtime.backend_mut().set_facing(id, own, change));
+        show_change(&self.to_gd().upcast());
+    }
+
     fn configure(&self) {
         let tuning = self.tuning.clone();
-        self.member.send(|runtime, id| {
+        #[only_2d]
+        let facing = self.how_it_faces;
+        self.member.send(move |runtime, id| {
+            #[only_2d]
+            runtime.backend_mut().set_facing(id, facing, |_| ());
             runtime.backend_mut().model_fronts.insert(id, tuning.use_model_front);
             runtime.apply(Command::TuneSensor(id, tuning));
         });
@@ -139,15 +288,17 @@ impl PerceptionSensor {
     /// `None` for a body with no collider, which may well be a camera on a wall.
     fn height_above_feet(&self) -> Option<f32> {
         let parent = self.base().is_inside_tree().then(|| self.base().get_parent())??;
-        let body = lone_body_of(&parent)
-            .try_cast::<Node3D>()
-            .ok()
-            .filter(|body| !body.is_class("StaticBody3D"))?;
-        Some(self.base().get_global_position().y - bounds_of(&body)?.position.y)
+        let body =
+            Spatial::of(&lone_body_of(&parent)).filter(|body| !body.is_class("StaticBody3D"))?;
+        let has_floor = view_of(body.is_2d()) != View::TopDown;
+        Some(
+            from_vector(self.base().get_global_position()).y
+                - bounds_of(&body).filter(|_| has_floor)?.position.y,
+        )
     }
 }
 
 /// The sensors that feed the awareness below `guard`, in tree order.
-pub fn sensors_of(guard: &Gd<Node>) -> Vec<Gd<PerceptionSensor>> {
-    parts_of(guard, "PerceptionSensor").into_iter().filter_map(|it| it.try_cast().ok()).collect()
+pub fn sensors_of(guard: &Gd<Node>) -> Vec<AnySensor> {
+    parts_of(guard, "PerceptionSensor").iter().filter_map(AnySensor::of).collect()
 }

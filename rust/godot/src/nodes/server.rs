@@ -6,14 +6,16 @@ use wary_core::save::SaveError;
 use wary_core::tuning::{Limits, TuningError, Value};
 use wary_core::{Command, Name};
 
-use super::door::StealthDoor;
+use super::door;
 use super::relation::{checked_kind, checked_pair};
 use crate::registry::inbox::{self, Change};
 use crate::runtime::{self, Runtime};
 use crate::util::{
-    Property, alive, arguments, describe, noise_radius, on_main_thread, require_main_thread,
-    space_of, to_body, to_key, tree_root,
+    Either, NodeKind, Property, Spatial, alive, arguments, describe, either, noise_radius,
+    on_main_thread, require_main_thread, space_around, to_body, to_key, tree_root,
 };
+
+type Point = Either<Vector3, Vector2>;
 
 /// The warning about a load names at most this many of those that it skipped.
 const SKIPPED_NAMED: usize = 10;
@@ -82,7 +84,19 @@ impl StealthServer {
         radius: f64,
         #[opt(default = "")] kind: StringName,
     ) {
-        emit("make_noise_at", &source, Some(point), Ok(radius), &kind);
+        emit("make_noise_at", &source, Some(Either::In3D(point)), Ok(radius), &kind);
+    }
+
+    /// As [method make_noise_at], in 2D. `point` is in pixels, and `radius` in metres.
+    #[func]
+    fn make_noise_at_2d(
+        &self,
+        source: Variant,
+        point: Vector2,
+        radius: f64,
+        #[opt(default = "")] kind: StringName,
+    ) {
+        emit("make_noise_at_2d", &source, Some(Either::In2D(point)), Ok(radius), &kind);
     }
 
     /// Makes a noise whose radius is the project setting `wary/noise/<kind>`. Built in: `crouched_step`, `walk`, `run`, `door`,
@@ -102,33 +116,26 @@ impl StealthServer {
     /// hold, as Suspicious guards, and pass nothing on.
     #[func]
     fn raise_alarm(&self, faction: StringName, point: Vector3, radius: f64) {
-        let checked = arguments::point(point, "raise_alarm").and_then(|point| {
-            let radius =
-                checked_radius(radius).map_err(|problem| format!("in raise_alarm(), {problem}"))?;
-            Ok((point, radius))
-        });
-        let (Some((point, radius)), faction) = (report(checked), Name::from(faction.to_string()))
-        else {
-            return;
-        };
-        on_main_thread(move || {
-            if let Some(space) = tree_root().and_then(|root| space_of(&root)) {
-                runtime::with(|runtime| {
-                    runtime.apply(Command::RaiseAlarm { space, faction, point, radius })
-                });
-            }
-        });
+        raise("raise_alarm", &faction, Either::In3D(point), radius);
+    }
+
+    /// As [method raise_alarm], in 2D. `point` is in pixels, and `radius` in metres.
+    #[func]
+    fn raise_alarm_2d(&self, faction: StringName, point: Vector2, radius: f64) {
+        raise("raise_alarm_2d", &faction, Either::In2D(point), radius);
     }
 
     /// Says that you have moved the whole world by `offset`, as a game with a floating origin does. Call it in the same frame.
     /// Posts, paths and all that guards remember move too.
     #[func]
     fn shift_origin(&self, offset: Vector3) {
-        if let Some(offset) = report(arguments::point(offset, "shift_origin")) {
-            on_main_thread(move || {
-                runtime::with(|runtime| runtime.shift_origin(offset)).unwrap_or_default()
-            });
-        }
+        shift(arguments::point(offset, "shift_origin"));
+    }
+
+    /// As [method shift_origin], in 2D, with `offset` in pixels.
+    #[func]
+    fn shift_origin_2d(&self, offset: Vector2) {
+        shift(arguments::point(offset, "shift_origin_2d"));
     }
 
     /// Every guard's meters, memory, timers, plans and random stream, to store in your save file. Positions and tuning are
@@ -166,7 +173,7 @@ impl StealthServer {
                 }
                 this.bind_mut().skipped =
                     skipped.iter().map(|name| GString::from(name.as_str())).collect();
-                StealthDoor::follow_load();
+                door::follow_load();
                 Error::OK
             }
             Err(SaveError::Damaged) => Error::ERR_FILE_CORRUPT,
@@ -192,10 +199,36 @@ fn report<T>(outcome: Result<T, impl std::fmt::Display>) -> Option<T> {
     arguments::reported("StealthServer", outcome)
 }
 
+fn raise(method: &str, faction: &StringName, point: Point, radius: f64) {
+    let is_2d = point.is_2d();
+    let checked = either!(point, it => arguments::point(it, method)).and_then(|point| {
+        Ok((point, checked_radius(radius).map_err(|problem| format!("in {method}(), {problem}"))?))
+    });
+    let (Some((point, radius)), faction) = (report(checked), Name::from(faction.to_string()))
+    else {
+        return;
+    };
+    on_main_thread(move || {
+        if let Some(space) = tree_root().and_then(|root| space_around(&root, is_2d)) {
+            runtime::with(|runtime| {
+                runtime.apply(Command::RaiseAlarm { space, faction, point, radius })
+            });
+        }
+    });
+}
+
+fn shift(offset: Result<glam::Vec3, String>) {
+    if let Some(offset) = report(offset) {
+        on_main_thread(move || {
+            runtime::with(|runtime| runtime.shift_origin(offset)).unwrap_or_default()
+        });
+    }
+}
+
 fn emit(
     method: &'static str,
     source: &Variant,
-    point: Option<Vector3>,
+    point: Option<Point>,
     radius: Result<f64, String>,
     kind: &StringName,
 ) {
@@ -226,19 +259,24 @@ fn checked_radius(radius: f64) -> Result<f32, TuningError> {
 fn place_noise(
     method: &str,
     source: Option<&Gd<Node>>,
-    point: Option<Vector3>,
+    point: Option<Point>,
     radius: f64,
 ) -> Result<Option<Noise>, String> {
     let by = || source.map(|node| format!(" by {}", describe(node))).unwrap_or_default();
     let radius =
         checked_radius(radius).map_err(|problem| format!("in {method}(){}, {problem}", by()))?;
     let present = source.filter(|node| node.is_inside_tree()).cloned();
-    let own_position = || Some(present.clone()?.try_cast::<Node3D>().ok()?.get_global_position());
+    let own_position = || {
+        Some(match Spatial::of(present.as_ref()?)? {
+            Either::In3D(it) => Either::In3D(it.get_global_position()),
+            Either::In2D(it) => Either::In2D(it.get_global_position()),
+        })
+    };
     let point = point.or_else(own_position);
-    let point = point.ok_or_else(|| format!("{method}(){} has no position: pass a Node3D that is in the scene, or use make_noise_at()", by()))?;
-    let origin = arguments::point(point, method)?;
+    let point = point.ok_or_else(|| format!("{method}(){} has no position: pass a Node3D or a Node2D that is in the scene, or use make_noise_at()", by()))?;
+    let (is_2d, origin) = (point.is_2d(), either!(point, it => arguments::point(it, method))?);
     let within = present.or_else(tree_root);
-    let space = within.and_then(|node| space_of(&node));
+    let space = within.and_then(|node| space_around(&node, is_2d));
     Ok(space.map(|stage| Noise { stage, origin, radius, ..Noise::default() }))
 }
 

@@ -4,11 +4,15 @@ use godot::prelude::*;
 use wary_core::target::Gait;
 use wary_core::tuning::GaitSetting;
 use wary_core::{Command, PartId};
+use wary_twin::twin;
 
 use super::tuned::tuned_node;
-use crate::backend::body::{body_of, bounds_of};
+use crate::backend::body::{body_of, wrong_scale};
+use crate::backend::shapes::bounds_of;
 use crate::backend::{Marks, is_shade_bright, meshes_in};
-use crate::util::{alive, to_vector, warnings};
+use crate::util::{Spatial, Twins, alive, to_vector, warnings};
+
+pub type AnyTarget = Twins<StealthTarget, StealthTarget2D>;
 
 /// Nobody leans further than this out of their collider, in metres.
 const FURTHEST_MARK: f32 = 1.2;
@@ -25,14 +29,16 @@ wary_core::target_tunables!(tuned_node! {
         save_id: GString,
         marks: Marks,
     }
+    only_3d []
+    only_2d []
 
     last {
         #[export_group(name = "Sight Points")]
-        /// A bone or a leaning camera to be seen in place of the head's usual point.
+        /// <<A bone or a leaning camera|In a side view, a node>> to be seen in place of the head's usual point.
         #[export]
         #[var(get = get_head, set = set_head)]
         head: PhantomVar<Option<Gd<Node3D>>>,
-        /// The same for the chest, which also decides whether the target is in range and in the cone.
+        /// The same for the chest, which also decides whether the target is in range and in the cone.<<| From above, it stands for the centre.>>
         #[export]
         #[var(get = get_chest, set = set_chest)]
         chest: PhantomVar<Option<Gd<Node3D>>>,
@@ -94,6 +100,7 @@ wary_core::target_tunables!(tuned_node! {
     }
 });
 
+#[twin]
 #[godot_api(secondary)]
 impl StealthTarget {
     /// How lit it is, from 0 to 1, smoothed over 0.2 s. This is what guards use, and what a light gem should show.
@@ -117,16 +124,18 @@ impl StealthTarget {
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        warnings(&self.base(), || {
+        let mut found = warnings(&self.base(), || {
             [
                 (
                     !self.base().get_parent().is_some_and(|parent| parent.is_class("Node3D")),
                     "It marks its parent, which is not a Node3D. Make it a child of the player's body.",
                 ),
+                #[only_3d]
                 (
                     self.misses_baked_light().unwrap_or(false),
                     "Guards count the baked light probes, but no mesh here shows them. Set the meshes' GI Mode to Dynamic.",
                 ),
+                #[only_3d]
                 (
                     self.tuning.light_override < 0.0
                         && self.base().is_inside_tree()
@@ -135,13 +144,16 @@ impl StealthTarget {
                 ),
                 (
                     self.has_stray_mark().unwrap_or(false),
-                    "Its Head, Chest or Feet is far from its body, so guards will see it where it is not. Use a bone or a first-person camera.",
+                    "Its Head, Chest or Feet is far from its body, so guards will see it where it is not. Use <<a bone or a first-person camera|a node on its sprite>>.",
                 ),
             ]
-        })
+        });
+        found.extend(wrong_scale(&self.base()).as_ref().map(GString::from));
+        found
     }
 }
 
+#[twin]
 impl StealthTarget {
     pub fn marks(&self) -> Marks {
         self.marks
@@ -164,10 +176,7 @@ impl StealthTarget {
     }
 
     fn has_stray_mark(&self) -> Option<bool> {
-        let body = body_of(&self.base().get_parent()?)
-            .try_cast::<Node3D>()
-            .ok()
-            .filter(|it| it.is_inside_tree())?;
+        let body = Spatial::inside(body_of(&self.base().get_parent()?).instance_id())?;
         let bounds = bounds_of(&body)?.grow(FURTHEST_MARK);
         Some(
             self.marks
@@ -178,6 +187,7 @@ impl StealthTarget {
         )
     }
 
+    #[only_3d]
     fn misses_baked_light(&self) -> Option<bool> {
         let meshes = meshes_in(&self.base().get_parent()?);
         let scene = std::iter::successors(self.base().get_owner(), |it| it.get_owner()).last()?;

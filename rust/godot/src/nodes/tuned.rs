@@ -1,8 +1,10 @@
 //! Declares a node whose properties are one of the core's lists of tunables.
 
 use godot::classes::{Engine, Node};
-use godot::obj::{Bounds, Gd, GodotClass, Singleton, bounds};
+use godot::obj::{Bounds, Gd, GodotClass, Inherits, Singleton, bounds};
 use wary_core::tuning::{Relevance, Tuning};
+
+use crate::util::{Twins, bound, either};
 
 /// A node whose properties are one of the core's sets of tunables.
 pub trait Tuned: GodotClass + Bounds<Declarer = bounds::DeclUser> {
@@ -16,6 +18,21 @@ pub trait Tuned: GodotClass + Bounds<Declarer = bounds::DeclUser> {
     fn retune(&mut self, tuning: Self::Tuning);
 }
 
+/// Either twin, which have the same tuning.
+impl<A, B> Twins<A, B>
+where
+    A: Tuned + Inherits<Node>,
+    B: Tuned<Tuning = A::Tuning> + Inherits<Node>,
+{
+    pub fn tuning(&self) -> A::Tuning {
+        bound!(self, it => it.tuning().clone())
+    }
+
+    pub fn retune(&mut self, tuning: A::Tuning) {
+        either!(self, it => it.bind_mut().retune(tuning));
+    }
+}
+
 /// Has the inspector list a node's properties again if others now apply. Doing so at every change would end a drag.
 pub(super) fn show_relevant<T: Tuning + Relevance>(node: &mut Gd<Node>, old: &T, new: &T) {
     if Engine::singleton().is_editor_hint()
@@ -25,17 +42,19 @@ pub(super) fn show_relevant<T: Tuning + Relevance>(node: &mut Gd<Node>, old: &T,
     }
 }
 
-/// Declares a node class, followed by one of the core's lists of tunables.
+/// Declares a node class and its 2D twin, followed by one of the core's lists of tunables.
 ///
 /// Signals, constants and the accessors of its other properties go in the `impl` given here, since
 /// Godot's bindings want them in one block. Its methods go in `#[godot_api(secondary)]` blocks, and it
 /// needs `get_setup_warnings`, and a `configure` that sends its tuning to the core.
-/// Properties in `last` follow the tunables.
+/// Properties in `last` follow the tunables. The tunables in `only_3d` and `only_2d` are left out of the other twin.
 macro_rules! tuned_node {
     (
         {
             $(#[$($attribute:tt)*])*
             pub struct $class:ident($tuning:ident, $id:ident): $base:ident { $($fields:tt)* }
+            only_3d $only_3d:tt
+            only_2d $only_2d:tt
             $(last { $($last_fields:tt)* })?
             impl { $($items:tt)* }
         }
@@ -43,6 +62,7 @@ macro_rules! tuned_node {
     ) => { pastey::paste! {
         use $crate::util::HintOfKind as _;
 
+        #[twin]
         #[derive(GodotClass)]
         $(#[$($attribute)*])*
         #[class(tool, init, base = $base)]
@@ -52,13 +72,15 @@ macro_rules! tuned_node {
             pub(super) member: $crate::runtime::Member<wary_core::$id>,
             $($fields)*
             $(
+                #[only_3d($name in $only_3d)]
+                #[only_2d($name in $only_2d)]
                 $(#[export_group(name = $group)])?
                 $(#[doc = $doc])+
                 #[export]
                 #[var(
                     get = [<get_ $name>],
                     set = [<set_ $name>],
-                    hint = [<OF_ $kind:upper>],
+                    hint = [<OF_ $kind:upper _3 D>],
                     hint_string = $crate::util::hint_of::<wary_core::tuning::$tuning>(stringify!($name)).as_str()
                 )]
                 $name: PhantomVar<<wary_core::tuning::$kind as $crate::util::Exposed>::Godot>,
@@ -66,15 +88,20 @@ macro_rules! tuned_node {
             $($($last_fields)*)?
         }
 
+        #[twin]
         #[godot_api]
         impl $class {
             $($items)*
             $(
+                #[only_3d($name in $only_3d)]
+                #[only_2d($name in $only_2d)]
                 #[func]
                 fn [<get_ $name>](&self) -> <wary_core::tuning::$kind as $crate::util::Exposed>::Godot {
                     $crate::util::read(&self.tuning, stringify!($name), &self.tuning.$name)
                 }
 
+                #[only_3d($name in $only_3d)]
+                #[only_2d($name in $only_2d)]
                 #[func]
                 fn [<set_ $name>](&mut self, value: <wary_core::tuning::$kind as $crate::util::Exposed>::Godot) {
                     self.tune(stringify!($name), $crate::util::Property::into_value(value));
@@ -82,6 +109,7 @@ macro_rules! tuned_node {
             )+
         }
 
+        #[twin]
         #[godot_api]
         impl godot::classes::[<I $base>] for $class {
             // It takes a notification, since a game's script would override `enter_tree`.
@@ -104,6 +132,7 @@ macro_rules! tuned_node {
             }
         }
 
+        #[twin]
         impl $class {
             fn tune(&mut self, name: &str, value: wary_core::tuning::Value) {
                 let mut tuning = self.tuning.clone();
@@ -114,6 +143,7 @@ macro_rules! tuned_node {
             }
         }
 
+        #[twin]
         impl $crate::nodes::tuned::Tuned for $class {
             type Tuning = wary_core::tuning::$tuning;
             type Id = wary_core::$id;

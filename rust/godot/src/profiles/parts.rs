@@ -4,19 +4,23 @@ use godot::prelude::*;
 use wary_core::profile::{Profile, applied};
 use wary_core::tuning::Tuning;
 
-use crate::nodes::{AwarenessComponent, PerceptionSensor, StealthBrain, Tuned, sensors_of};
-use crate::util::{arguments, child_of, describe};
+use crate::nodes::{AnyAwareness, AnyBrain, AnySensor, Tuned, sensors_of};
+use crate::util::{Twins, any_child_of, arguments, describe};
 
 /// The nodes that hold one guard's tuning.
 pub struct Parts {
-    pub sensors: Vec<Gd<PerceptionSensor>>,
-    pub awareness: Option<Gd<AwarenessComponent>>,
-    pub brain: Option<Gd<StealthBrain>>,
+    pub sensors: Vec<AnySensor>,
+    pub awareness: Option<AnyAwareness>,
+    pub brain: Option<AnyBrain>,
 }
 
 impl Parts {
     pub fn below(guard: &Gd<Node>) -> Self {
-        Self { sensors: sensors_of(guard), awareness: child_of(guard), brain: child_of(guard) }
+        Self {
+            sensors: sensors_of(guard),
+            awareness: any_child_of(guard),
+            brain: any_child_of(guard),
+        }
     }
 
     pub fn of(guard: &Variant, method: &str) -> Result<Self, String> {
@@ -39,9 +43,9 @@ impl Parts {
 
     pub fn capture(&self) -> Profile {
         Profile::capture(
-            &tuning_of(self.sensors.first()),
-            &tuning_of(self.awareness.as_ref()),
-            &tuning_of(self.brain.as_ref()),
+            &self.sensors.first().map(Twins::tuning).unwrap_or_default(),
+            &self.awareness.as_ref().map(Twins::tuning).unwrap_or_default(),
+            &self.brain.as_ref().map(Twins::tuning).unwrap_or_default(),
         )
     }
 
@@ -59,15 +63,12 @@ impl Parts {
     }
 }
 
-fn tuning_of<T: Tuned>(node: Option<&Gd<T>>) -> T::Tuning {
-    node.map(|node| node.bind().tuning().clone()).unwrap_or_default()
-}
-
-fn retune<T: Tuned>(nodes: impl IntoIterator<Item = Gd<T>>, new: impl Fn(&T::Tuning) -> T::Tuning) {
-    for mut node in nodes {
-        let tuning = new(node.bind().tuning());
-        node.bind_mut().retune(tuning);
-    }
+fn retune<A, B>(nodes: impl IntoIterator<Item = Twins<A, B>>, new: impl Fn(&A::Tuning) -> A::Tuning)
+where
+    A: Tuned + Inherits<Node>,
+    B: Tuned<Tuning = A::Tuning> + Inherits<Node>,
+{
+    nodes.into_iter().for_each(|mut node| node.retune(new(&node.tuning())));
 }
 
 fn edited<T: Tuning>(own: &T, old: &T, new: &T) -> T {

@@ -11,7 +11,9 @@ use wary_core::{AwarenessId, PartId, TargetId};
 use super::guard::{player, state_of};
 use super::style::{Hint, Style};
 use crate::runtime::{self, Runtime};
-use crate::util::{alive, checked_number, hint_for, returns_to_main_thread, space_of, to_vector};
+use crate::util::{
+    alive, checked_number, hint_for, is_2d_space, returns_to_main_thread, space_around, to_native,
+};
 
 const RADIUS: Limits = Limits::Number(Scale { usual_max: 0.5, ..Scale::SHARE });
 /// More than this would be a ring, which points nowhere.
@@ -30,7 +32,7 @@ struct Arc {
     state: State,
 }
 
-/// Arcs round the middle of the screen that point to whoever is noticing the player. Up is where the camera faces.
+/// Arcs round the middle of the screen that point to whoever is noticing the player. Up is where the camera faces, or up the screen in 2D.
 ///
 /// An arc fills with that guard's awareness. It is thin at first, has a dot when Suspicious and a spike when Alert, and is
 /// broken when Searching. Put it below the player or in your HUD. With no size of its own it uses the whole screen.
@@ -42,10 +44,15 @@ pub struct StealthIndicator {
     style: Style,
     arcs: Vec<Arc>,
     target_id: Option<InstanceId>,
+    target_2d_id: Option<InstanceId>,
     /// The player. If empty, it is the one above this node, or else the first [StealthTarget], preferring this peer's own.
     #[export]
     #[var(get, set)]
     target: PhantomVar<Option<Gd<Node3D>>>,
+    /// The same, for a player in 2D.
+    #[export]
+    #[var(get, set)]
+    target_2d: PhantomVar<Option<Gd<Node2D>>>,
     /// How far the arcs are from the middle, as a share of its shorter side.
     #[export]
     #[var(set, hint = RANGE, hint_string = hint_for(RADIUS).as_str())]
@@ -102,6 +109,16 @@ impl StealthIndicator {
     }
 
     #[func]
+    fn get_target_2d(&self) -> Option<Gd<Node2D>> {
+        self.target_2d_id.and_then(alive)
+    }
+
+    #[func]
+    fn set_target_2d(&mut self, target: Option<Gd<Node2D>>) {
+        self.target_2d_id = target.map(|it| it.instance_id());
+    }
+
+    #[func]
     fn set_radius(&mut self, radius: f64) {
         let checked = checked_number(&self.base(), "radius", RADIUS, radius);
         self.radius = checked.unwrap_or(self.radius);
@@ -130,21 +147,32 @@ impl Hint for StealthIndicator {
 impl StealthIndicator {
     fn read(&self, runtime: &Runtime) -> Option<Vec<Arc>> {
         let this = self.to_gd().upcast::<Node>();
-        let stage = space_of(&this);
-        let above =
-            if self.target_id.is_none() { runtime.registry().target_above(&this) } else { None };
-        let id = above.or_else(|| player(runtime, self.target_id, |it| it.place.stage == stage))?;
-        let feet = to_vector(runtime.world().target(id)?.feet()?);
-        let camera = this.get_viewport()?.get_camera_3d()?.get_global_basis();
-        // From its right, which is level even when it looks straight down.
-        let right = Vector2::new(camera.col_a().x, camera.col_a().z);
+        let spaces = [false, true].map(|is_2d| space_around(&this, is_2d));
+        let chosen = self.target_id.or(self.target_2d_id);
+        let above = if chosen.is_none() { runtime.registry().target_above(&this) } else { None };
+        let id =
+            above.or_else(|| player(runtime, chosen, |it| spaces.contains(&it.place.stage)))?;
+        let (target, viewport) = (runtime.world().target(id)?, this.get_viewport()?);
+        let (feet, is_2d) = (target.feet()?, is_2d_space(target.place.stage?));
+        // In 3D it goes by the camera's right, which is level even when it looks straight down.
+        let right = if is_2d {
+            Vector3::RIGHT
+        } else {
+            viewport.get_camera_3d()?.get_global_basis().col_a()
+        };
+        let (up, to_screen) =
+            (Vector2::new(right.x, right.z).orthogonal(), viewport.get_canvas_transform());
 
         let arc = |(guard, awareness): (AwarenessId, &Awareness)| {
             let state = state_towards(runtime, awareness, id)?;
             let body = runtime.backend().anchor(PartId::Awareness(guard))?.body.as_ref()?;
-            let offset = body.get_global_position() - feet;
-            let angle = right.orthogonal().angle_to(Vector2::new(offset.x, offset.z));
-            let arc = Arc { guard: body.instance_id(), angle, meter: awareness.of(id), state };
+            let offset = body.position() - feet;
+            let angle = up.angle_to(if is_2d {
+                to_screen.basis_xform(to_native(offset))
+            } else {
+                Vector2::new(offset.x, offset.z)
+            });
+            let arc = Arc { guard: body.id(), angle, meter: awareness.of(id), state };
             angle.is_finite().then_some(arc)
         };
         let mut arcs: Vec<_> = runtime.world().awarenesses().filter_map(arc).collect();

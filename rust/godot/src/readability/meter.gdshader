@@ -9,12 +9,16 @@ uniform float pop;
 varying vec2 point;
 
 void vertex() {
+#ifdef IN_2D
+	point = VERTEX;
+#else
 	vec4 foot = MODELVIEW_MATRIX * vec4(0.0, 0.0, 0.0, 1.0);
 	float half_screen = (PROJECTION_MATRIX * foot).w / abs(PROJECTION_MATRIX[1][1]);
 	float radius = max(length(MODEL_MATRIX[0].xyz), min_screen_size * half_screen) * pop;
 	point = VERTEX.xy;
 	// It grows upwards, so that it never covers the head.
 	VERTEX = foot.xyz + vec3(VERTEX.x, VERTEX.y + 1.0, 0.0) * radius;
+#endif
 }
 
 float stroke(vec2 p, vec2 from, vec2 to) {
@@ -81,6 +85,11 @@ void fragment() {
 		lit = max(marked, smoothstep(-soft, soft, badge + 0.2) * (turn <= fill ? 1.0 : 0.12));
 	}
 	lit *= 1.0 - smoothstep(-soft, soft, badge);
+	float alpha = color.a * mix(0.85, 1.0, lit) * (1.0 - smoothstep(-soft, soft, badge - 0.07));
+#ifdef IN_2D
+	COLOR = vec4(color.rgb * mix(0.12, 1.0, lit), alpha);
+#else
 	ALBEDO = color.rgb * mix(0.015, 1.0, lit);
-	ALPHA = color.a * mix(0.85, 1.0, lit) * (1.0 - smoothstep(-soft, soft, badge - 0.07));
+	ALPHA = alpha;
+#endif
 }

@@ -1,15 +1,24 @@
 use godot::classes::Engine;
+#[twin]
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::awareness::FULL;
 use wary_core::brain::State;
 use wary_core::tuning::{Limits, Scale};
+use wary_twin::twin;
 
 use super::guard::state_of;
 use super::sheet::{Sheet, hide};
 use super::style::{Hint, Style};
 use crate::runtime;
-use crate::util::{checked_number, guard_above, hint_for, returns_to_main_thread, warnings};
+use crate::util::{checked_number, guard_above, hint_for, plane, returns_to_main_thread, warnings};
+
+const SHADER_2D: &str = concat!(
+    "shader_type canvas_item;\nrender_mode unshaded;\n#define IN_2D\n",
+    include_str!("meter.gdshader")
+);
+/// It is drawn over the sprites around its guard.
+const Z_INDEX: i32 = 100;
 
 macro_rules! shader {
     ($more_modes:literal) => {
@@ -30,10 +39,11 @@ const POP_TIME: f32 = 0.3;
 /// In half sizes. Distance enlarges it, so it may be on screen when its foot is not.
 const BOUNDS: Aabb = Aabb::new(Vector3::splat(-8.0), Vector3::splat(16.0));
 
-/// A badge that shows a guard's state and fills with its awareness. Put it just over the head, anywhere below the guard.
+/// A badge that shows a guard's state and fills with its awareness. Put it just over the head, anywhere below the guard.<<| It stays upright, and at the same side of its parent, however that turns.>>
 ///
 /// It is an eye while an Unaware guard begins to notice, a round question mark when Suspicious, a triangle when Alert and
 /// a magnifying glass when Searching. Hide one with `visible`, or all with [method StealthServer.set_hints_visible].
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthMeter {
@@ -53,16 +63,19 @@ pub struct StealthMeter {
     #[var(set, hint = RANGE, hint_string = hint_for(SCREEN_SIZE).as_str())]
     #[init(val = 0.05)]
     min_screen_size: f64,
+    #[only_3d]
     /// Draws it even when something stands in front of it.
     #[export]
     #[var(set)]
     through_walls: bool,
+    #[only_3d]
     /// The render layers that it is drawn on.
     #[export(flags_3d_render)]
     #[init(val = 1)]
     layers: u32,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for StealthMeter {
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -77,7 +90,7 @@ impl INode3D for StealthMeter {
                 self.refresh(dt as f32);
             }
             Node3DNotification::VISIBILITY_CHANGED => self.refresh(0.0),
-            Node3DNotification::EXIT_WORLD => hide(&mut self.sheet),
+            Node3DNotification::EXIT_TREE => hide(&mut self.sheet),
             _ => {}
         }
     }
@@ -87,6 +100,7 @@ impl INode3D for StealthMeter {
     }
 }
 
+#[twin]
 #[godot_api]
 impl StealthMeter {
     /// Whether it is being drawn. It is not while its guard is Unaware with an empty meter, or has its brain switched off.
@@ -130,6 +144,7 @@ impl StealthMeter {
         self.min_screen_size = checked.unwrap_or(self.min_screen_size);
     }
 
+    #[only_3d]
     #[func]
     fn set_through_walls(&mut self, through_walls: bool) {
         if std::mem::replace(&mut self.through_walls, through_walls) != through_walls {
@@ -138,6 +153,7 @@ impl StealthMeter {
     }
 }
 
+#[twin]
 impl StealthMeter {
     fn read(&self) -> Option<(State, f32)> {
         let node = self.base();
@@ -152,6 +168,7 @@ impl StealthMeter {
     }
 }
 
+#[twin]
 impl Hint for StealthMeter {
     fn style(&mut self) -> &mut Style {
         &mut self.style
@@ -168,16 +185,50 @@ impl Hint for StealthMeter {
         if state == State::Unaware && fill == 0.0 {
             return hide(&mut self.sheet);
         }
-        let mut node = self.to_gd().upcast::<Node3D>();
-        let code = if self.through_walls { shader!(", depth_test_disabled") } else { shader!("") };
-        let sheet = self.sheet.get_or_insert_with(|| Sheet::new(code, BOUNDS, 1));
+        let (color, pop) =
+            (self.style.color(state), 1.0 + 0.5 * (self.pop_left / POP_TIME).powi(2));
+        let sheet = self.place_sheet(pop);
         sheet.set("state", state as i32);
         sheet.set("fill", fill);
-        sheet.set("color", self.style.color(state));
+        sheet.set("color", color);
+    }
+}
+
+impl StealthMeter {
+    fn place_sheet(&mut self, pop: f32) -> &mut Sheet {
+        let mut node = self.to_gd().upcast::<Node3D>();
+        let code = if self.through_walls { shader!(", depth_test_disabled") } else { shader!("") };
+        let sheet = self.sheet.get_or_insert_with(|| Sheet::new_3d(code, BOUNDS, 1));
         sheet.set("min_screen_size", self.min_screen_size);
-        sheet.set("pop", 1.0 + 0.5 * (self.pop_left / POP_TIME).powi(2));
+        sheet.set("pop", pop);
         let basis = Basis::from_scale(Vector3::splat((self.size as f32 / 2.0).max(0.001)));
         let foot = node.get_global_transform_interpolated().origin;
-        sheet.show(&node, self.layers, Transform3D::new(basis, foot));
+        sheet.show_3d(&node, self.layers, Transform3D::new(basis, foot));
+        sheet
+    }
+}
+
+impl StealthMeter2D {
+    fn place_sheet(&mut self, pop: f32) -> &mut Sheet {
+        let node = self.to_gd().upcast::<Node2D>();
+        let screen = node.get_viewport_rect().size.y / node.get_canvas_transform().b.length();
+        let size =
+            (self.size as f32 * plane().pixels_per_meter).max(self.min_screen_size as f32 * screen);
+        let parent = node.get_parent().and_then(|it| it.try_cast::<Node2D>().ok());
+        let foot = parent.map_or(node.get_global_position(), |it| {
+            let Transform2D { a, b, origin } = it.get_global_transform();
+            origin + node.get_position() * Vector2::new(a.length(), b.length())
+        });
+        let (radius, sheet) =
+            (size * pop / 2.0, self.sheet.get_or_insert_with(|| Sheet::new_2d(SHADER_2D, Z_INDEX)));
+        sheet.show_2d(
+            &node,
+            Transform2D::from_cols(
+                Vector2::RIGHT * radius,
+                Vector2::UP * radius,
+                foot + Vector2::UP * radius,
+            ),
+        );
+        sheet
     }
 }

@@ -27,17 +27,19 @@ fn shader(code: &'static str) -> Gd<Shader> {
 
 /// It spans -1 to 1 in X and Y.
 pub struct Sheet {
+    /// It is a canvas item in 2D, where there is no mesh.
     instance: Rid,
-    scenario: Rid,
+    /// The scenario or the canvas item that it is drawn in.
+    parent: Rid,
     material: Gd<ShaderMaterial>,
-    _mesh: Gd<QuadMesh>,
+    mesh: Option<Gd<QuadMesh>>,
     /// Making a `StringName` costs more than setting the parameter.
     names: FxHashMap<&'static str, StringName>,
 }
 
 impl Sheet {
     /// `bounds` holds wherever the shader may put it.
-    pub fn new(code: &'static str, bounds: Aabb, priority: i32) -> Self {
+    pub fn new_3d(code: &'static str, bounds: Aabb, priority: i32) -> Self {
         let mut material = ShaderMaterial::new_gd();
         material.set_shader(&shader(code));
         material.set_render_priority(priority);
@@ -56,11 +58,26 @@ impl Sheet {
         }
         Self {
             instance,
-            scenario: Rid::Invalid,
+            parent: Rid::Invalid,
             material,
-            _mesh: mesh,
+            mesh: Some(mesh),
             names: FxHashMap::default(),
         }
+    }
+
+    pub fn new_2d(code: &'static str, z_index: i32) -> Self {
+        let (mut material, mut server) = (ShaderMaterial::new_gd(), RenderingServer::singleton());
+        material.set_shader(&shader(code));
+        let instance = server.canvas_item_create();
+        server.canvas_item_set_material(instance, material.get_rid());
+        server.canvas_item_set_z_index(instance, z_index);
+        server.canvas_item_set_interpolated(instance, false);
+        server.canvas_item_add_rect(
+            instance,
+            Rect2::new(-Vector2::ONE, Vector2::splat(2.0)),
+            Color::WHITE,
+        );
+        Self { instance, parent: Rid::Invalid, material, mesh: None, names: FxHashMap::default() }
     }
 
     pub fn set(&mut self, parameter: &'static str, value: impl ToGodot) {
@@ -68,7 +85,7 @@ impl Sheet {
         self.material.set_shader_parameter(&*name, &value.to_variant());
     }
 
-    pub fn show(&mut self, beside: &Node3D, layers: u32, transform: Transform3D) {
+    pub fn show_3d(&mut self, beside: &Node3D, layers: u32, transform: Transform3D) {
         let (Some(world), true) = (beside.get_world_3d(), transform.is_finite()) else {
             return self.move_to(Rid::Invalid);
         };
@@ -78,13 +95,28 @@ impl Sheet {
         server.instance_set_transform(self.instance, transform);
     }
 
-    pub fn is_shown(&self) -> bool {
-        self.scenario.is_valid()
+    /// It is drawn with `below`, at a global `transform`.
+    pub fn show_2d(&mut self, below: &Node2D, transform: Transform2D) {
+        let parent = below.get_global_transform();
+        if !(transform.is_finite() && parent.is_finite() && parent.determinant().abs() > 1e-9) {
+            return self.move_to(Rid::Invalid);
+        }
+        self.move_to(below.get_canvas_item());
+        RenderingServer::singleton()
+            .canvas_item_set_transform(self.instance, parent.affine_inverse() * transform);
     }
 
-    fn move_to(&mut self, scenario: Rid) {
-        if std::mem::replace(&mut self.scenario, scenario) != scenario {
-            RenderingServer::singleton().instance_set_scenario(self.instance, scenario);
+    pub fn is_shown(&self) -> bool {
+        self.parent.is_valid()
+    }
+
+    fn move_to(&mut self, parent: Rid) {
+        if std::mem::replace(&mut self.parent, parent) != parent {
+            let mut server = RenderingServer::singleton();
+            match self.mesh {
+                Some(_) => server.instance_set_scenario(self.instance, parent),
+                None => server.canvas_item_set_parent(self.instance, parent),
+            }
         }
     }
 }

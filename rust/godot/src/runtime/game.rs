@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use wary_core::movement::Motion;
 use wary_core::save::SaveError;
 use wary_core::{Command, Event, Name, Notice, PartId, Place, Surroundings, World};
@@ -22,6 +23,8 @@ pub struct Runtime {
     registry: Registry,
     backend: Backend,
     authority: Authority,
+    /// The warnings about set-up that have been given.
+    advised: FxHashSet<String>,
     /// This is working space, kept so that a tick need not allocate it.
     motions: Vec<Motion>,
 }
@@ -111,6 +114,10 @@ impl Runtime {
         self.backend.begin_tick(dt, drawn);
         self.backend.calibrate_exposures();
         self.backend.join_doorways(self.world.doors().iter());
+        let world = &self.world;
+        self.backend.follow_movement(|id| {
+            world.brain(world.awareness(world.sensor(id)?.awareness()?)?.brain()?)
+        });
         self.world.ride_decks(&self.backend);
         self.world.tick(dt, &mut self.backend);
         self.backend.measure_probes();
@@ -159,7 +166,7 @@ impl Runtime {
         if changes.is_empty() {
             return;
         }
-        let Self { world, registry, backend, authority, .. } = self;
+        let Self { world, registry, backend, authority, advised, .. } = self;
         let (mut stale, mut freed) = (Vec::new(), Vec::new());
         for change in changes {
             match change {
@@ -182,12 +189,16 @@ impl Runtime {
                 Change::Command(command) => world.apply(*command),
                 Change::Reshaped(target) => backend.target_reshaped(target),
                 Change::Settings => {
+                    let plane = backend.settings.plane;
                     backend.settings.reload();
+                    if backend.settings.plane != plane {
+                        stale.extend(registry.parts());
+                    }
                     world.apply(Command::Configure(backend.settings.core));
                     world.apply(Command::LimitHearers(backend.settings.hearers_per_tick));
                 }
             }
         }
-        Linker { world, registry, backend, authority }.update(stale, freed);
+        Linker { world, registry, backend, authority, advised }.update(stale, freed);
     }
 }

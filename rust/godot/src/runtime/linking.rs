@@ -2,19 +2,24 @@
 
 use godot::classes::Viewport;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use wary_core::{AwarenessId, BrainId, Command, PartId, Place, SensorId, World};
 
 use super::authority::{Authority, is_replica, was_replica};
-use crate::backend::body::{body_of, is_kit, is_mobile, lone_body_of, prop_of};
+use crate::backend::body::{body_in, is_kit, is_mobile, lone_body_of, prop_of, wrong_scale};
 use crate::backend::{Backend, Role};
 use crate::registry::Registry;
-use crate::util::{alive, below, is, name_of, space_of, to_body};
+use crate::util::{
+    AnyCollisionObject, alive, describe, either_below, is, is_2d, is_a, name_of, space_of, to_body,
+    view_of, wrong_dimension,
+};
 
 pub(super) struct Linker<'a> {
     pub world: &'a mut World,
     pub registry: &'a mut Registry,
     pub backend: &'a mut Backend,
     pub authority: &'a mut Authority,
+    pub advised: &'a mut FxHashSet<String>,
 }
 
 impl Linker<'_> {
@@ -34,7 +39,7 @@ impl Linker<'_> {
             if self.registry.set_parent(part, parent.as_ref().map(Gd::instance_id)) {
                 self.add_rest_of_guard(part, &mut stale);
                 if let (PartId::Awareness(_), Some(parent)) = (part, parent) {
-                    let sensors = below(&parent, "PerceptionSensor").into_iter();
+                    let sensors = either_below(&parent, "PerceptionSensor").into_iter();
                     stale.extend(sensors.filter_map(|it| self.registry.of_node(it.instance_id())));
                 }
             }
@@ -86,7 +91,8 @@ impl Linker<'_> {
         };
         // Every other part belongs to its parent.
         let parent = if let PartId::Door(_) = part { node.clone() } else { parent };
-        let mut body = body_of(&parent);
+        self.advise(&node);
+        let mut body = body_in(&parent, is_2d(&node));
         let mut role = if matches!(part, PartId::Evidence(_) | PartId::Door(_)) {
             Role::Prop
         } else {
@@ -115,6 +121,15 @@ impl Linker<'_> {
             .apply(Command::Rename(part, name_of(if is_kit(&parent) { &body } else { &parent })));
     }
 
+    /// Each thing is said once, however many guards it is true of.
+    fn advise(&mut self, node: &Gd<Node>) {
+        if let Some(text) = wrong_dimension(node).or_else(|| wrong_scale(node))
+            && self.advised.insert(text.clone())
+        {
+            godot_warn!("{}: {text}", describe(node));
+        }
+    }
+
     /// A sensor feeds the nearest awareness above it, so that a guard on a vehicle keeps its own eyes.
     /// Returns its body, and what that is to other sensors.
     fn link_sensor(
@@ -126,11 +141,12 @@ impl Linker<'_> {
         let awareness = self.registry.awareness_above(parent);
         let guard =
             awareness.and_then(|it| alive(self.registry.parent_inside(PartId::Awareness(it))?));
-        let mut body = guard.as_ref().map_or_else(|| lone_body_of(parent), body_of);
+        let mut body =
+            guard.as_ref().map_or_else(|| lone_body_of(parent), |it| body_in(it, is_2d(node)));
         let is_on_scenery = guard.is_none() && !is_mobile(&body);
         // The top of a scene is the level, whose noises and props are not the sensor's own.
         let is_level = body.get_parent().is_none_or(|it| is::<Viewport>(&it))
-            && !body.is_class("CollisionObject3D");
+            && !is_a::<AnyCollisionObject>(&body);
         if is_on_scenery && is_level && self.registry.target_below(body.instance_id()).is_none() {
             body = node.clone();
         }
@@ -147,6 +163,7 @@ impl Linker<'_> {
             self.world.apply(Command::ConnectBrain(holder, None));
         }
         self.world.apply(Command::ConnectBrain(id, awareness));
+        self.world.apply(Command::SetView(id, view_of(is_2d(node))));
         let save_id = self.registry.link(PartId::Brain(id)).map(|link| link.save_id.clone());
         let identity = save_id.filter(|it| !it.is_empty());
         let identity = identity.unwrap_or_else(|| node.get_path().to_string().into());

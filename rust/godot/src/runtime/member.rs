@@ -1,5 +1,6 @@
 //! A node's tie to its part of the core.
 
+use godot::classes::notify::CanvasItemNotification;
 use godot::classes::notify::Node3DNotification as Notification;
 use godot::prelude::*;
 use wary_core::{
@@ -8,7 +9,7 @@ use wary_core::{
 
 use super::game::{Runtime, with};
 use crate::registry::inbox::{self, Change};
-use crate::util::on_main_thread;
+use crate::util::{is_2d, on_main_thread, settings};
 
 pub trait Part: Copy + Send + 'static {
     const ADD: fn(&mut World) -> Self;
@@ -75,6 +76,9 @@ impl<Id: Part> Member<Id> {
         if self.0.is_some() {
             return false;
         }
+        if is_2d(&node) {
+            settings::reload_plane();
+        }
         inbox::open(&node);
         self.0 = with(|runtime| runtime.add(node, Id::ADD, Id::ID));
         true
@@ -92,6 +96,9 @@ impl<Id: Part> Member<Id> {
             | Notification::DISABLED
             | Notification::ENABLED
             | Notification::PATH_RENAMED => Change::Stale(part),
+            _ if notification == i32::from(CanvasItemNotification::WORLD_2D_CHANGED) => {
+                Change::Stale(part)
+            }
             _ => return,
         });
     }

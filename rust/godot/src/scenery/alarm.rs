@@ -2,8 +2,11 @@ use godot::prelude::*;
 use wary_core::Alarm;
 use wary_core::hearing::LOUDEST;
 use wary_core::tuning::Limits;
+use wary_twin::twin;
 
-use crate::util::{checked_number, from_vector, hint_for, show_change};
+use crate::util::{Twins, checked_number, from_vector, hint_for, show_change};
+
+pub type AnyAlarm = Twins<StealthAlarm, StealthAlarm2D>;
 
 const RADIUS: Limits = Limits::Number(LOUDEST);
 
@@ -11,6 +14,7 @@ const RADIUS: Limits = Limits::Number(LOUDEST);
 ///
 /// Put it within 2 m of the navigation mesh, on the floor or on a wall. To raise an alarm yourself, call
 /// [method StealthServer.raise_alarm].
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthAlarm {
@@ -26,6 +30,7 @@ pub struct StealthAlarm {
     radius: f64,
 }
 
+#[twin]
 #[godot_api]
 impl StealthAlarm {
     /// A guard has raised it. `guard` is that one's body.
@@ -39,6 +44,7 @@ impl StealthAlarm {
     }
 }
 
+#[twin]
 impl StealthAlarm {
     /// It must be in the tree.
     pub fn as_placed(&self) -> Option<Alarm> {

@@ -1,19 +1,33 @@
 use std::cell::Cell;
 
+#[twin]
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use wary_core::light::LightScale;
+use wary_core::light::{LightScale, canvas};
 use wary_core::tuning::widen;
+use wary_twin::twin;
 
 use crate::registry::inbox;
 use crate::util::settings::LUMINANCE;
-use crate::util::{checked_number, describe, hint_for, warnings};
+use crate::util::{Twins, checked_number, describe, hint_for, warnings};
 
-const BACKWARDS: &str = "Dark Luminance is not less than Bright Luminance, so it has no effect. Swap them, or press Calibrate.";
+pub type AnyExposure = Twins<StealthExposure, StealthExposure2D>;
+
+#[twin]
+const BACKWARDS_3D: &str = "Dark Luminance is not less than Bright Luminance, so it has no effect. Swap them<<, or press Calibrate|>>.";
+
+fn usual_3d() -> LightScale {
+    LightScale::default()
+}
+
+fn usual_2d() -> LightScale {
+    canvas::USUAL_SCALE
+}
 
 /// What counts as dark and as bright in this level, in place of the project's settings.
 ///
-/// Add one where sun and shade both read 1, or where lamplight reads next to 0, and press Calibrate.
+/// Add one where sun and shade both read 1, or where lamplight reads next to 0<<, and press Calibrate|>>.
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthExposure {
@@ -21,20 +35,23 @@ pub struct StealthExposure {
     /// The luminance that counts as light level 0. A [StealthLightProbe] shows the luminance at any place.
     #[export]
     #[var(set, hint = RANGE, hint_string = hint_for(LUMINANCE).as_str())]
-    #[init(val = widen(LightScale::default().dark))]
+    #[init(val = widen(usual_3d().dark))]
     dark_luminance: f64,
     /// The luminance that counts as light level 1.
     #[export]
     #[var(set, hint = RANGE, hint_string = hint_for(LUMINANCE).as_str())]
-    #[init(val = widen(LightScale::default().bright))]
+    #[init(val = widen(usual_3d().bright))]
     bright_luminance: f64,
+    #[only_3d]
     /// Works both out from the level.
     #[export_tool_button(fn = Self::calibrate, name = "Calibrate")]
     calibrate_button: PhantomVar<Callable>,
+    #[only_3d]
     pub wants_calibration: bool,
     has_complained: Cell<bool>,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for StealthExposure {
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -48,8 +65,10 @@ impl INode3D for StealthExposure {
     }
 }
 
+#[twin]
 #[godot_api]
 impl StealthExposure {
+    #[only_3d]
     /// In the next physics tick, sets both luminances from the shade and the light on the floor that can be walked to from
     /// the guards and targets, up to 30 m beyond them. That can take a few tenths of a second, so prefer the editor's button.
     #[func]
@@ -60,7 +79,7 @@ impl StealthExposure {
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        warnings(&self.base(), || [(self.scale().is_none(), BACKWARDS)])
+        warnings(&self.base(), || [(self.scale().is_none(), BACKWARDS_3D)])
     }
 
     #[func]
@@ -77,6 +96,7 @@ impl StealthExposure {
     }
 }
 
+#[twin]
 impl StealthExposure {
     /// `None` while the two are out of order. They are set one at a time, so neither setter can refuse that.
     pub fn scale(&self) -> Option<LightScale> {
@@ -88,11 +108,12 @@ impl StealthExposure {
     pub fn scale_in_use(&self) -> Option<LightScale> {
         let scale = self.scale();
         if scale.is_none() && !self.has_complained.replace(true) {
-            godot_warn!("{}: {BACKWARDS}", describe(&self.base()));
+            godot_warn!("{}: {}", describe(&self.base()), BACKWARDS_3D);
         }
         scale
     }
 
+    #[only_3d]
     pub fn set_scale(&mut self, scale: LightScale) {
         self.set_dark_luminance(widen(scale.dark));
         self.set_bright_luminance(widen(scale.bright));

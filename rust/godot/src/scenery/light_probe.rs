@@ -1,19 +1,25 @@
 use glam::Vec3;
+#[twin]
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use wary_twin::twin;
 
 use wary_core::light::{LightReading, MEASURE_INTERVAL};
 
 use crate::registry::inbox;
-use crate::util::from_vector;
+use crate::util::{Twins, from_vector};
 
-/// A light meter. It reads the scene's lamps, shadows, baked probes and ambient light at its position, headless too.
+pub type AnyProbe = Twins<StealthLightProbe, StealthLightProbe2D>;
+
+/// A light meter. It reads the scene's <<lamps, shadows, baked probes and ambient light|lamps, shadows and tint>> at its position, headless too.
 ///
-/// It is measured in the physics tick after it moves, and every 0.05 s. Targets and evidence measure their own light, and need no probe.
+/// It is measured in the physics tick after it moves, and every 0.05 s. Targets and evidence measure their own light, and need no probe.<<| It is lit by its own `light_mask` and z index.>>
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthLightProbe {
     base: Base<Node3D>,
+    #[only_3d]
     /// The render layers that it stands for. A lamp whose cull mask misses them does not count.
     #[export(flags_3d_render)]
     #[init(val = 1)]
@@ -23,6 +29,7 @@ pub struct StealthLightProbe {
     measured: Option<(Vec3, f64)>,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for StealthLightProbe {
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -32,9 +39,10 @@ impl INode3D for StealthLightProbe {
     }
 }
 
+#[twin]
 #[godot_api]
 impl StealthLightProbe {
-    /// The mean linear brightness of a small white ball here. A sun of energy 1 gives 0.25. Zones do not change it.
+    /// <<The mean linear brightness of a small white ball here. A sun of energy 1 gives 0.25.|How bright a white sprite would be on the screen here, from 0 to 1.>> Zones do not change it.
     #[func]
     fn get_luminance(&self) -> f32 {
         self.reading.luminance
@@ -53,6 +61,7 @@ impl StealthLightProbe {
     }
 }
 
+#[twin]
 impl StealthLightProbe {
     /// Where it is, if it is time to measure.
     pub fn due_point(&self, clock: f64) -> Option<Vec3> {

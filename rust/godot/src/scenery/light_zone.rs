@@ -2,18 +2,25 @@ use godot::prelude::*;
 use wary_core::Name;
 use wary_core::light::{Zone, ZoneEffect};
 use wary_core::tuning::{Limits, Scale, Value};
+use wary_twin::twin;
 
+#[twin]
+use super::boxes::BOX_3D;
 use crate::util::{
-    accepted, checked_number, checked_size, from_vector, hint_for, into_space_of, show_change,
+    Twins, Vector, accepted, checked_number, checked_size, hint_for, into_space_of, show_change,
+    spatial_of,
 };
+
+pub type AnyZone = Twins<StealthLightZone, StealthLightZone2D>;
 
 const MODE: Limits = Limits::Choice(&["set", "scale"]);
 const LEVEL: Limits = Limits::Number(Scale::SHARE);
 const FACTOR: Limits = Limits::Number(Scale::factor(4.0));
 
-/// A box in which you decide the light level, for light that Wary does not model: SDFGI, VoxelGI, projectors, glowing surfaces.
+/// A box in which you decide the light level, for light that Wary does not model: <<SDFGI, VoxelGI, projectors, glowing surfaces|painted shadows, shaders, glowing tiles>>.
 ///
 /// It applies to a target whose chest is inside. The smallest zone that sets the level wins, and then every zone that scales it applies.
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthLightZone {
@@ -22,10 +29,10 @@ pub struct StealthLightZone {
     #[export]
     #[init(val = true)]
     pub enabled: bool,
-    /// The box's size, centred on the node. It turns and scales with the node.
+    /// The box's size<<| in metres>>, centred on the node. It turns and scales with the node.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
-    #[init(val = Vector3::new(4.0, 3.0, 4.0))]
+    #[init(val = BOX_3D)]
     pub size: Vector3,
     /// Set replaces the measured level with `level`. Scale multiplies it by `factor`.
     #[export]
@@ -42,6 +49,7 @@ pub struct StealthLightZone {
     factor: f64,
 }
 
+#[twin]
 #[godot_api]
 impl StealthLightZone {
     /// Replaces the measured level with `level`.
@@ -53,7 +61,8 @@ impl StealthLightZone {
 
     #[func]
     fn set_size(&mut self, size: Vector3) {
-        self.size = checked_size(&self.base(), size).unwrap_or(self.size);
+        self.size =
+            checked_size(&self.base(), size.to_array()).map_or(self.size, Vector3::from_array);
         show_change(&self.to_gd().upcast());
     }
 
@@ -80,6 +89,7 @@ impl StealthLightZone {
     }
 }
 
+#[twin]
 impl StealthLightZone {
     pub fn effect(&self) -> ZoneEffect {
         if self.mode == Self::MODE_SCALE {
@@ -95,11 +105,11 @@ impl StealthLightZone {
 
     /// Its box and effect with no name, even while it is switched off. `None` if it has been scaled flat.
     pub fn as_placed(&self) -> Option<Zone> {
-        let to_local = into_space_of(self.base().get_global_transform())?;
+        let to_local = into_space_of(spatial_of(self.to_gd())?.transform())?;
         Some(Zone {
             name: Name::default(),
             to_local,
-            size: from_vector(self.size),
+            size: self.size.size(),
             effect: self.effect(),
         })
     }

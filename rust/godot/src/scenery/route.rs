@@ -1,13 +1,19 @@
+#[twin]
 use godot::classes::Marker3D;
 use godot::prelude::*;
 use wary_core::brain::{Route, Waypoint};
+use wary_twin::twin;
 
+#[twin]
 use super::waypoint::StealthWaypoint;
-use crate::util::{may_read, pose_of, show_change, to_vector, warnings};
+use crate::util::{Twins, may_read, show_change, spatial_of, to_native, warnings};
+
+pub type AnyRoute = Twins<StealthRoute, StealthRoute2D>;
 
 /// A patrol: its [Marker3D] children, in order. Give it to a [StealthBrain] as its `route`.
 ///
 /// A guard starts at the first marker and pauses at each. A [StealthWaypoint] is a marker with a pause and an activity of its own. Markers may be added, moved and freed while the game runs.
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthRoute {
@@ -16,12 +22,13 @@ pub struct StealthRoute {
     #[export]
     #[var(set)]
     back_and_forth: bool,
-    /// When on, guards face along each marker's -Z while they pause there.
+    /// When on, guards face along each marker's <<-Z|+X>> while they pause there.
     #[export]
     #[var(set)]
     face_markers: bool,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for StealthRoute {
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -29,13 +36,14 @@ impl INode3D for StealthRoute {
     }
 }
 
+#[twin]
 #[godot_api]
 impl StealthRoute {
     /// The global positions of its markers, in order.
     #[func]
     fn get_points(&self) -> PackedVector3Array {
         let waypoints = self.to_route().unwrap_or_default().waypoints;
-        waypoints.iter().map(|waypoint| to_vector(waypoint.position)).collect()
+        waypoints.iter().map(|waypoint| to_native::<Vector3>(waypoint.position)).collect()
     }
 
     /// What is wrong with how it is set up, as the editor shows it.
@@ -62,6 +70,7 @@ impl StealthRoute {
     }
 }
 
+#[twin]
 impl StealthRoute {
     fn markers(&self) -> Vec<Gd<Marker3D>> {
         self.base().get_children().iter_shared().filter_map(|child| child.try_cast().ok()).collect()
@@ -73,11 +82,11 @@ impl StealthRoute {
     }
 
     /// As [`Self::to_route`], with the marker of each waypoint.
-    pub fn with_markers(&self) -> Option<(Route, Vec<Gd<Marker3D>>)> {
+    pub fn with_markers(&self) -> Option<(Route, Vec<Gd<Node>>)> {
         let markers =
             (self.base().is_inside_tree() && may_read(&self.base())).then(|| self.markers())?;
         let placed = markers.into_iter().filter(|it| it.is_inside_tree()).filter_map(|marker| {
-            let pose = pose_of(marker.get_global_transform(), false)?;
+            let pose = spatial_of(marker.clone())?.pose(false)?;
             let has_activity = || {
                 marker
                     .clone()
@@ -85,7 +94,7 @@ impl StealthRoute {
                     .is_ok_and(|it| !it.bind().activity.is_empty())
             };
             let facing = (self.face_markers || has_activity()).then_some(pose.forward);
-            Some((Waypoint { position: pose.position, facing }, marker))
+            Some((Waypoint { position: pose.position, facing }, marker.upcast()))
         });
         let (waypoints, markers) = placed.unzip();
         Some((Route { waypoints, back_and_forth: self.back_and_forth }, markers))

@@ -1,20 +1,27 @@
 use godot::classes::Engine;
+#[twin]
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::sight::SoftCover;
 use wary_core::tuning::{Limits, Scale};
+use wary_twin::twin;
 
+#[twin]
+use super::boxes::BOX_3D;
 use crate::registry::inbox::{self, Change};
 use crate::util::{
-    checked_number, checked_size, from_vector, hint_for, into_space_of, name_of, show_change,
-    space_of,
+    Twins, Vector, checked_number, checked_size, hint_for, into_space_of, name_of, show_change,
+    space_of, spatial_of,
 };
+
+pub type AnySoftCover = Twins<StealthSoftCover, StealthSoftCover2D>;
 
 const DEPTH: Limits = Limits::Number(Scale::metres(10.0));
 
 /// Smoke, foliage or long grass: a box into which guards see only so far.
 ///
 /// It needs no collider, and may move, turn and grow. It stops neither sound nor light. Boxes that a ray passes through add up.
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthSoftCover {
@@ -24,10 +31,10 @@ pub struct StealthSoftCover {
     #[var(set)]
     #[init(val = true)]
     pub enabled: bool,
-    /// The box's size, centred on the node. It turns and scales with the node.
+    /// The box's size<<| in metres>>, centred on the node. It turns and scales with the node.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:m")]
-    #[init(val = Vector3::new(4.0, 3.0, 4.0))]
+    #[init(val = BOX_3D)]
     size: Vector3,
     /// A ray that runs further than this inside it is blocked. Raise it as smoke thins.
     #[export]
@@ -36,6 +43,7 @@ pub struct StealthSoftCover {
     sight_depth: f64,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for StealthSoftCover {
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -50,6 +58,7 @@ impl INode3D for StealthSoftCover {
     }
 }
 
+#[twin]
 #[godot_api]
 impl StealthSoftCover {
     #[func]
@@ -60,7 +69,8 @@ impl StealthSoftCover {
 
     #[func]
     fn set_size(&mut self, size: Vector3) {
-        self.size = checked_size(&self.base(), size).unwrap_or(self.size);
+        self.size =
+            checked_size(&self.base(), size.to_array()).map_or(self.size, Vector3::from_array);
         self.tell_game();
         show_change(&self.to_gd().upcast());
     }
@@ -73,6 +83,7 @@ impl StealthSoftCover {
     }
 }
 
+#[twin]
 impl StealthSoftCover {
     /// Its box, even while it is switched off. `None` if it has been scaled flat.
     pub fn as_placed(&self) -> Option<SoftCover> {
@@ -80,8 +91,8 @@ impl StealthSoftCover {
         Some(SoftCover {
             name: name_of(&node),
             space: space_of(&node)?,
-            to_local: into_space_of(node.get_global_transform())?,
-            size: from_vector(self.size),
+            to_local: into_space_of(spatial_of(self.to_gd())?.transform())?,
+            size: self.size.size(),
             depth: self.sight_depth as f32,
         })
     }

@@ -1,16 +1,22 @@
 use godot::prelude::*;
 use wary_core::tuning::{Limits, Scale};
+use wary_twin::twin;
 
-use crate::util::{ancestors, below, checked_number, hint_for, warnings};
+use crate::util::{Twins, ancestors, below, checked_number, hint_for, warnings};
+
+pub type AnySurface = Twins<StealthSurface, StealthSurface2D>;
 
 const STEP_SCALE: Limits = Limits::Number(Scale::factor(3.0));
 const MUFFLING: Limits = Limits::Number(Scale { min: -1.0, ..Scale::SHARE });
 /// The classes that rays can hit.
-const SOLIDS: [&str; 3] = ["PhysicsBody3D", "CSGShape3D", "GridMap"];
+const SOLIDS_3D: [&str; 3] = ["PhysicsBody3D", "CSGShape3D", "GridMap"];
+/// From above, a floor is an area or a layer of tiles.
+const SOLIDS_2D: [&str; 2] = ["CollisionObject2D", "TileMapLayer"];
 
 /// What a floor or a wall is made of: carpet or metal underfoot, a thin door or a vault's wall.
 ///
-/// Put it below a body, a CSG shape or a `GridMap`. Below a node that holds several, it applies to all that have none of their own.
+/// Put it below <<a body, a CSG shape or a `GridMap`|a body, a [TileMapLayer] or, for a floor seen from above, an [Area2D]>>. Below a node that holds several, it applies to all that have none of their own.
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthSurface {
@@ -27,6 +33,7 @@ pub struct StealthSurface {
     muffling: f64,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for StealthSurface {
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -34,13 +41,16 @@ impl INode3D for StealthSurface {
     }
 }
 
+#[twin]
 #[godot_api]
 impl StealthSurface {
     /// What is wrong with how it is set up, as the editor shows it.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         warnings(&self.base(), || {
-            let (holder, parent) = (self.holder(), self.base().get_parent());
+            let holder = self.holder();
+            #[only_3d]
+            let parent = self.base().get_parent();
             let is = |node: &Option<Gd<Node>>, class: &str| {
                 node.as_ref().is_some_and(|it| it.is_class(class))
             };
@@ -53,6 +63,7 @@ impl StealthSurface {
                     is(&holder, "CharacterBody3D"),
                     "It does nothing for a character. For soft shoes, set the StealthTarget's Noise Scale.",
                 ),
+                #[only_3d]
                 (
                     holder != parent && is(&parent, "CSGShape3D"),
                     "Combined CSG shapes share one collider, so it applies to them all. Move this shape out, or move the surface to the top one.",
@@ -74,6 +85,7 @@ impl StealthSurface {
     }
 }
 
+#[twin]
 impl StealthSurface {
     pub fn underfoot(&self) -> f32 {
         self.step_scale as f32
@@ -89,10 +101,10 @@ impl StealthSurface {
             // Of a tree of CSG shapes, only the top has a collider.
             let is_operand = node.is_class("CSGShape3D")
                 && node.get_parent().is_some_and(|it| it.is_class("CSGShape3D"));
-            !is_operand && SOLIDS.iter().any(|class| node.is_class(*class))
+            !is_operand && SOLIDS_3D.iter().any(|class| node.is_class(*class))
         };
         let holds_solids =
-            |node: &Gd<Node>| SOLIDS.iter().any(|class| below(node, class).iter().any(is_solid));
+            |node: &Gd<Node>| SOLIDS_3D.iter().any(|class| below(node, class).iter().any(is_solid));
         let parent = self.base().get_parent().filter(|it| is_solid(it) || holds_solids(it));
         parent.or_else(|| ancestors(&self.base()).find(is_solid))
     }

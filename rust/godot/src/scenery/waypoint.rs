@@ -1,13 +1,18 @@
+#[twin]
 use godot::classes::{IMarker3D, Marker3D};
 use godot::prelude::*;
 use wary_core::Marker;
 use wary_core::tuning::{Limits, Scale};
+use wary_twin::twin;
 
-use crate::util::{Property, accepted, hint_for, show_change, warnings};
+use crate::util::{Property, Twins, accepted, hint_for, show_change, warnings};
+
+pub type AnyWaypoint = Twins<StealthWaypoint, StealthWaypoint2D>;
 
 const PAUSE: Limits = Limits::Span(Scale::seconds(20.0));
 
 /// A marker on a [StealthRoute] with a pause and an activity of its own, such as a bench to sit on.
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Marker3D)]
 pub struct StealthWaypoint {
@@ -17,13 +22,14 @@ pub struct StealthWaypoint {
     #[var(set, hint = RANGE, hint_string = hint_for(PAUSE).as_str())]
     #[init(val = Vector2::new(2.0, 5.0))]
     pub pause: Vector2,
-    /// What a guard does here, such as `sit` or `smoke`. It stands right on the marker, faces along its -Z, and emits
+    /// What a guard does here, such as `sit` or `smoke`. It stands right on the marker, faces along its <<-Z|+X>>, and emits
     /// [signal StealthBrain.activity_changed]. [StealthCues] goes to the animation state of that name.
     #[export]
     #[var(set)]
     pub activity: StringName,
 }
 
+#[twin]
 #[godot_api]
 impl IMarker3D for StealthWaypoint {
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -31,6 +37,7 @@ impl IMarker3D for StealthWaypoint {
     }
 }
 
+#[twin]
 #[godot_api]
 impl StealthWaypoint {
     /// What is wrong with how it is set up, as the editor shows it.
@@ -58,6 +65,7 @@ impl StealthWaypoint {
     }
 }
 
+#[twin]
 impl StealthWaypoint {
     pub fn to_marker(&self) -> Marker {
         let mut marker = Marker::default();

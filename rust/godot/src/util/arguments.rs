@@ -5,7 +5,7 @@ use std::fmt::Display;
 use glam::Vec3;
 use godot::prelude::*;
 
-use super::convert::{alive, from_vector};
+use super::convert::{Vector, alive};
 
 /// A node as an error names it.
 pub fn describe(node: &Node) -> String {
@@ -43,9 +43,9 @@ pub fn node(value: &Variant, method: &str) -> Result<Option<Gd<Node>>, String> {
     object.map(cast).transpose()
 }
 
-pub fn point(point: Vector3, method: &str) -> Result<Vec3, String> {
+pub fn point(point: impl Vector, method: &str) -> Result<Vec3, String> {
     let problem = || format!("{method}() was given the point {point}: pass finite coordinates");
-    point.is_finite().then(|| from_vector(point)).ok_or_else(problem)
+    Some(point.metres()).filter(|it| it.is_finite()).ok_or_else(problem)
 }
 
 /// The value, or else one error from `node`.

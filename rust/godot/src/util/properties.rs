@@ -9,7 +9,6 @@ use super::arguments::accepted;
 /// A kind of tunable as Godot sees it.
 pub trait Exposed: Tunable {
     type Godot: Property;
-    const HINT: PropertyHint;
 }
 
 /// A Godot type that can carry a tunable.
@@ -44,15 +43,19 @@ properties! {
 macro_rules! exposed {
     ($($kind:ident as $godot:ty, $hint:ident;)+) => { pastey::paste! {
         /// Lets a property's `hint`, which must be a constant of `PropertyHint`, be named for its kind.
+        #[allow(dead_code, reason = "a kind may be in no node's list")]
         pub trait HintOfKind {
-            const OF_LAYERS: PropertyHint = PropertyHint::LAYERS_3D_NAVIGATION;
-            $( const [<OF_ $kind:upper>]: PropertyHint = <tuning::$kind as Exposed>::HINT; )+
+            const OF_LAYERS_3D: PropertyHint = PropertyHint::LAYERS_3D_NAVIGATION;
+            const OF_LAYERS_2D: PropertyHint = PropertyHint::LAYERS_2D_NAVIGATION;
+            $(
+                #[wary_twin::twin]
+                const [<OF_ $kind:upper _3 D>]: PropertyHint = PropertyHint::$hint;
+            )+
         }
 
         $(
             impl Exposed for tuning::$kind {
                 type Godot = $godot;
-                const HINT: PropertyHint = PropertyHint::$hint;
             }
         )+
     }};
@@ -112,13 +115,17 @@ pub fn checked_number(node: &Node, name: &str, limits: Limits, value: f64) -> Op
     Property::from_value(accepted(node, limits.admit(name, Value::Number(value)))?)
 }
 
-/// The `size` of a box, or else one error from `node`.
-pub fn checked_size(node: &Node, size: Vector3) -> Option<Vector3> {
-    let checked = match size.to_array().map(not_negative) {
-        [Some(x), Some(y), Some(z)] => Ok(Vector3::new(x, y, z)),
-        _ => Err(format!("size cannot be {size}: use three lengths of 0 m or more")),
+/// The lengths of a box's `size`, or else one error from `node`.
+pub fn checked_size<const N: usize>(node: &Node, size: [f32; N]) -> Option<[f32; N]> {
+    let lengths = size.map(not_negative);
+    let problem = || {
+        let (given, count) =
+            (size.map(|it| it.to_string()).join(", "), if N == 2 { "two" } else { "three" });
+        format!("size cannot be ({given}): use {count} lengths of 0 m or more")
     };
-    accepted(node, checked)
+    let checked =
+        lengths.iter().all(Option::is_some).then(|| lengths.map(Option::unwrap_or_default));
+    accepted(node, checked.ok_or_else(problem))
 }
 
 /// `number` if it is finite and not negative, or 0 if it is negative only by rounding.

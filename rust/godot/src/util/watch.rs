@@ -1,4 +1,4 @@
-//! A connection to one node's signal, which ends when it is dropped.
+//! A connection to one object's signal, which ends when it is dropped.
 
 use godot::prelude::*;
 
@@ -11,20 +11,20 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(
-        node: &Gd<Node>,
+    pub fn new<T: Inherits<Object>>(
+        node: &Gd<T>,
         signal: &'static str,
         act: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         let handler = Callable::from_sync_fn("wary_watch", move |_| act());
-        node.clone().connect(signal, &handler);
+        node.clone().upcast::<Object>().connect(signal, &handler);
         Self { node: node.instance_id(), signal, handler }
     }
 }
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        if let Some(mut node) = alive::<Node>(self.node)
+        if let Some(mut node) = alive::<Object>(self.node)
             && node.is_connected(self.signal, &self.handler)
         {
             node.disconnect(self.signal, &self.handler);

@@ -6,7 +6,7 @@ mod watcher;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wary_core::target::{Appearance, Gait};
-use wary_core::{SpaceId, Surroundings};
+use wary_core::{SpaceId, Surroundings, View};
 
 pub use floor_plan::Floor;
 #[doc(hidden)]
@@ -58,6 +58,11 @@ impl HeatMap {
         Self { space, watchers, figure, plan, patches: Vec::new() }
     }
 
+    /// The same map, of a level that has this `view`.
+    pub fn in_view(self, view: View) -> Self {
+        Self { figure: self.figure.in_view(view), ..self }
+    }
+
     /// Does a few rays' worth of work. Returns whether there was any left.
     pub fn step(&mut self, level: &mut impl Surroundings, floor: &mut impl Floor) -> bool {
         if self.plan.step(level, floor) {
@@ -98,9 +103,10 @@ impl HeatMap {
         }
         let seen: Vec<_> =
             self.patches().iter().map(|it| it.seconds).filter(|it| it.is_finite()).collect();
-        let area = self.patch_count() as f32 * self.plan.patch_size.powi(2);
+        let (sides, unit) = if self.figure.view == View::Side { (1, "m") } else { (2, "m²") };
+        let area = self.patch_count() as f32 * self.plan.patch_size.powi(sides);
         let share = 100.0 * seen.len() as f32 / self.patch_count() as f32;
-        let mut summary = format!("Guards see {share:.0}% of {area:.0} m² of floor.");
+        let mut summary = format!("Guards see {share:.0}% of {area:.0} {unit} of floor.");
         summary.extend(
             seen.into_iter()
                 .reduce(f32::min)

@@ -77,8 +77,12 @@ impl Watcher {
                 let rate = |sighting| self.awareness.fill_rate(&sighting);
                 // Rays can only slow the fill, so none is cast for a pose that could not be the best.
                 if rate(eye.look(figure, Attention::default(), |_| None)) > fastest {
-                    let obstacle =
-                        |point| Eye::obstacle(&eye.ray(space, point, [self.body, None]), level);
+                    let obstacle = |point| {
+                        Eye::obstacle(
+                            &eye.ray_to(figure.crouching, space, point, [self.body, None]),
+                            level,
+                        )
+                    };
                     fastest = fastest.max(rate(eye.look(figure, Attention::default(), obstacle)));
                 }
             }

@@ -29,7 +29,7 @@ struct Api {
     scenes: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Class {
     name: String,
     base: String,
@@ -37,7 +37,7 @@ struct Class {
     members: Vec<Member>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Member {
     kind: String,
     name: String,

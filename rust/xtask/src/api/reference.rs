@@ -11,8 +11,10 @@ const INTRODUCTION: &str = "\
 # Reference
 
 This is the help that F1 shows in the editor. `cargo xtask api` writes this page from the doc comments in `rust/`.
-A property with no default here is not saved with the scene.
+A property with no default here is not saved with the scene. A 2D twin lists only what its 3D class lacks: see [2D](2d.md).
 ";
+
+const HEADINGS: [&str; 4] = ["Property", "Method", "Signal", "Constant"];
 
 pub(super) fn page(api: &Api, help: &Help) -> Result<String> {
     let mut page = format!("{INTRODUCTION}\n| Class | Is |\n|---|---|\n");
@@ -20,15 +22,23 @@ pub(super) fn page(api: &Api, help: &Help) -> Result<String> {
         let text = help.get(&class.name, "", "");
         text.map(|it| markdown(it, api)).with_context(|| format!("{} has no help", class.name))
     };
-    for class in &api.classes {
+    let named = |name: &str| api.classes.iter().find(|it| it.name == name);
+    let original = |class: &Class| named(class.name.strip_suffix("2D")?);
+    for class in api.classes.iter().filter(|it| original(it).is_none()) {
         let summary = cell(about(class)?.split("\n\n").next().unwrap_or_default());
-        writeln!(page, "| {} | {summary} |", link(&class.name))?;
+        let twin = named(&format!("{}2D", class.name))
+            .map(|it| format!(", [2D](#{})", it.name.to_lowercase()));
+        writeln!(page, "| {}{} | {summary} |", link(&class.name), twin.unwrap_or_default())?;
     }
     for class in &api.classes {
+        if let Some(original) = original(class) {
+            twin(&mut page, class, original, api, help)?;
+            continue;
+        }
         let kind = if class.is_singleton { "A singleton. " } else { "" };
         let about = about(class)?;
         write!(page, "\n## {}\n\n{kind}Extends `{}`.\n\n{about}\n", class.name, class.base)?;
-        for heading in ["Property", "Method", "Signal", "Constant"] {
+        for heading in HEADINGS {
             table(&mut page, heading, class, api, help)?;
         }
     }
@@ -37,6 +47,26 @@ pub(super) fn page(api: &Api, help: &Help) -> Result<String> {
         writeln!(page, "- {}", declaration(setting))?;
     }
     Ok(page)
+}
+
+fn twin(page: &mut String, class: &Class, original: &Class, api: &Api, help: &Help) -> Result<()> {
+    let only_in = |one: &Class, other: &Class| -> Vec<Member> {
+        let is_shared = |it: &Member| other.members.iter().any(|theirs| theirs.name == it.name);
+        one.members.iter().filter(|it| !is_shared(it)).cloned().collect()
+    };
+    let lacked = only_in(original, class).into_iter().filter(|it| !is_accessor(it, original));
+    let lacked: Vec<_> = lacked.map(|it| format!("`{}`", it.name)).collect();
+    let less =
+        if lacked.is_empty() { String::new() } else { format!(", without {}", lacked.join(", ")) };
+    write!(
+        page,
+        "\n## {}\n\nExtends `{}`. The twin of {}{less}.\n",
+        class.name,
+        class.base,
+        link(&original.name)
+    )?;
+    let added = Class { members: only_in(class, original), ..class.clone() };
+    HEADINGS.into_iter().try_for_each(|heading| table(page, heading, &added, api, help))
 }
 
 fn table(page: &mut String, heading: &str, class: &Class, api: &Api, help: &Help) -> Result<()> {

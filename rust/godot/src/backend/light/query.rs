@@ -6,7 +6,8 @@ use godot::prelude::*;
 use wary_core::SpaceId;
 use wary_core::light::LightScale;
 
-use crate::util::{alive, below};
+use crate::scenery::AnyProbe;
+use crate::util::{Either, alive, below};
 
 pub struct LightQuery<'a> {
     pub space: SpaceId,
@@ -26,6 +27,14 @@ pub enum RenderLayers {
 }
 
 impl RenderLayers {
+    /// A 2D probe is lit by its own mask and z index.
+    pub fn of_probe(probe: &AnyProbe) -> Self {
+        match probe {
+            Either::In3D(it) => Self::These(it.bind().render_layers),
+            Either::In2D(_) => Self::Of(Some(probe.id())),
+        }
+    }
+
     pub(super) fn resolve(self) -> u32 {
         match self {
             Self::These(layers) => layers,

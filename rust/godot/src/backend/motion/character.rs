@@ -1,16 +1,20 @@
-//! Moving a `CharacterBody3D`: across open floor, over steps, or by `move_and_slide`.
+//! Moving a character body: across open floor, over steps, or by `move_and_slide`.
 
 use glam::Vec3;
+use godot::classes::character_body_2d::MotionMode as MotionMode2D;
 use godot::classes::character_body_3d::MotionMode;
-use godot::classes::{AnimatableBody3D, CharacterBody3D, PhysicsBody3D, StaticBody3D};
 use godot::prelude::*;
 use wary_core::movement::stepping::{Hit, Probe, Stepped, Stride};
 use wary_core::movement::{Drive, Footing, Motion, Outcome};
 use wary_core::space::level;
 
 use super::body::Attempt;
-use super::placing::{glide, is_inside, turn_in_place};
-use crate::util::{alive, from_key, from_vector, to_vector};
+use super::placing::{glide, turn_in_place};
+use crate::backend::body::Character;
+use crate::backend::solids::is_static;
+use crate::util::{
+    AnyPhysicsBody, Either, Spatial, Vector, alive, either, from_key, from_vector, is_a,
+};
 
 /// A floor whose normal rises more than this is level.
 const LEVEL: f32 = 0.9999;
@@ -24,11 +28,7 @@ const SAME_WAY: f32 = 0.25;
 /// A body that is going up faster than this has been thrown.
 const THROWN: f32 = 0.1;
 
-pub(super) fn make(
-    it: &mut Attempt,
-    node: &mut Gd<Node3D>,
-    body: &mut Gd<CharacterBody3D>,
-) -> Option<Outcome> {
+pub(super) fn make(it: &mut Attempt, node: &mut Spatial, body: &mut Character) -> Option<Outcome> {
     let Motion { velocity, drive, turn, settled_at, footing, unchecked_left, .. } = it.motion;
     let stands = velocity == Vec3::ZERO;
     if drive == Drive::Place {
@@ -45,15 +45,17 @@ pub(super) fn make(
     if !turn_in_place(node, turn) {
         return None;
     }
-    if stands && settled_at == Some(from_vector(node.get_global_position())) {
+    if stands && settled_at == Some(node.position()) {
         return Some(Outcome { settled_at, footing, ..Outcome::default() });
     }
-    let floats = drive == Drive::Fly || body.get_motion_mode() == MotionMode::FLOATING;
+    let floats = drive == Drive::Fly || is_floating(body);
     let is_grounded = !floats
-        && (footing.is_stepping || !stands && body.is_on_floor())
-        && body.get_velocity().y <= THROWN;
+        && (footing.is_stepping || !stands && is_on_floor(body))
+        && body.velocity().y <= THROWN;
     let mut is_level_ahead = false;
-    if is_grounded && let Some((stride, probe)) = it.stride(node, body.get_floor_max_angle().cos())
+    if is_grounded
+        && let Some((stride, probe)) =
+            it.stride(node, either!(&*body, it => it.get_floor_max_angle()).cos())
     {
         let way = stride.motion.normalize_or_zero();
         let is_open = !stands && way != Vec3::ZERO && probe.is_open(stride.feet, way);
@@ -69,13 +71,13 @@ pub(super) fn make(
     // A seam between two triangles can stop a flat-bottomed body, and stepping lifts it clear.
     let is_snagged =
         outcome.wall.is_some() && outcome.velocity.length() < SAME_WAY * velocity.length();
-    let is_stepping = is_grounded && (is_snagged || !body.is_on_floor());
+    let is_stepping = is_grounded && (is_snagged || !is_on_floor(body));
     let is_in_the_open = is_grounded
         && !is_stepping
         && outcome.wall.is_none()
-        && body.get_platform_velocity() == Vector3::ZERO
-        && body.get_floor_normal().y > LEVEL;
-    if body.get_platform_velocity() != Vector3::ZERO
+        && body.ride() == Vec3::ZERO
+        && either!(&*body, it => it.get_floor_normal().normal()).y > LEVEL;
+    if body.ride() != Vec3::ZERO
         && let Some((Stride { feet, .. }, probe)) = it.stride(node, 0.0)
     {
         it.platform = probe
@@ -94,14 +96,10 @@ pub(super) fn make(
 
 /// `move_and_slide` costs more than all else that a guard does, and on open, level floor it changes nothing.
 /// It is still called whenever the velocity has changed, for games that read `get_real_velocity()`.
-fn cross_open_floor(
-    it: &mut Attempt,
-    node: &mut Gd<Node3D>,
-    body: &mut CharacterBody3D,
-) -> Option<Outcome> {
+fn cross_open_floor(it: &mut Attempt, node: &mut Spatial, body: &mut Character) -> Option<Outcome> {
     let Motion { velocity, mut footing, .. } = it.motion;
     if velocity.distance(footing.velocity) >= SAME_WAY * velocity.length()
-        || body.get_velocity().y > THROWN
+        || body.velocity().y > THROWN
     {
         return None;
     }
@@ -126,21 +124,16 @@ fn feel_ahead(stride: &Stride, probe: &mut impl Probe) -> (f32, bool) {
 }
 
 /// Moves it with no test for collision.
-fn carry_on(
-    it: &mut Attempt,
-    node: &mut Gd<Node3D>,
-    body: &mut CharacterBody3D,
-    velocity: Vec3,
-) -> Outcome {
-    it.velocity = Some(to_vector(level(velocity)));
-    body.set_velocity(to_vector(level(velocity)));
+fn carry_on(it: &mut Attempt, node: &mut Spatial, body: &mut Character, velocity: Vec3) -> Outcome {
+    it.velocity = Some(level(velocity));
+    body.set_velocity(level(velocity));
     Outcome { settled_at: None, ..glide(node, velocity, it.motion.turn, it.dt) }
 }
 
 fn step(
     it: &mut Attempt,
-    node: &mut Gd<Node3D>,
-    body: &mut Gd<CharacterBody3D>,
+    node: &mut Spatial,
+    body: &mut Character,
     from: Vec3,
     stepped: Stepped,
 ) -> Outcome {
@@ -156,71 +149,106 @@ fn step(
         is_stepping: stepped.support.is_some() && !stepped.has_landed,
         ..Footing::default()
     };
-    it.velocity = Some(to_vector(level(velocity)));
-    body.set_velocity(to_vector(level(velocity)));
+    it.velocity = Some(level(velocity));
+    body.set_velocity(level(velocity));
     let settled_at = glide(node, velocity + ride, None, it.dt).settled_at.filter(|_| is_settled);
-    if stepped.has_landed && is_inside(body) {
+    if stepped.has_landed && body.is_inside() {
         // A game may ask whether it is on the floor, and the next tick does.
-        body.apply_floor_snap();
+        either!(body, it => it.apply_floor_snap());
     }
     Outcome { velocity, settled_at, wall, obstacle, footing, unchecked_left: 0.0 }
 }
 
-fn slide(it: &mut Attempt, body: &mut Gd<CharacterBody3D>, floats: bool) -> Option<Outcome> {
+fn slide(it: &mut Attempt, body: &mut Character, floats: bool) -> Option<Outcome> {
     let (mut velocity, wanted) = (it.motion.velocity, it.motion.velocity);
     let stands = wanted == Vec3::ZERO;
     if !floats {
-        let falls = stands || !body.is_on_floor();
-        velocity.y = body.get_velocity().y + if falls { body.get_gravity().y * it.dt } else { 0.0 };
+        let falls = stands || !is_on_floor(body);
+        velocity.y = body.velocity().y
+            + if falls {
+                either!(&*body, it => from_vector(it.get_gravity())).y * it.dt
+            } else {
+                0.0
+            };
     }
-    body.set_velocity(to_vector(velocity));
-    let has_hit = body.move_and_slide();
-    if !is_inside(body) {
+    body.set_velocity(velocity);
+    let has_hit = move_and_slide(body, floats);
+    if !body.is_inside() {
         return None;
     }
-    let ride = from_vector(body.get_platform_velocity());
-    let velocity = from_vector(body.get_real_velocity()) - ride;
+    let ride = body.ride();
+    let velocity = either!(&*body, it => from_vector(it.get_real_velocity())) - ride;
     let is_settled = stands && velocity.length() < 0.01 && (floats || is_on_firm_floor(body));
-    let is_stopped = has_hit && !stands && (floats || body.is_on_wall() || body.is_on_ceiling());
+    let is_stopped = has_hit
+        && !stands
+        && (floats || either!(&*body, it => it.is_on_wall() || it.is_on_ceiling()));
     let (wall, obstacle) = it.judge(is_stopped.then(|| wall_met(body, wanted)).flatten(), ride);
-    it.velocity = (!stands).then(|| body.get_velocity());
+    it.velocity = (!stands).then(|| body.velocity());
     Some(Outcome {
         velocity: if is_settled { Vec3::ZERO } else { velocity },
-        settled_at: is_settled.then(|| from_vector(body.get_global_position())),
+        settled_at: is_settled
+            .then(|| either!(&*body, it => from_vector(it.get_global_position()))),
         wall,
         obstacle,
         ..Outcome::default()
     })
 }
 
+/// A top-down game often leaves its bodies grounded, and they would ride on whatever is below them on the screen.
+fn move_and_slide(body: &mut Character, floats: bool) -> bool {
+    match body {
+        Either::In2D(it) if floats && it.get_motion_mode() == MotionMode2D::GROUNDED => {
+            it.set_motion_mode(MotionMode2D::FLOATING);
+            let has_hit = it.move_and_slide();
+            if it.is_instance_valid() {
+                it.set_motion_mode(MotionMode2D::GROUNDED);
+            }
+            has_hit
+        }
+        _ => either!(body, it => it.move_and_slide()),
+    }
+}
+
+fn is_floating(body: &Character) -> bool {
+    match body {
+        Either::In3D(it) => it.get_motion_mode() == MotionMode::FLOATING,
+        Either::In2D(it) => it.get_motion_mode() == MotionMode2D::FLOATING,
+    }
+}
+
+fn is_on_floor(body: &Character) -> bool {
+    either!(body, it => it.is_on_floor())
+}
+
 /// What it has met most squarely in going at `velocity`.
-fn wall_met(body: &mut Gd<CharacterBody3D>, velocity: Vec3) -> Option<Hit> {
-    let slides =
-        (0..body.get_slide_collision_count()).filter_map(|at| body.get_slide_collision(at));
-    let hits = slides.flat_map(|slide| {
-        (0..slide.get_collision_count()).map(move |at| Hit {
-            normal: from_vector(slide.get_normal_ex().collision_index(at).done()),
-            body: Some(wary_core::Body(slide.get_collider_id_ex().collision_index(at).done())),
-            ..Hit::default()
-        })
-    });
-    hits.min_by(|a, b| a.normal.dot(velocity).total_cmp(&b.normal.dot(velocity)))
+fn wall_met(body: &mut Character, velocity: Vec3) -> Option<Hit> {
+    let hit = |normal, id| Hit { normal, body: Some(wary_core::Body(id)), ..Hit::default() };
+    let by_angle = |a: &Hit, b: &Hit| a.normal.dot(velocity).total_cmp(&b.normal.dot(velocity));
+    let slides = 0..either!(&*body, it => it.get_slide_collision_count());
+    match body {
+        Either::In3D(body) => {
+            let hits = slides.filter_map(|at| body.get_slide_collision(at)).flat_map(|slide| {
+                (0..slide.get_collision_count()).map(move |at| {
+                    let normal = slide.get_normal_ex().collision_index(at).done();
+                    hit(normal.normal(), slide.get_collider_id_ex().collision_index(at).done())
+                })
+            });
+            hits.min_by(by_angle)
+        }
+        Either::In2D(body) => {
+            let slides = slides.filter_map(|at| body.get_slide_collision(at));
+            slides.map(|it| hit(it.get_normal().normal(), it.get_collider_id())).min_by(by_angle)
+        }
+    }
 }
 
 /// A lift or another body may set off at any moment.
 fn is_firm(floor: Option<InstanceId>) -> bool {
-    floor.and_then(alive::<Object>).is_none_or(|floor| {
-        match_class! { floor,
-            _ @ AnimatableBody3D => false,
-            _ @ StaticBody3D => true,
-            _ @ PhysicsBody3D => false,
-            _ => true,
-        }
-    })
+    floor.and_then(alive::<Node>).is_none_or(|it| is_static(&it) || !is_a::<AnyPhysicsBody>(&it))
 }
 
-fn is_on_firm_floor(body: &mut Gd<CharacterBody3D>) -> bool {
-    body.is_on_floor()
-        && body.get_platform_velocity() == Vector3::ZERO
-        && body.get_last_slide_collision().is_some_and(|it| is_firm(from_key(it.get_collider_id())))
+fn is_on_firm_floor(body: &mut Character) -> bool {
+    is_on_floor(body)
+        && body.ride() == Vec3::ZERO
+        && either!(body, it => it.get_last_slide_collision().is_some_and(|it| is_firm(from_key(it.get_collider_id()))))
 }

@@ -5,6 +5,7 @@ mod character;
 mod making;
 mod placing;
 mod rigid;
+mod turning;
 
 pub(super) use body::{Attempt, Body, Driven};
 pub use making::Move;

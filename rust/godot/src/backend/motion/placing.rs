@@ -4,29 +4,37 @@ use glam::{Quat, Vec3};
 use godot::prelude::*;
 use wary_core::movement::Outcome;
 
-use crate::util::{from_vector, to_vector};
+use crate::util::{Either, Spatial, from_vector, to_native, to_vector};
 
-pub(super) fn is_inside<T: Inherits<Node>>(node: &Gd<T>) -> bool {
-    node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()
+/// Returns whether the node is still in the tree afterwards. A 2D guard has been turned already.
+pub(super) fn turn_in_place(node: &mut Spatial, turn: Option<Quat>) -> bool {
+    let (Either::In3D(solid), Some(turn)) = (&mut *node, turn) else { return true };
+    let basis = turned(solid.get_global_basis(), turn);
+    solid.set_global_basis(basis);
+    node.is_inside()
 }
 
-/// Returns whether the node is still in the tree afterwards.
-pub(super) fn turn_in_place(node: &mut Gd<Node3D>, turn: Option<Quat>) -> bool {
-    let Some(turn) = turn else { return true };
-    let basis = turned(node.get_global_basis(), turn);
-    node.set_global_basis(basis);
-    is_inside(node)
-}
-
-pub(super) fn glide(body: &mut Node3D, velocity: Vec3, turn: Option<Quat>, dt: f32) -> Outcome {
-    let now = body.get_global_transform();
-    let origin = now.origin + to_vector(velocity * dt);
-    if turn.is_some() || velocity != Vec3::ZERO {
-        // Both are set at once, since an AnimatableBody3D keeps only the last change in a tick.
-        let basis = turn.map_or(now.basis, |turn| turned(now.basis, turn));
-        body.set_global_transform(Transform3D::new(basis, origin));
-    }
-    Outcome { velocity, settled_at: Some(from_vector(origin)), ..Outcome::default() }
+pub(super) fn glide(body: &mut Spatial, velocity: Vec3, turn: Option<Quat>, dt: f32) -> Outcome {
+    let origin = match body {
+        Either::In3D(body) => {
+            let now = body.get_global_transform();
+            let origin = now.origin + to_vector(velocity * dt);
+            if turn.is_some() || velocity != Vec3::ZERO {
+                // Both are set at once, since an AnimatableBody3D keeps only the last change in a tick.
+                let basis = turn.map_or(now.basis, |turn| turned(now.basis, turn));
+                body.set_global_transform(Transform3D::new(basis, origin));
+            }
+            from_vector(origin)
+        }
+        Either::In2D(body) => {
+            let origin = body.get_global_position() + to_native::<Vector2>(velocity * dt);
+            if velocity != Vec3::ZERO {
+                body.set_global_position(origin);
+            }
+            from_vector(origin)
+        }
+    };
+    Outcome { velocity, settled_at: Some(origin), ..Outcome::default() }
 }
 
 /// It keeps the scale exactly. Rounding in hours of turning would otherwise change it, which physics engines refuse.

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use godot::classes::NavigationServer3D;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wary_core::navigation::{Hop, Link};
 
-use crate::util::{alive, describe, from_key, from_vector, to_key, to_vector};
+use super::server::Map;
+use crate::util::{alive, describe, either, from_key, from_vector, to_key, to_native, to_variant};
 
 pub struct Links {
-    map: Rid,
+    map: Map,
     doors: FxHashMap<InstanceId, DoorLink>,
     /// The enabled ones. `None` until someone asks after the map has changed.
     listed: Option<BTreeMap<Rid, Listed>>,
@@ -27,25 +27,15 @@ pub struct Listed {
 }
 
 struct DoorLink {
+    map: Map,
     rid: Rid,
     /// Its ends, and whether it is enabled.
     state: Option<([Vec3; 2], bool)>,
     is_joined: bool,
 }
 
-/// Whether a link could end at `point`. `None` while the map has no mesh.
-pub fn is_on_mesh(map: Rid, point: Vec3) -> Option<bool> {
-    let (server, point) = (NavigationServer3D::singleton(), to_vector(point));
-    let has_mesh = server.map_get_iteration_id(map) > 0
-        && server.map_get_closest_point_owner(map, point).is_valid();
-    has_mesh.then(|| {
-        server.map_get_closest_point(map, point).distance_to(point)
-            <= server.map_get_link_connection_radius(map)
-    })
-}
-
 impl Links {
-    pub(super) fn new(map: Rid) -> Self {
+    pub(super) fn new(map: Map) -> Self {
         Self {
             map,
             doors: FxHashMap::default(),
@@ -64,10 +54,11 @@ impl Links {
         let link = self.doors.entry(door).or_insert_with(|| DoorLink::new(self.map, door));
         link.is_joined = true;
         if link.state.replace((ends, is_enabled)) != Some((ends, is_enabled)) {
-            let mut server = NavigationServer3D::singleton();
-            server.link_set_start_position(link.rid, to_vector(ends[0]));
-            server.link_set_end_position(link.rid, to_vector(ends[1]));
-            server.link_set_enabled(link.rid, is_enabled);
+            either!(self.map.server(), mut server => {
+                server.link_set_start_position(link.rid, to_native(ends[0]));
+                server.link_set_end_position(link.rid, to_native(ends[1]));
+                server.link_set_enabled(link.rid, is_enabled);
+            });
         }
     }
 
@@ -77,6 +68,10 @@ impl Links {
 
     pub fn all(&mut self) -> &BTreeMap<Rid, Listed> {
         self.listed.get_or_insert_with(|| list(self.map, &self.doors))
+    }
+
+    pub fn on(&mut self, layers: u32) -> Vec<Link> {
+        self.all().values().filter(|it| it.layers & layers != 0).map(|it| it.link).collect()
     }
 
     /// The owner of the link that best fits these ends, and its own ends in the same order.
@@ -102,66 +97,61 @@ impl Links {
         if let Some(node) = owner.and_then(alive::<Node>)
             && let Some(end) = [link.start, link.end]
                 .into_iter()
-                .find(|it| is_on_mesh(self.map, *it) == Some(false))
+                .find(|it| self.map.has_floor_at(*it) == Some(false))
             && self.blamed.insert(*rid)
         {
             let fix = match link.hop {
+                Hop::Door if self.map.is_2d => {
+                    "put it in the middle of a doorway, with the passage along its X"
+                }
                 Hop::Door => {
                     "put it on the floor in the middle of a doorway, with the passage along its Z"
                 }
                 Hop::Link { .. } => "move that end onto the mesh",
             };
-            let Vec3 { x, y, z } = end;
+            let end = match to_variant(end, self.map.is_2d).try_to() {
+                Ok(Vector2 { x, y }) => format!("{x:.0}, {y:.0}"),
+                Err(_) => format!("{:.1}, {:.1}, {:.1}", end.x, end.y, end.z),
+            };
             godot_warn!(
-                "{}: guards cannot use it, as there is no navigation mesh at ({x:.1}, {y:.1}, {z:.1}): {fix}.",
+                "{}: guards cannot use it, as there is no navigation mesh at ({end}): {fix}.",
                 describe(&node)
             );
         }
     }
 }
 
-fn list(map: Rid, doors: &FxHashMap<InstanceId, DoorLink>) -> BTreeMap<Rid, Listed> {
-    let server = NavigationServer3D::singleton();
-    let read = |rid| {
-        let owner = from_key(server.link_get_owner_id(rid));
-        let is_door = owner.is_some_and(|it| doors.contains_key(&it));
-        let hop = if is_door {
-            Hop::Door
-        } else {
-            Hop::Link { is_two_way: server.link_is_bidirectional(rid) }
+fn list(map: Map, doors: &FxHashMap<InstanceId, DoorLink>) -> BTreeMap<Rid, Listed> {
+    either!(map.server(), server => {
+        let read = |rid| {
+            let owner = from_key(server.link_get_owner_id(rid));
+            let is_door = owner.is_some_and(|it| doors.contains_key(&it));
+            let is_two_way = server.link_is_bidirectional(rid);
+            let hop = if is_door { Hop::Door } else { Hop::Link { is_two_way } };
+            let ends = [server.link_get_start_position(rid), server.link_get_end_position(rid)];
+            let ([start, end], layers) = (ends.map(from_vector), server.link_get_navigation_layers(rid));
+            (rid, Listed { link: Link { start, end, hop }, layers, owner })
         };
-        let [start, end] = [server.link_get_start_position(rid), server.link_get_end_position(rid)]
-            .map(from_vector);
-        (
-            rid,
-            Listed {
-                link: Link { start, end, hop },
-                layers: server.link_get_navigation_layers(rid),
-                owner,
-            },
-        )
-    };
-    server
-        .map_get_links(map)
-        .iter_shared()
-        .filter(|rid| server.link_get_enabled(*rid))
-        .map(read)
-        .collect()
+        let all = server.map_get_links(map.rid);
+        all.iter_shared().filter(|rid| server.link_get_enabled(*rid)).map(read).collect()
+    })
 }
 
 impl DoorLink {
-    fn new(map: Rid, door: InstanceId) -> Self {
-        let mut server = NavigationServer3D::singleton();
-        let rid = server.link_create();
-        server.link_set_owner_id(rid, to_key(door));
-        server.link_set_navigation_layers(rid, u32::MAX);
-        server.link_set_map(rid, map);
-        Self { rid, state: None, is_joined: true }
+    fn new(map: Map, door: InstanceId) -> Self {
+        let rid = either!(map.server(), mut server => {
+            let rid = server.link_create();
+            server.link_set_owner_id(rid, to_key(door));
+            server.link_set_navigation_layers(rid, u32::MAX);
+            server.link_set_map(rid, map.rid);
+            rid
+        });
+        Self { map, rid, state: None, is_joined: true }
     }
 }
 
 impl Drop for DoorLink {
     fn drop(&mut self) {
-        NavigationServer3D::singleton().free_rid(self.rid);
+        either!(self.map.server(), mut it => it.free_rid(self.rid));
     }
 }

@@ -1,15 +1,17 @@
 //! Whether a map can be used, and when it has changed.
 
 use glam::Vec3;
-use godot::classes::NavigationServer3D;
+use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use wary_core::movement::Mesh;
 use wary_core::navigation::{MeshIndex, Path};
 
-use super::links::{Links, is_on_mesh};
+use super::links::Links;
 use super::paths::PathQuery;
 use super::regions::Regions;
-use crate::util::{from_vector, to_vector};
+use super::server::Map;
+use crate::backend::tiles::{floor_of, stamp as stamp_of};
+use crate::util::{either, plane};
 
 /// A map with a deck under way changes in every tick, but makes guards ask for new paths only this often.
 const DECK_REVISIONS: f32 = 2.0;
@@ -19,9 +21,11 @@ const STEADY: f32 = 1.0;
 const PATIENCE: f32 = 10.0;
 /// Godot builds a baked mesh into its map within this many seconds.
 const BUILD_TIME: f32 = 1.0;
+/// A wall that is painted or rubbed out changes no map, so tiles are compared this often.
+const TILE_CHECKS: f32 = 0.5;
 
 pub struct Navigation {
-    pub map: Rid,
+    pub map: Map,
     pub links: Links,
     pub regions: Regions,
     query: PathQuery,
@@ -35,10 +39,12 @@ pub struct Navigation {
     catching_up: Option<(Vec3, f32)>,
     unchanged_for: f32,
     awaited_for: f32,
+    /// The tiles' stamp and the map's iteration when they were last compared, and the seconds since.
+    tiles: (u64, u32, f32),
 }
 
 impl Navigation {
-    pub fn new(map: Rid) -> Self {
+    pub fn new(map: Map) -> Self {
         Self {
             map,
             links: Links::new(map),
@@ -51,11 +57,12 @@ impl Navigation {
             catching_up: None,
             unchanged_for: 0.0,
             awaited_for: 0.0,
+            tiles: Default::default(),
         }
     }
 
     pub fn refresh(&mut self, dt: f32, has_walkers: bool) {
-        let iteration = NavigationServer3D::singleton().map_get_iteration_id(self.map);
+        let iteration = self.map.iteration();
         let has_changed = std::mem::replace(&mut self.iteration, iteration) != iteration;
         self.unchanged_for += dt;
         let has_other_regions = has_changed && self.regions.scan(self.map);
@@ -74,7 +81,7 @@ impl Navigation {
         }
         self.catching_up.take_if(|(point, left)| {
             *left -= dt;
-            *left <= 0.0 || has_changed && is_on_mesh(self.map, *point) == Some(true)
+            *left <= 0.0 || has_changed && self.map.has_floor_at(*point) == Some(true)
         });
         if has_walkers && self.unchanged_for >= STEADY && self.has_mesh == Some(true) {
             self.links.check_next();
@@ -82,12 +89,34 @@ impl Navigation {
         if self.has_regions.take() == Some(true) && self.awaited_for < PATIENCE {
             self.awaited_for += dt;
             if self.awaited_for >= PATIENCE {
+                let (twin, kind) = if self.map.is_2d { ("2D", "2D") } else { ("", "3D") };
                 godot_warn!(
-                    "StealthMover: guards are waiting for a NavigationRegion3D that has no mesh: bake it, or remove it to have them walk in straight lines."
+                    "StealthMover{twin}: guards are waiting for a NavigationRegion{kind} that has no mesh: bake it, or remove it to have them walk in straight lines."
                 );
             }
         } else if self.has_mesh == Some(true) {
             self.awaited_for = 0.0;
+        }
+    }
+
+    /// Keeps the copy of the mesh true to a top-down level's tiles. Walls are those that `mask` meets.
+    pub fn follow_tiles<'a>(
+        &mut self,
+        dt: f32,
+        layers: impl Iterator<Item = &'a Gd<TileMapLayer>>,
+        mask: u32,
+    ) {
+        let (stamp, iteration, age) = &mut self.tiles;
+        *age += dt;
+        if std::mem::replace(iteration, self.iteration) == self.iteration && *age < TILE_CHECKS {
+            return;
+        }
+        let (layers, scale) =
+            (layers.collect::<Vec<_>>(), plane().metre().to_array().map(f32::to_bits));
+        let now = stamp_of(&layers, (mask, scale, self.regions.tile_count));
+        *age = 0.0;
+        if std::mem::replace(stamp, now) != now && self.regions.set_tiles(floor_of(&layers, mask)) {
+            self.revision = self.revision.wrapping_add(1);
         }
     }
 
@@ -108,9 +137,9 @@ impl Navigation {
         } else if self.has_mesh() {
             return Mesh::Ready;
         }
-        let (server, map) = (NavigationServer3D::singleton(), self.map);
-        let has_regions =
-            || server.map_get_regions(map).iter_shared().any(|it| server.region_get_enabled(it));
+        let map = self.map;
+        let is_enabled = |region| either!(map.server(), it => it.region_get_enabled(region));
+        let has_regions = || map.regions().iter_shared().any(is_enabled);
         if *self.has_regions.get_or_insert_with(has_regions) { Mesh::Awaited } else { Mesh::Absent }
     }
 
@@ -125,31 +154,38 @@ impl Navigation {
         if nearest.is_some() || !self.regions.has_hidden_mesh {
             return nearest;
         }
-        let nearest =
-            NavigationServer3D::singleton().map_get_closest_point(self.map, to_vector(point));
-        Some(from_vector(nearest)).filter(|nearest| MeshIndex::is_nearby(point, *nearest))
+        Some(self.map.nearest(point)).filter(|nearest| MeshIndex::is_nearby(point, *nearest))
     }
 
-    /// A map that has no mesh yet answers with the origin rather than with an error.
     pub fn has_mesh(&mut self) -> bool {
-        let owner =
-            || NavigationServer3D::singleton().map_get_closest_point_owner(self.map, Vector3::ZERO);
         self.iteration > 0
             && self.catching_up.is_none()
-            && *self.has_mesh.get_or_insert_with(|| owner().is_valid())
+            && *self.has_mesh.get_or_insert_with(|| self.map.has_mesh())
     }
 
     /// Ends as near to `to` as it can get. Empty without a mesh.
     pub fn path(&mut self, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3> {
-        if self.has_mesh() { self.query.corners(from, to, layers) } else { Vec::new() }
+        if self.regions.has_holes {
+            self.walk(from, to, layers).corners
+        } else if self.has_mesh() {
+            self.query.corners(from, to, layers)
+        } else {
+            Vec::new()
+        }
     }
 
     /// As [`Self::path`], and says which legs are links.
     pub fn walk(&mut self, from: Vec3, to: Vec3, layers: u32) -> Path {
-        if self.has_mesh() && !self.links.all().is_empty() {
-            self.query.across_links(from, to, layers, &mut self.links)
+        let path = if !self.has_mesh() {
+            Path::default()
+        } else if self.links.all().is_empty() {
+            self.query.corners(from, to, layers).into()
         } else {
-            self.path(from, to, layers).into()
+            self.query.across_links(from, to, layers, &mut self.links)
+        };
+        if !self.regions.has_holes {
+            return path;
         }
+        self.regions.still().round_holes(path, layers, &self.links.on(layers))
     }
 }

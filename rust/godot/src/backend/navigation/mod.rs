@@ -4,6 +4,7 @@ mod links;
 mod map;
 mod paths;
 mod regions;
+mod server;
 
-pub use links::is_on_mesh;
 pub use map::Navigation;
+pub use server::Map;

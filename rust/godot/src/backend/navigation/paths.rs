@@ -3,30 +3,39 @@
 use glam::Vec3;
 use godot::classes::navigation_path_query_parameters_3d::{PathMetadataFlags, PathPostProcessing};
 use godot::classes::{
-    NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
+    NavigationPathQueryParameters2D, NavigationPathQueryParameters3D, NavigationPathQueryResult2D,
+    NavigationPathQueryResult3D, NavigationServer2D, NavigationServer3D,
 };
+use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
 use wary_core::navigation::{Hop, Path};
 
 use super::links::Links;
-use crate::util::{from_vector, to_vector};
+use super::server::Map;
+use crate::util::{Either, either, from_vector, to_native};
 
 /// How many times a path is split at its links.
 const DEEPEST: u8 = 3;
 
-pub(super) struct PathQuery {
-    parameters: Gd<NavigationPathQueryParameters3D>,
-    result: Gd<NavigationPathQueryResult3D>,
-}
+#[wary_twin::twin]
+type Query3D = (Gd<NavigationPathQueryParameters3D>, Gd<NavigationPathQueryResult3D>);
+
+/// The two servers' constants have the same values.
+pub(super) struct PathQuery(Either<Query3D, Query2D>);
 
 impl PathQuery {
-    pub fn new(map: Rid) -> Self {
-        let mut parameters = NavigationPathQueryParameters3D::new_gd();
-        parameters.set_map(map);
-        parameters.set_metadata_flags(PathMetadataFlags::RIDS);
-        // From 4.5, Godot otherwise gives up after 4,096 polygons without a word. 4.4 has no such property.
-        parameters.set("path_search_max_polygons", &0.to_variant());
-        Self { parameters, result: NavigationPathQueryResult3D::new_gd() }
+    pub fn new(map: Map) -> Self {
+        let mut query = match map.is_2d {
+            true => Either::In2D(Query2D::default()),
+            false => Either::In3D(Query3D::default()),
+        };
+        either!(&mut query, (parameters, _) => {
+            parameters.set_map(map.rid);
+            parameters.set_metadata_flags(EngineBitfield::from_ord(PathMetadataFlags::RIDS.ord()));
+            // From 4.5, Godot otherwise gives up after 4,096 polygons without a word. 4.4 has no such property.
+            parameters.set("path_search_max_polygons", &0.to_variant());
+        });
+        Self(query)
     }
 
     pub fn corners(&mut self, from: Vec3, to: Vec3, layers: u32) -> Vec<Vec3> {
@@ -56,8 +65,9 @@ impl PathQuery {
         } else {
             Vec::new()
         };
-        let legs =
-            points.windows(2).zip(self.result.get_path_rids().iter_shared().collect::<Vec<_>>());
+        let legs = points
+            .windows(2)
+            .zip(either!(&self.0, (_, it) => it.get_path_rids()).iter_shared().collect::<Vec<_>>());
         let crossed: Vec<_> = legs
             .filter_map(|(ends, owner)| Some((ends[0], ends[1], links.all().get(&owner)?.link.hop)))
             .collect();
@@ -72,11 +82,20 @@ impl PathQuery {
     }
 
     fn ask(&mut self, from: Vec3, to: Vec3, layers: u32, style: PathPostProcessing) -> Vec<Vec3> {
-        self.parameters.set_start_position(to_vector(from));
-        self.parameters.set_target_position(to_vector(to));
-        self.parameters.set_navigation_layers(layers);
-        self.parameters.set_path_postprocessing(style);
-        NavigationServer3D::singleton().query_path(&self.parameters, &self.result);
-        self.result.get_path().as_slice().iter().copied().map(from_vector).collect()
+        either!(&mut self.0, (parameters, _) => {
+            parameters.set_start_position(to_native(from));
+            parameters.set_target_position(to_native(to));
+            parameters.set_navigation_layers(layers);
+            parameters.set_path_postprocessing(EngineEnum::from_ord(style.ord()));
+        });
+        match &self.0 {
+            Either::In3D((query, result)) => {
+                NavigationServer3D::singleton().query_path(query, result)
+            }
+            Either::In2D((query, result)) => {
+                NavigationServer2D::singleton().query_path(query, result)
+            }
+        }
+        either!(&self.0, (_, it) => it.get_path().as_slice().iter().copied().map(from_vector).collect())
     }
 }

@@ -2,15 +2,24 @@
 
 use glam::{Affine3A, Vec3};
 use godot::builtin::math::ApproxEq;
-use godot::classes::{NavigationMesh, NavigationRegion3D, NavigationServer3D};
+use godot::classes::{
+    NavigationMesh, NavigationPolygon, NavigationRegion2D, NavigationRegion3D, TileMapLayer,
+};
 use godot::prelude::*;
 use once_cell::unsync::OnceCell;
 use wary_core::navigation::{MeshIndex, Triangle};
 
-use crate::util::{alive, from_key, from_transform, from_vector, into_space_of, to_vector};
+use super::server::Map;
+use crate::backend::tiles::fan;
+use crate::util::{
+    Either, NodeKind, Spatial, Twins, alive, either, from_key, from_transform, from_vector,
+    into_space_of, is, to_vector,
+};
 
 /// A deck that has not moved for this many seconds is taken to be ground again.
 const MOORED: f32 = 10.0;
+
+type AnyRegion = Twins<NavigationRegion3D, NavigationRegion2D>;
 
 #[derive(Default)]
 pub struct Regions {
@@ -18,14 +27,20 @@ pub struct Regions {
     regions: Vec<(Region, Transform3D)>,
     decks: Vec<Deck>,
     still: OnceCell<MeshIndex>,
-    /// A region that no `NavigationRegion3D` owns does not show its mesh.
+    /// The floor of a 2D level's tiles, and how many regions the map has for them.
+    tiles: Vec<Triangle>,
+    pub(super) tile_count: usize,
+    /// Walls stand on some tiles, which the map takes to be floor.
+    pub(super) has_holes: bool,
+    /// A region that no node owns does not show its mesh.
     pub has_hidden_mesh: bool,
 }
 
 #[derive(PartialEq)]
 struct Region {
     node: InstanceId,
-    mesh: Gd<NavigationMesh>,
+    mesh: Either<Gd<NavigationMesh>, Gd<NavigationPolygon>>,
+    /// These are in metres.
     vertices: PackedVector3Array,
     layers: u32,
     has_own_cost: bool,
@@ -44,14 +59,18 @@ struct Deck {
 
 impl Regions {
     /// Reads the regions of a map that has changed. Returns whether any has done more than move as a deck does.
-    pub(super) fn scan(&mut self, map: Rid) -> bool {
-        let server = NavigationServer3D::singleton();
-        let owner = |rid| alive::<NavigationRegion3D>(from_key(server.region_get_owner_id(rid))?);
-        let owners: Vec<_> = server.map_get_regions(map).iter_shared().map(owner).collect();
-        self.has_hidden_mesh = owners.iter().any(Option::is_none);
+    pub(super) fn scan(&mut self, map: Map) -> bool {
+        let owner = |rid| from_key(either!(map.server(), it => it.region_get_owner_id(rid)));
+        let owners: Vec<_> =
+            map.regions().iter_shared().map(|it| alive::<Node>(owner(it)?)).collect();
+        let (tiles, others): (Vec<_>, Vec<_>) =
+            owners.into_iter().partition(|it| it.as_ref().is_some_and(is::<TileMapLayer>));
+        let nodes: Vec<_> = others.iter().map(|it| AnyRegion::of(it.as_ref()?)).collect();
+        self.has_hidden_mesh = nodes.iter().any(Option::is_none);
+        self.tile_count = tiles.len();
         let old = std::mem::replace(
             &mut self.regions,
-            owners.iter().flatten().filter_map(Region::of).collect(),
+            nodes.iter().flatten().filter_map(Region::of).collect(),
         );
         let mut is_news = old.len() != self.regions.len();
         for (at, (region, transform)) in self.regions.iter().enumerate() {
@@ -75,6 +94,16 @@ impl Regions {
         is_news
     }
 
+    /// Returns whether there are, or were, any.
+    pub(super) fn set_tiles(&mut self, (tiles, has_holes): (Vec<Triangle>, bool)) -> bool {
+        let is_news = !(tiles.is_empty() && self.tiles.is_empty());
+        (self.tiles, self.has_holes) = (tiles, has_holes);
+        if is_news {
+            self.still.take();
+        }
+        is_news
+    }
+
     pub(super) fn follow_decks(&mut self, dt: f32) {
         let before = self.decks.len();
         self.decks.retain_mut(|deck| deck.follow(dt) && deck.still_for < MOORED);
@@ -84,16 +113,15 @@ impl Regions {
     }
 
     /// Has a platform carry what is on `floor`, a level box in the world.
-    pub fn add_platform(&mut self, node: &Gd<Node3D>, floor: Aabb) {
-        let transform = node.get_global_transform();
-        let Some(to_own) = into_space_of(transform).filter(|_| !self.is_deck(node.instance_id()))
-        else {
+    pub fn add_platform(&mut self, node: &Spatial, floor: Aabb) {
+        let transform = node.transform();
+        let Some(to_own) = into_space_of(transform).filter(|_| !self.is_deck(node.id())) else {
             return;
         };
         let halves = Triangle::rectangle(from_vector(floor.position), from_vector(floor.size));
         let triangles = halves
             .map(|it| Triangle { corners: it.corners.map(|it| to_own.transform_point3(it)), ..it });
-        self.decks.push(Deck::new(node.instance_id(), triangles.into(), transform));
+        self.decks.push(Deck::new(node.id(), triangles.into(), transform));
     }
 
     pub fn is_deck(&self, node: InstanceId) -> bool {
@@ -130,9 +158,8 @@ impl Regions {
     pub fn still(&self) -> &MeshIndex {
         self.still.get_or_init(|| {
             let still = self.regions.iter().filter(|(region, _)| !self.is_deck(region.node));
-            MeshIndex::new(
-                still.flat_map(|(region, transform)| region.triangles(*transform)).collect(),
-            )
+            let triangles = still.flat_map(|(region, transform)| region.triangles(*transform));
+            MeshIndex::new(triangles.chain(self.tiles.iter().copied()).collect())
         })
     }
 
@@ -154,30 +181,31 @@ impl Regions {
 }
 
 impl Region {
-    fn of(node: &Gd<NavigationRegion3D>) -> Option<(Self, Transform3D)> {
-        let mesh =
-            node.get_navigation_mesh().filter(|_| node.is_enabled() && node.is_inside_tree())?;
-        let has_own_cost = node.get_travel_cost() != 1.0 || node.get_enter_cost() != 0.0;
-        let (vertices, layers) = (mesh.get_vertices(), node.get_navigation_layers());
-        Some((
-            Self { node: node.instance_id(), mesh, vertices, layers, has_own_cost },
-            node.get_global_transform(),
-        ))
+    fn of(node: &AnyRegion) -> Option<(Self, Transform3D)> {
+        let placed = Spatial::inside(node.id()).filter(|_| either!(node, it => it.is_enabled()))?;
+        let (mesh, vertices) = match node {
+            Either::In3D(it) => {
+                it.get_navigation_mesh().map(|it| (Either::In3D(it.clone()), it.get_vertices()))?
+            }
+            Either::In2D(it) => {
+                let mesh = it.get_navigation_polygon()?;
+                let vertices =
+                    mesh.get_vertices().to_vec().into_iter().map(|it| to_vector(from_vector(it)));
+                (Either::In2D(mesh), vertices.collect())
+            }
+        };
+        let (has_own_cost, layers) = either!(node, it => (it.get_travel_cost() != 1.0 || it.get_enter_cost() != 0.0, it.get_navigation_layers()));
+        Some((Self { node: node.id(), mesh, vertices, layers, has_own_cost }, placed.transform()))
     }
 
     fn triangles(&self, transform: Transform3D) -> Vec<Triangle> {
         let Self { layers, has_own_cost, .. } = *self;
-        let vertex = |at: i32| Some(from_vector(transform * self.vertices.get(at as usize)?));
-        let (mesh, mut triangles) = (&self.mesh, Vec::new());
-        for polygon in 0..mesh.get_polygon_count() {
-            let polygon = mesh.get_polygon(polygon);
-            let Some((first, rest)) = polygon.as_slice().split_first() else { continue };
-            let fan = rest
-                .windows(2)
-                .filter_map(|pair| Some([vertex(*first)?, vertex(pair[0])?, vertex(pair[1])?]));
-            triangles.extend(fan.map(|corners| Triangle { corners, layers, has_own_cost }));
-        }
-        triangles
+        let vertex = |at| Some(from_vector(transform * self.vertices.get(at)?));
+        let polygons: Vec<_> = either!(self.mesh.clone(), it => (0..it.get_polygon_count()).map(|at| it.get_polygon(at)).collect());
+        let corners = polygons.iter().flat_map(|it| fan(it.as_slice(), vertex));
+        corners
+            .map(|corners| Triangle { layers, has_own_cost, ..Triangle::plain(corners) })
+            .collect()
     }
 }
 
@@ -188,10 +216,10 @@ impl Deck {
 
     /// Returns whether it is still in the level.
     fn follow(&mut self, dt: f32) -> bool {
-        let Some(node) = alive::<Node3D>(self.node).filter(|it| it.is_inside_tree()) else {
+        let Some(node) = Spatial::inside(self.node) else {
             return false;
         };
-        let before = std::mem::replace(&mut self.transform, node.get_global_transform());
+        let before = std::mem::replace(&mut self.transform, node.transform());
         let to_own = into_space_of(before)
             .filter(|_| before != self.transform && self.transform.is_finite());
         self.moved = to_own.map(|to_own| (to_own, from_transform(self.transform) * to_own));

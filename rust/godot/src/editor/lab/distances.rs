@@ -11,10 +11,9 @@ use wary_lab::report::{Block, Cell, Report, Table, Tone};
 use super::report_view;
 use super::worker::Worker;
 use crate::editor::common::guard_around;
-use crate::nodes::PerceptionSensor;
-use crate::nodes::Tuned;
+use crate::nodes::AnySensor;
 use crate::profiles::{Parts, StealthProfile};
-use crate::util::alive;
+use crate::util::{NodeKind, alive, is_either};
 
 const COLUMN_GAP: f32 = 9.0;
 
@@ -28,7 +27,7 @@ pub struct StealthLabInspector {
 impl IEditorInspectorPlugin for StealthLabInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
         let classes = ["PerceptionSensor", "AwarenessComponent", "StealthProfile"];
-        object.is_some_and(|object| classes.iter().any(|class| object.is_class(*class)))
+        object.is_some_and(|object| classes.iter().any(|class| is_either(&object, class)))
     }
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
@@ -84,8 +83,8 @@ fn profile_of(inspected: InstanceId) -> Option<Profile> {
     }
     let guard = guard_around(alive(inspected)?);
     let mut profile = guard.map(|guard| Parts::below(&guard).capture()).unwrap_or_default();
-    if let Some(sensor) = alive::<PerceptionSensor>(inspected) {
-        profile.sensor = sensor.bind().tuning().clone();
+    if let Some(sensor) = AnySensor::alive(inspected) {
+        profile.sensor = sensor.tuning();
     }
     Some(profile)
 }

@@ -11,7 +11,8 @@ use crate::scenery::StealthExposure;
 pub fn calibrate_if_asked(mut exposure: Gd<StealthExposure>, owner: &mut Gd<Node>) -> Option<()> {
     std::mem::take(&mut exposure.bind_mut().wants_calibration).then_some(())?;
     let editor = EditorInterface::singleton();
-    let scale = HeatLevel::new(&editor.get_edited_scene_root()?, owner)?.calibrate(&exposure)?;
+    let scale =
+        HeatLevel::new(&editor.get_edited_scene_root()?, owner, false)?.calibrate(&exposure)?;
     let mut history = editor.get_editor_undo_redo()?;
     history.create_action("Calibrate Exposure");
     for (property, luminance) in

@@ -10,12 +10,15 @@ use wary_core::tuning::TargetTuning;
 use wary_core::{PartId, SpaceId, World};
 use wary_lab::heat::{HeatMap, Lookout, Watcher};
 
-use crate::backend::body::{body_of, feet_of};
-use crate::backend::{Backend, FloorFinder, Role, Space, characters_below};
-use crate::nodes::{StealthRelation, Tuned};
+use crate::backend::body::body_of;
+use crate::backend::shapes::feet_of;
+use crate::backend::{Backend, FloorFinder, FloorFinder2D, Role, Space, characters_below};
+use crate::nodes::StealthRelation;
 use crate::profiles::Parts;
-use crate::scenery::{StealthExposure, StealthRoute};
-use crate::util::{below, from_vector, pose_of, space_of, to_body};
+use crate::scenery::{AnyRoute, StealthExposure};
+use crate::util::{
+    Either, NodeKind, Spatial, below, bound, either, either_below, space_around, to_body,
+};
 
 const ABOVE_FEET: Vec3 = Vec3::new(0.0, 0.5, 0.0);
 
@@ -23,7 +26,7 @@ pub struct HeatLevel {
     pub space: SpaceId,
     /// Shares the scene's world, so that what is put in it shows there and is never saved.
     pub viewport: Gd<SubViewport>,
-    pub floors: FloorFinder,
+    pub floors: Either<FloorFinder, FloorFinder2D>,
     root: InstanceId,
     backend: Backend,
 
@@ -32,24 +35,35 @@ pub struct HeatLevel {
 
 impl HeatLevel {
     /// Its viewport is added below `owner`, and freed with it or when this is dropped.
-    pub fn new(root: &Gd<Node>, owner: &mut Gd<Node>) -> Option<Self> {
-        let (space, world) = (space_of(root)?, root.get_viewport()?.find_world_3d()?);
+    pub fn new(root: &Gd<Node>, owner: &mut Gd<Node>, is_2d: bool) -> Option<Self> {
+        let (space, edited, characters) =
+            (space_around(root, is_2d)?, root.get_viewport()?, characters_below(root));
         let mut viewport = SubViewport::new_alloc();
         viewport.set_update_mode(UpdateMode::DISABLED);
-        viewport.set_world_3d(&world);
+        let floors = if is_2d {
+            let world = edited.find_world_2d()?;
+            viewport.set_world_2d(&world);
+            Either::In2D(FloorFinder2D::new(world, &characters))
+        } else {
+            let world = edited.find_world_3d()?;
+            viewport.set_world_3d(&world);
+            Either::In3D(FloorFinder::new(world, &characters))
+        };
         owner.add_child(&viewport);
 
         let mut backend = Backend::default();
         backend.settings.reload();
-        backend.add_space(space, Space::build(viewport.clone().upcast())?);
+        backend.add_space(space, Space::build(space, viewport.clone().upcast())?);
         backend.scenery.scan(root);
 
-        let (mut ids, characters) = (World::default(), characters_below(root));
+        let mut ids = World::default();
         for body in &characters {
             backend.attach(PartId::Target(ids.add_target()), body, body, Role::Character);
         }
         let has_environment = !below(root, "WorldEnvironment").is_empty();
-        let (floors, root) = (FloorFinder::new(world, &characters), root.instance_id());
+        let root = root.instance_id();
+        // This has physics take in the shapes that have been edited.
+        backend.begin_tick(0.0, 0.0);
         Some(Self { space, viewport, floors, root, backend, has_environment })
     }
 
@@ -60,9 +74,12 @@ impl HeatLevel {
     /// Works on `map` for as long as `has_time` says. Returns whether there is more to do.
     pub fn work_on(&mut self, map: &mut HeatMap, mut has_time: impl FnMut() -> bool) -> bool {
         self.as_in_game(|backend, floors| {
+            if let Either::In2D(floors) = floors {
+                floors.patch_size = map.patch_size();
+            }
             let mut has_more = true;
             while has_more && has_time() {
-                has_more = map.step(backend, floors);
+                has_more = either!(&mut *floors, it => map.step(backend, it));
             }
             has_more
         })
@@ -72,17 +89,23 @@ impl HeatLevel {
         self.as_in_game(|backend, _| backend.calibrate(exposure))
     }
 
-    fn as_in_game<R>(&mut self, work: impl FnOnce(&mut Backend, &mut FloorFinder) -> R) -> R {
+    fn as_in_game<R>(
+        &mut self,
+        work: impl FnOnce(&mut Backend, &mut Either<FloorFinder, FloorFinder2D>) -> R,
+    ) -> R {
         // The designer may have deleted a lamp since the last frame.
         self.backend.scenery.remove_missing();
         // The editor's preview sky lights nothing in the game.
-        let preview = if self.has_environment { None } else { self.floors.world.get_environment() };
-        if preview.is_some() {
-            self.floors.world.set_environment(Gd::null_arg());
+        let world = if let Either::In3D(it) = &self.floors { Some(it.world.clone()) } else { None };
+        let mut preview = world
+            .filter(|_| !self.has_environment)
+            .and_then(|it| Some((it.get_environment()?, it)));
+        if let Some((_, world)) = &mut preview {
+            world.set_environment(Gd::null_arg());
         }
         let result = work(&mut self.backend, &mut self.floors);
-        if let Some(preview) = preview {
-            self.floors.world.set_environment(&preview);
+        if let Some((preview, mut world)) = preview {
+            world.set_environment(&preview);
         }
         result
     }
@@ -96,9 +119,14 @@ impl Drop for HeatLevel {
     }
 }
 
+/// Whether the level's guards are all 2D ones.
+pub fn is_2d(root: &Node) -> bool {
+    below(root, "AwarenessComponent").is_empty()
+}
+
 /// Every guard that would look for the player.
 pub fn watchers(root: &Gd<Node>, with_rounds: bool) -> Vec<Watcher> {
-    let player = below(root, "StealthTarget")
+    let player = either_below(root, "StealthTarget")
         .into_iter()
         .find(|target| target.get_parent().is_some_and(|it| Parts::below(&it).awareness.is_none()));
     let faction = player
@@ -114,10 +142,10 @@ pub fn watchers(root: &Gd<Node>, with_rounds: bool) -> Vec<Watcher> {
     }
     let watcher = |awareness: Gd<Node>| {
         let guard = awareness.get_parent()?;
-        let (parts, body) = (Parts::below(&guard), body_of(&guard).try_cast::<Node3D>().ok()?);
+        let (parts, body) = (Parts::below(&guard), Spatial::of(&body_of(&guard))?);
         let lookouts = parts.sensors.iter().filter_map(|sensor| {
-            let tuning = sensor.bind().tuning().clone();
-            let poses = vec![pose_of(sensor.get_global_transform(), tuning.use_model_front)?];
+            let tuning = sensor.tuning();
+            let poses = vec![bound!(sensor, it => it.pose())?];
             (tuning.enabled
                 && tuning.sight_enabled
                 && relations.is_hostile(&tuning.faction, &faction))
@@ -125,28 +153,28 @@ pub fn watchers(root: &Gd<Node>, with_rounds: bool) -> Vec<Watcher> {
         });
         let (profile, lookouts) = (parts.capture(), lookouts.collect());
         let (awareness, brain) = (profile.awareness, profile.brain);
-        let mut watcher =
-            Watcher { body: Some(to_body(body.instance_id())), lookouts, awareness, brain };
+        let mut watcher = Watcher { body: Some(to_body(body.id())), lookouts, awareness, brain };
         if with_rounds {
-            let route = parts.brain.and_then(|brain| brain.bind().get_route()?.bind().to_route());
-            watcher.add_rounds(from_vector(feet_of(&body)), route.as_ref());
+            let route = parts
+                .brain
+                .and_then(|brain| bound!(brain, it => it.get_route()?.bind().to_route()));
+            watcher.add_rounds(feet_of(&body), route.as_ref());
         }
         (!watcher.lookouts.is_empty()).then_some(watcher)
     };
-    below(root, "AwarenessComponent").into_iter().filter_map(watcher).collect()
+    let class = if is_2d(root) { "AwarenessComponent2D" } else { "AwarenessComponent" };
+    below(root, class).into_iter().filter_map(watcher).collect()
 }
 
 /// Places that are known to be above floor, which may be behind a door from every guard.
 pub fn starts(root: &Gd<Node>) -> Vec<Vec3> {
     let marks = ["StealthTarget", "StealthCover", "StealthEvidence"]
-        .map(|class| below(root, class))
+        .map(|class| either_below(root, class))
         .concat();
-    let marks = marks
+    let marks = marks.into_iter().filter_map(|it| Some(Spatial::of(&it)?.position()));
+    let routes = either_below(root, "StealthRoute")
         .into_iter()
-        .filter_map(|it| Some(from_vector(it.try_cast::<Node3D>().ok()?.get_global_position())));
-    let routes = below(root, "StealthRoute")
-        .into_iter()
-        .filter_map(|it| it.try_cast::<StealthRoute>().ok()?.bind().to_route());
+        .filter_map(|it| bound!(AnyRoute::of(&it)?, it => it.to_route()));
     let waypoints = routes.flat_map(|route| route.waypoints).map(|it| it.position);
     marks.chain(waypoints).map(|place| place + ABOVE_FEET).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use glam::Vec3;
 use godot::classes::control::SizeFlags;
 use godot::classes::text_server::AutowrapMode;
 use godot::classes::{
@@ -16,6 +17,7 @@ use super::heat_level::{self, HeatLevel};
 use super::heat_tiles::{self, Tiles};
 use crate::debugging::controls::{add_children, button};
 use crate::editor::common::label;
+use crate::util::{Either, from_vector, view_of};
 
 /// The work takes a quarter of the editor's time, within these limits for one frame.
 const SLICE: [Duration; 2] = [Duration::from_millis(4), Duration::from_millis(30)];
@@ -49,7 +51,9 @@ impl IVBoxContainer for StealthLabHeat {
         if !drawing.level.is_of(EditorInterface::singleton().get_edited_scene_root()) {
             return self.clear();
         }
-        if !drawing.is_done {
+        if drawing.is_done && drawing.level.floors.is_2d() {
+            self.point_in_2d();
+        } else if !drawing.is_done {
             let end =
                 Instant::now() + Duration::from_secs_f64(delta / 4.0).clamp(SLICE[0], SLICE[1]);
             drawing.is_done = !drawing.level.work_on(&mut drawing.map, || Instant::now() < end);
@@ -76,13 +80,16 @@ impl StealthLabHeat {
                 .status
                 .set_text("No guard in this scene can see. Open a level that has one.");
         };
-        let Some(level) = HeatLevel::new(&root, &mut self.base_mut().clone().upcast()) else {
+        let is_2d = heat_level::is_2d(&root);
+        let Some(level) = HeatLevel::new(&root, &mut self.base_mut().clone().upcast(), is_2d)
+        else {
             return;
         };
         let (crouching, gait) =
             (self.posture.get_selected() == 1, GAITS[self.gait.get_selected().max(0) as usize]);
-        let map = HeatMap::new(level.space, watchers, heat_level::starts(&root), crouching, gait);
-        let tiles = Tiles::new(&mut level.viewport.clone().upcast(), map.patch_size());
+        let map = HeatMap::new(level.space, watchers, heat_level::starts(&root), crouching, gait)
+            .in_view(view_of(is_2d));
+        let tiles = Tiles::new(&mut level.viewport.clone().upcast(), map.patch_size(), is_2d);
         self.drawing = Some(Drawing { level, map, tiles, is_done: false });
         self.status.set_text("Measuring. You can go on editing.");
     }
@@ -150,11 +157,23 @@ impl StealthLabHeat {
 
     /// Says what the map has for the floor under the mouse pointer.
     pub fn point_at(&mut self, camera: &Gd<Camera3D>, pixel: Vector2) {
-        let Some(Drawing { level, map, .. }) = &mut self.drawing else { return };
+        let Some(Either::In3D(floors)) = self.drawing.as_mut().map(|it| &mut it.level.floors)
+        else {
+            return;
+        };
         let from = camera.project_ray_origin(pixel);
-        let hit =
-            level.floors.hit(from, from + camera.project_ray_normal(pixel) * camera.get_far());
-        self.readout.set_text(&match hit.and_then(|(point, _)| map.patch_at(point)) {
+        let hit = floors.hit(from, from + camera.project_ray_normal(pixel) * camera.get_far());
+        self.read_out(hit.map(|(point, _)| point));
+    }
+
+    fn point_in_2d(&mut self) {
+        let viewport = EditorInterface::singleton().get_editor_viewport_2d();
+        self.read_out(viewport.map(|it| from_vector(it.get_mouse_position())));
+    }
+
+    fn read_out(&mut self, point: Option<Vec3>) {
+        let patch = self.drawing.as_ref().zip(point).and_then(|(it, point)| it.map.patch_at(point));
+        self.readout.set_text(&match patch {
             Some(patch) if patch.seconds.is_finite() => {
                 format!("Under the pointer: {:.1} s", patch.seconds)
             }

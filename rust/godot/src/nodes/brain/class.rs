@@ -4,18 +4,26 @@ use godot::prelude::*;
 use wary_core::brain::{Brain, Condition, Reason, Remark, State};
 use wary_core::tuning::{IdleBehavior, NoiseReaction, SensorTuning, TargetChoice, TargetReaction};
 use wary_core::{Command, Name, PartId, Surroundings};
+use wary_twin::twin;
 
 use super::told::Told;
+#[twin]
 use crate::nodes::awareness::AwarenessComponent;
 use crate::nodes::blackboard::StealthBlackboard;
 use crate::nodes::replica::{may_be_told, path_to, target_at};
 use crate::nodes::sensor::sensors_of;
-use crate::nodes::tuned::{Tuned, tuned_node};
+use crate::nodes::tuned::tuned_node;
+#[twin]
 use crate::scenery::StealthRoute;
 use crate::util::{
-    accepted, alive, child_of, is_spare, may_read, require_main_thread, show_change, to_vector,
-    warnings,
+    Twins, accepted, alive, child_of, is_spare, may_read, require_main_thread, show_change,
+    to_native, warnings,
 };
+
+pub type AnyBrain = Twins<StealthBrain, StealthBrain2D>;
+
+const AHEAD_3D: Vector3 = Vector3::FORWARD;
+const AHEAD_2D: Vector2 = Vector2::RIGHT;
 
 wary_core::brain_tunables!(tuned_node! {
     /// An enemy's four states: Unaware, Suspicious, Alert and Searching.
@@ -64,6 +72,8 @@ wary_core::brain_tunables!(tuned_node! {
         #[var(get = get_route, set = set_route)]
         route: PhantomVar<Option<Gd<StealthRoute>>>,
     }
+    only_3d []
+    only_2d []
 
     impl {
         /// It patrols, holds its post or wanders.
@@ -288,7 +298,7 @@ wary_core::brain_tunables!(tuned_node! {
 
         #[func]
         fn get_target_path(&self) -> NodePath {
-            path_to(&self.base(), self.get_target())
+            path_to(&self.base(), self.get_target().map(Gd::upcast))
         }
 
         #[func]
@@ -319,6 +329,7 @@ wary_core::brain_tunables!(tuned_node! {
     }
 });
 
+#[twin]
 #[godot_api(secondary)]
 impl StealthBrain {
     /// The pose for its present state, as `pose_changed` gives it.
@@ -347,7 +358,7 @@ impl StealthBrain {
             let destination = runtime.world().brain(id)?.destination();
             destination.or_else(|| Some(runtime.backend_mut().feet(id)?.position))
         });
-        point.map_or(Vector3::ZERO, to_vector)
+        point.map_or(Vector3::ZERO, to_native)
     }
 
     /// The point at which it wants to look. There always is one, and it is never straight above or below the guard.
@@ -357,7 +368,7 @@ impl StealthBrain {
             let feet = runtime.backend_mut().feet(id)?;
             Some(runtime.world().brain(id)?.look_position(&feet))
         });
-        point.map_or(Vector3::FORWARD, to_vector)
+        point.map_or(AHEAD_3D, to_native)
     }
 
     /// Whether it wants to run to its destination rather than walk.
@@ -369,13 +380,13 @@ impl StealthBrain {
     /// What this guard knows, and whatever the game adds.
     #[func]
     fn get_blackboard(&self) -> Gd<StealthBlackboard> {
-        StealthBlackboard::of_guard(self.base().instance_id(), self.entries.clone())
+        StealthBlackboard::of_guard(&self.base(), self.to_gd().instance_id(), self.entries.clone())
     }
 
     /// What all the guards of its faction share.
     #[func]
     fn get_faction_blackboard(&self) -> Option<Gd<StealthBlackboard>> {
-        require_main_thread().then(|| StealthBlackboard::of_faction(self.faction()))
+        require_main_thread().then(|| StealthBlackboard::of_faction(&self.base(), self.faction()))
     }
 
     /// Whose side the guard is on: the `faction` of its first sensor in the tree, which it keeps if it loses that sensor.
@@ -413,6 +424,7 @@ impl StealthBrain {
     }
 }
 
+#[twin]
 impl StealthBrain {
     fn current_state(&self) -> State {
         self.read(|brain| Some(brain.state())).unwrap_or_default()
@@ -420,9 +432,8 @@ impl StealthBrain {
 
     fn faction(&self) -> Name {
         // Games also ask before the guard has entered the tree, when only its nodes know.
-        let of_first_sensor = || {
-            Some(sensors_of(&self.base().get_parent()?).first()?.bind().tuning().faction.clone())
-        };
+        let of_first_sensor =
+            || Some(sensors_of(&self.base().get_parent()?).first()?.tuning().faction);
         let known = self.member.ask(|runtime, id| Some(runtime.world().faction_of(id)));
         known.or_else(of_first_sensor).unwrap_or_else(|| SensorTuning::default().faction)
     }

@@ -3,9 +3,12 @@
 use godot::prelude::*;
 use wary_core::Command;
 use wary_core::log::{Kind, Note};
+use wary_twin::twin;
 
+#[twin]
 use super::class::StealthBrain;
 
+#[twin]
 #[godot_api(secondary)]
 impl StealthBrain {
     /// Its last 300 questions, filters, decisions and events, oldest first, each with its time in seconds.
@@ -47,6 +50,7 @@ impl StealthBrain {
     }
 }
 
+#[twin]
 impl StealthBrain {
     fn write(&self, note: Note) {
         self.member.send(|runtime, id| runtime.apply(Command::WriteLog(id, note)));

@@ -4,4 +4,4 @@ mod log;
 mod orders;
 mod told;
 
-pub use class::StealthBrain;
+pub use class::{AnyBrain, StealthBrain, StealthBrain2D};

@@ -1,14 +1,17 @@
 //! What a game can tell a brain.
 
 use godot::prelude::*;
+use wary_twin::twin;
 
-use wary_core::{BrainId, Command, Surroundings};
+use wary_core::{BrainId, Command, PartId, Surroundings};
 
+#[twin]
 use super::class::StealthBrain;
-use crate::backend::body::feet_of;
+use crate::backend::shapes::feet_of;
 use crate::runtime::Runtime;
-use crate::util::{accepted, alive, arguments, complain, from_vector, name_of};
+use crate::util::{NodeKind, Spatial, accepted, alive, arguments, complain, name_of};
 
+#[twin]
 #[godot_api(secondary)]
 impl StealthBrain {
     /// The guard has been hurt, and is Alert at once. If `attacker` is a target, or a node below one, its meter goes to 100,
@@ -23,10 +26,13 @@ impl StealthBrain {
         self.order("report_damage", move |runtime, guard| {
             let node = attacker.and_then(alive::<Node>);
             let target = node.as_ref().and_then(|node| runtime.registry().target_above(node));
-            let body = target.and_then(|target| runtime.registry().target_node(target));
-            let source =
-                body.or_else(|| alive::<Node3D>(attacker?)).filter(|it| it.is_inside_tree());
-            let from = source.map(|it| from_vector(feet_of(&it))).filter(|point| point.is_finite());
+            let body =
+                target.and_then(|target| runtime.registry().link(PartId::Target(target))?.parent);
+            let source = body.and_then(Spatial::alive).or_else(|| Spatial::alive(attacker?));
+            let from = source
+                .filter(|it| it.is_inside_tree())
+                .map(|it| feet_of(&it))
+                .filter(|point| point.is_finite());
             let from = from
                 .or_else(|| Some(runtime.backend_mut().feet(guard)?.position))
                 .unwrap_or_default();
@@ -113,6 +119,7 @@ impl StealthBrain {
     }
 }
 
+#[twin]
 impl StealthBrain {
     fn order(&self, method: &str, act: impl FnOnce(&mut Runtime, BrainId) + Send + 'static) {
         match self.member.id() {

@@ -1,10 +1,8 @@
-// Paints the floor wherever a target's chest would be in view, less what walls hide.
-shader_type spatial;
-render_mode unshaded, cull_disabled, depth_draw_never, fog_disabled;
+// Paints the floor wherever a target's chest would be in view, less what walls hide. Its first lines are in mod.rs.
 
 const int DIRECTIONS = 256;
 // Blending in linear light, as the other renderers do, makes a faint wash much brighter.
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+#if defined(IN_2D) || CURRENT_RENDERER == RENDERER_COMPATIBILITY
 const float WASH = 1.3;
 #else
 const float WASH = 0.5;
@@ -25,10 +23,17 @@ uniform vec2 walls_origin;
 // For each direction, sight reaches x, and again from y to z.
 uniform vec4 walls[256];
 
+// In 2D, the metres from its middle to its edge.
+uniform float radius;
+
 varying vec2 ground;
 
 void vertex() {
+#ifdef IN_2D
+	ground = VERTEX * radius;
+#else
 	ground = (mat3(MODEL_MATRIX) * VERTEX).xz;
+#endif
 }
 
 // Each of these is the distance inside an edge, and negative outside it.
@@ -84,6 +89,11 @@ void fragment() {
 	} else if (state == 3) {
 		wash += 0.12 * stripes(atan(ground.y, ground.x) / TAU * 40.0, 0.14, 6.4 * soft / length(ground));
 	}
+	float alpha = clamp(color.a * mix(wash * WASH, state == 0 ? 0.4 : 0.7, rim), 0.0, 1.0) * shown;
+#ifdef IN_2D
+	COLOR = vec4(color.rgb, alpha);
+#else
 	ALBEDO = color.rgb;
-	ALPHA = clamp(color.a * mix(wash * WASH, state == 0 ? 0.4 : 0.7, rim), 0.0, 1.0) * shown;
+	ALPHA = alpha;
+#endif
 }

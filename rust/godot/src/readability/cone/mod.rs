@@ -4,12 +4,14 @@ mod walls;
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 use godot::classes::Engine;
+#[twin]
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::tuning::{Limits, Scale};
 use wary_core::{PartId, Pose};
+use wary_twin::twin;
 
 use self::turns::Turns;
 use self::view::View;
@@ -17,11 +19,12 @@ use self::walls::{SPARE_ANGLE, SPARE_RANGE, Walls};
 
 use super::sheet::{Sheet, hide};
 use super::style::{Hint, Style};
+#[twin]
 use crate::nodes::PerceptionSensor;
 use crate::runtime::{self, Runtime};
 use crate::util::{
-    accepted, alive, arguments, checked_number, guard_above, hint_for, returns_to_main_thread,
-    to_vector, warnings,
+    accepted, alive, arguments, checked_number, from_vector, guard_above, hint_for,
+    middle_of_screen, plane, returns_to_main_thread, to_native, to_vector, warnings,
 };
 
 const OPACITY: Limits = Limits::Number(Scale::factor(3.0));
@@ -33,6 +36,15 @@ const EASING: f32 = 20.0;
 /// Metres above the floor, to clear rugs and rounding.
 const LIFT: f32 = 0.04;
 const BOUNDS: Aabb = Aabb::new(Vector3::new(-1.0, -1.0, -0.01), Vector3::new(2.0, 2.0, 0.02));
+
+const SHADER_3D: &str = concat!(
+    "shader_type spatial;\nrender_mode unshaded, cull_disabled, depth_draw_never, fog_disabled;\n",
+    include_str!("cone.gdshader")
+);
+const SHADER_2D: &str = concat!(
+    "shader_type canvas_item;\nrender_mode unshaded;\n#define IN_2D\n",
+    include_str!("cone.gdshader")
+);
 
 /// The walls, and how things stood when they were measured.
 struct Outline {
@@ -53,11 +65,12 @@ impl Outline {
     }
 }
 
-/// Paints the floor wherever a sensor would see the player as the player is now: as lit, as low and as fast.
+/// Paints the <<floor|level>> wherever a sensor would see the player as the player is now: as lit, as low and as fast.
 ///
 /// It includes the close range and, more faintly, the corner of the eye. It is cut by walls and by cover that would hide the player's head. It is plain when Unaware,
 /// ringed when Suspicious, solid when Alert and rayed when Searching. Put it anywhere below a guard, or directly below the
 /// [PerceptionSensor] to show. Hide one with `visible`, or all with [method StealthServer.set_hints_visible].
+#[twin]
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct StealthCone {
@@ -84,12 +97,14 @@ pub struct StealthCone {
     #[var(set, hint = RANGE, hint_string = hint_for(DISTANCE).as_str())]
     #[init(val = 40.0)]
     draw_distance: f64,
+    #[only_3d]
     /// The render layers that it is drawn on.
     #[export(flags_3d_render)]
     #[init(val = 1)]
     layers: u32,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for StealthCone {
     fn on_notification(&mut self, what: Node3DNotification) {
@@ -106,7 +121,7 @@ impl INode3D for StealthCone {
                 self.refresh(dt as f32);
             }
             Node3DNotification::VISIBILITY_CHANGED => self.refresh(0.0),
-            Node3DNotification::EXIT_WORLD => {
+            Node3DNotification::EXIT_TREE => {
                 self.view = None;
                 self.outline = None;
                 hide(&mut self.sheet);
@@ -120,6 +135,7 @@ impl INode3D for StealthCone {
     }
 }
 
+#[twin]
 #[godot_api]
 impl StealthCone {
     /// Whether it is being drawn. It is not while its sensor or its guard's brain is switched off.
@@ -137,13 +153,14 @@ impl StealthCone {
             .map_or(0.0, |it| self.drawn_range.min(it.limit))
     }
 
-    /// Whether it covers the floor at `point`, whose height is ignored. False while it is not showing.
+    /// Whether it covers <<the floor at `point`, whose height is ignored|`point`>>. False while it is not showing.
     #[func]
     fn covers(&self, point: Vector3) -> bool {
         let point = accepted(&self.base(), arguments::point(point, "covers"));
         let (Some(point), Some(view), Some(outline)) = (point, &self.view, &self.outline) else {
             return false;
         };
+        let point = view.laid_flat(point);
         view.includes(point.with_y(outline.floor)) && outline.walls.reach(point)
     }
 
@@ -183,6 +200,7 @@ impl StealthCone {
     }
 }
 
+#[twin]
 impl StealthCone {
     fn read(&self, runtime: &Runtime) -> Option<View> {
         let node = self.base();
@@ -197,8 +215,12 @@ impl StealthCone {
             }
         };
         let view = View::of(runtime, sensor, self.target_id)?;
-        let Some(camera) = node.get_viewport()?.get_camera_3d() else { return Some(view) };
-        let away = camera.get_global_position().distance_to(to_vector(view.pose.position));
+        #[only_3d]
+        let camera =
+            node.get_viewport()?.get_camera_3d().map(|it| from_vector(it.get_global_position()));
+        #[only_2d]
+        let camera = middle_of_screen(&*node.get_viewport()?);
+        let away = camera.map_or(0.0, |it| view.laid_flat(it).distance(view.pose.position));
         (self.draw_distance == 0.0 || away - view.range <= self.draw_distance as f32)
             .then_some(view)
     }
@@ -226,6 +248,7 @@ impl StealthCone {
     }
 }
 
+#[twin]
 impl Hint for StealthCone {
     fn style(&mut self) -> &mut Style {
         &mut self.style
@@ -241,8 +264,10 @@ impl Hint for StealthCone {
         let (Some(view), Some(outline)) = (&self.view, &mut self.outline) else {
             return hide(&mut self.sheet);
         };
-        let code = include_str!("cone.gdshader");
-        let sheet = self.sheet.get_or_insert_with(|| Sheet::new(code, BOUNDS, -1));
+        #[only_3d]
+        let sheet = self.sheet.get_or_insert_with(|| Sheet::new_3d(SHADER_3D, BOUNDS, -1));
+        #[only_2d]
+        let sheet = self.sheet.get_or_insert_with(|| Sheet::new_2d(SHADER_2D, 0));
         let share = if sheet.is_shown() { 1.0 - (-EASING * dt).exp() } else { 1.0 };
         self.drawn_range += (view.range - self.drawn_range) * share;
 
@@ -271,9 +296,22 @@ impl Hint for StealthCone {
         sheet.set("walls_origin", Vector2::new(origin.x, origin.y));
 
         let radius = self.drawn_range.max(close) + 0.1;
-        let flat =
-            Basis::from_cols(Vector3::RIGHT * radius, Vector3::FORWARD * radius, Vector3::UP);
-        let centre = to_vector(position.with_y(outline.floor + LIFT));
-        sheet.show(&node, self.layers, Transform3D::new(flat, centre));
+        #[only_3d]
+        sheet.show_3d(&node, self.layers, on_floor(position.with_y(outline.floor + LIFT), radius));
+        #[only_2d]
+        sheet.set("radius", radius);
+        #[only_2d]
+        sheet.show_2d(&node, on_screen(position, radius));
     }
+}
+
+fn on_floor(centre: Vec3, radius: f32) -> Transform3D {
+    let flat = Basis::from_cols(Vector3::RIGHT * radius, Vector3::FORWARD * radius, Vector3::UP);
+    Transform3D::new(flat, to_vector(centre))
+}
+
+fn on_screen(centre: Vec3, radius: f32) -> Transform2D {
+    let [a, b, origin] =
+        [Vec3::X * radius, Vec3::Z * radius, centre].map(|it| to_native(plane().stand_up(it)));
+    Transform2D { a, b, origin }
 }

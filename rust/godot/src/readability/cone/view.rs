@@ -1,18 +1,20 @@
-//! What one sensor would see of the player, as the core has it.
+//! What one sensor would see of the player, as the core has it. A side view is laid flat, and so drawn as one from above.
 
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::brain::{Condition, State};
+use wary_core::plane::Plane;
 use wary_core::sight::{Attention, Eye, Range};
 use wary_core::target::{Appearance, Gait};
 use wary_core::tuning::SensorTuning;
 use wary_core::{Body, Impression, PartId, Pose, Ray, SensorId, SpaceId};
 
 use super::walls::Walls;
-use crate::backend::body::feet_of;
+use crate::backend::shapes::feet_of;
+use crate::nodes::AnySensor;
 use crate::readability::guard::{player, state_of};
 use crate::runtime::Runtime;
-use crate::util::{alive, pose_of};
+use crate::util::{Either, NodeKind, laid_flat, plane, pose_of};
 
 /// How far below a sensor a floor is looked for.
 const DEEPEST_FLOOR: f32 = 30.0;
@@ -29,6 +31,8 @@ pub struct View {
     body: Option<Body>,
     target: Appearance,
     pub hunted: bool,
+    /// `None` in 3D.
+    plane: Option<Plane>,
 }
 
 impl View {
@@ -43,8 +47,16 @@ impl View {
         if brain.is_some_and(|it| it.condition() == Condition::Asleep) {
             return None;
         }
-        let mut node = alive::<Node3D>(runtime.registry().link(PartId::Sensor(id))?.id)?;
-        let pose = pose_of(node.get_global_transform_interpolated(), tuning.use_model_front)?;
+        let (pose, plane) = match AnySensor::alive(runtime.registry().link(PartId::Sensor(id))?.id)?
+        {
+            Either::In3D(mut it) => {
+                (pose_of(it.get_global_transform_interpolated(), tuning.use_model_front)?, None)
+            }
+            Either::In2D(it) => {
+                let facing = runtime.backend().facings.get(id).copied().unwrap_or_default();
+                (laid_flat(facing.pose(it.get_global_transform())?), Some(plane()))
+            }
+        };
 
         let player = player(runtime, target, |it| {
             it.place.stage == Some(space)
@@ -58,7 +70,10 @@ impl View {
                 is_hunted: false,
                 limit: f32::INFINITY,
             });
+        let appearance =
+            if plane.is_some() { appearance.in_view(wary_core::View::TopDown) } else { appearance };
         Some(Self {
+            plane,
             range: Range::of(&tuning, &appearance, is_hunted).metres(),
             limit,
             tuning,
@@ -70,6 +85,10 @@ impl View {
             target: Appearance { concealed: false, ..appearance },
             hunted: is_hunted,
         })
+    }
+
+    pub fn laid_flat(&self, point: Vec3) -> Vec3 {
+        self.plane.map_or(point, |it| it.lay_flat(point))
     }
 
     /// The share of the range within which the corner of the eye would catch the player now.
@@ -115,8 +134,16 @@ impl View {
         }
         let ray = |from, to| Ray {
             ends: [self.body, None],
-            ..Ray::new(self.space, from, to, self.tuning.sight_mask)
+            ..Ray::new(self.space, from, to, self.tuning.mask_hiding(self.target.crouching))
         };
+        if let Some(plane) = self.plane {
+            let hit = |from, to| {
+                backend
+                    .end_of_sight(&ray(plane.stand_up(from), plane.stand_up(to)))
+                    .map(|it| plane.lay_flat(it))
+            };
+            return Some((0.0, Walls::sweep(&self.eye(), range, [0.0; 2], hit)));
+        }
         let eye = self.pose.position;
         let floor =
             backend.hit(&ray(eye, eye - Vec3::Y * DEEPEST_FLOOR)).map_or(feet, |floor| floor.y);

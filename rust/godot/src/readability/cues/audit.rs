@@ -6,7 +6,7 @@ use wary_core::brain::State;
 use super::class::StealthCues;
 use super::poses;
 use super::state::Cue;
-use crate::nodes::StealthBrain;
+use crate::nodes::AnyBrain;
 use crate::util::{accepted, may_read, owner_of};
 
 #[godot_api(secondary)]
@@ -48,7 +48,7 @@ impl StealthCues {
             return PackedStringArray::new();
         }
         let mut found = Vec::new();
-        if owner_of::<StealthBrain>(&self.base()).is_none() {
+        if owner_of::<AnyBrain>(&self.base()).is_none() {
             found.push("It has nothing to follow. Put it beside a StealthBrain.".to_owned());
         }
         for state in State::ALL {

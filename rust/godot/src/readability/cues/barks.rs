@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::class::{CHORUS_TIME, StealthCues};
 use super::state::{Cue, Line};
-use crate::util::{alive, space_of};
+use crate::util::{Spatial, alive, from_vector, middle_of_screen, space_of};
 
 /// The least time for which a subtitle stays up.
 const READING_TIME: f32 = 2.5;
@@ -68,17 +68,29 @@ impl StealthCues {
 
     fn distance_to_listener(&self) -> Option<f32> {
         let viewport = self.base().get_viewport()?;
-        let listener = viewport.get_audio_listener_3d().map(Gd::upcast::<Node3D>);
-        let listener = listener.or_else(|| viewport.get_camera_3d().map(Gd::upcast))?;
-        Some(listener.get_global_position().distance_to(self.mouth()?))
+        let mouth = self.mouth()?;
+        let listener = if mouth.is_2d() {
+            // Godot 4.4 does not give a viewport's 2D listener, which is the middle of the screen unless a game sets one.
+            middle_of_screen(&viewport)?
+        } else {
+            let listener = viewport.get_audio_listener_3d().map(Gd::upcast::<Node3D>);
+            from_vector(
+                listener
+                    .or_else(|| viewport.get_camera_3d().map(Gd::upcast))?
+                    .get_global_position(),
+            )
+        };
+        Some(listener.distance(mouth.position()))
     }
 
     fn is_drowned_by(&self, other: &Self, cue: Cue) -> bool {
-        let is_near = |(a, b): (Vector3, Vector3)| a.distance_to(b) <= self.chorus_radius as f32;
+        let is_near = |(a, b): (Spatial, Spatial)| {
+            a.position().distance(b.position()) <= self.chorus_radius as f32
+                && space_of(&a) == space_of(&b)
+        };
         other.speech.last.is_some_and(|line| {
             line.age < self.chorus_time as f32 && line.cue.urgency() >= cue.urgency()
         }) && self.mouth().zip(other.mouth()).is_some_and(is_near)
-            && space_of(&self.base()) == space_of(&other.base())
     }
 
     /// Any take but the last. A cue with subtitles and no audio has a take for each.
@@ -182,7 +194,8 @@ fn speak(id: InstanceId, distance: f32) -> Option<()> {
     if !subtitle.is_empty() {
         cues.put_caption(&subtitle, line, &mut others);
     }
-    let switch = cues.voice.switch_to(stream.clone(), id);
+    let owner = (id, cues.is_2d());
+    let switch = cues.voice.switch_to(stream.clone(), owner);
     cues.carry_speakers();
     drop(cues);
 

@@ -39,11 +39,11 @@ macro_rules! cues_node {
             #[export]
             #[var(get, set)]
             animation_tree: PhantomVar<Option<Gd<AnimationTree>>>,
-            /// The audio player for barks. If empty, it makes a 3D one that follows the guard.
+            /// The audio player for barks. If empty, it makes one that follows the guard.
             #[export]
             #[var(get, set, hint = NODE_TYPE, hint_string = PLAYER_CLASSES)]
             bark_player: PhantomVar<Option<Gd<Node>>>,
-            /// The audio player for loops. If empty, it makes a 3D one that follows the guard.
+            /// The audio player for loops. If empty, it makes one that follows the guard.
             #[export]
             #[var(get, set, hint = NODE_TYPE, hint_string = PLAYER_CLASSES)]
             loop_player: PhantomVar<Option<Gd<Node>>>,

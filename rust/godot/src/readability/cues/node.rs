@@ -10,9 +10,10 @@ use super::speaker::is_player;
 use super::staging;
 use super::state::Cue;
 use crate::backend::body::body_of;
-use crate::nodes::StealthBrain;
+use crate::nodes::AnyBrain;
 use crate::util::{
-    accepted, alive, complain, defer, describe, owner_of, returns_to_main_thread, show_change,
+    NodeKind, Spatial, accepted, alive, complain, defer, describe, owner_of,
+    returns_to_main_thread, show_change,
 };
 
 #[godot_api]
@@ -34,7 +35,7 @@ impl INode for StealthCues {
             NodeNotification::EXIT_TREE => {
                 self.listen_to(None);
                 self.fall_silent();
-                self.hum.switch_to(None, self.to_gd().instance_id()).carry_out();
+                self.hum.switch_to(None, (self.to_gd().instance_id(), false)).carry_out();
             }
             _ => {}
         }
@@ -129,17 +130,20 @@ impl StealthCues {
 
     pub(super) fn find_tree(&self) -> Option<Gd<AnimationTree>> {
         self.get_animation_tree().or_else(|| {
-            let guard = body_of(&owner_of::<StealthBrain>(&self.base())?);
+            let guard = body_of(&owner_of::<AnyBrain>(&self.base())?);
             let trees = guard.find_children_ex("*").type_("AnimationTree").owned(false).done();
             trees.front()?.try_cast().ok()
         })
     }
 
-    /// Where its voice comes from.
-    pub(super) fn mouth(&self) -> Option<Vector3> {
+    /// The body from which its voice comes.
+    pub(super) fn mouth(&self) -> Option<Spatial> {
         let parent = self.base().is_inside_tree().then(|| self.base().get_parent())??;
-        let body = body_of(&parent).try_cast::<Node3D>().ok()?;
-        Some(body.get_global_position()).filter(|it| it.is_finite())
+        Spatial::of(&body_of(&parent)).filter(|it| it.position().is_finite())
+    }
+
+    pub(super) fn is_2d(&self) -> bool {
+        self.mouth().is_some_and(|it| it.is_2d())
     }
 
     pub(super) fn carry_speakers(&self) {

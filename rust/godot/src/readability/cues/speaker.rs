@@ -1,10 +1,10 @@
 //! An audio player of any of Godot's three kinds, which share their methods but no class.
 
 use godot::classes::node::InternalMode;
-use godot::classes::{AudioStream, AudioStreamPlayer3D};
+use godot::classes::{AudioStream, AudioStreamPlayer2D, AudioStreamPlayer3D};
 use godot::prelude::*;
 
-use crate::util::alive;
+use crate::util::{NodeKind, Spatial, alive, either, to_native};
 
 pub const PLAYER_CLASSES: &str = "AudioStreamPlayer3D,AudioStreamPlayer,AudioStreamPlayer2D";
 
@@ -35,21 +35,28 @@ impl Speaker {
     }
 
     /// Keeps the spare at the guard's mouth, since its parent has no position.
-    pub fn carry(&self, mouth: impl FnOnce() -> Option<Vector3>) {
-        if let Some(mut spare) = self.spare.and_then(alive::<Node3D>)
+    pub fn carry(&self, mouth: impl FnOnce() -> Option<Spatial>) {
+        if let Some(spare) = self.spare.and_then(Spatial::alive)
             && let Some(mouth) = mouth()
         {
-            spare.set_position(mouth);
+            either!(spare, mut it => it.set_position(to_native(mouth.position())));
         }
     }
 
     /// Stops what it started and starts `stream`, if any, once the result is carried out.
-    pub fn switch_to(&mut self, stream: Option<Gd<AudioStream>>, cues: InstanceId) -> Switch {
+    pub fn switch_to(
+        &mut self,
+        stream: Option<Gd<AudioStream>>,
+        (cues, is_2d): (InstanceId, bool),
+    ) -> Switch {
         let mut switch = Switch { stop: self.started.take(), adopter: None, start: None };
         if let Some(stream) = stream {
             let player = self.player().map(|it| it.instance_id()).unwrap_or_else(|| {
                 switch.adopter = Some(cues);
-                *self.spare.insert(AudioStreamPlayer3D::new_alloc().instance_id())
+                *self.spare.insert(match is_2d {
+                    true => AudioStreamPlayer2D::new_alloc().instance_id(),
+                    false => AudioStreamPlayer3D::new_alloc().instance_id(),
+                })
             });
             self.started = Some(player);
             switch.start = Some((player, stream));

@@ -118,8 +118,9 @@ fn stage(id: InstanceId) -> Option<()> {
     }
     let stream = state.and_then(|state| cues.loop_stream(state));
     let is_new_loop = std::mem::replace(&mut cues.staging.stream, stream.clone()) != stream;
-    let hum = (is_new_loop || !cues.hum.is_playing()).then(|| cues.hum.switch_to(stream, id));
-    let silence = state.is_none().then(|| cues.voice.switch_to(None, id));
+    let owner = (id, cues.is_2d());
+    let hum = (is_new_loop || !cues.hum.is_playing()).then(|| cues.hum.switch_to(stream, owner));
+    let silence = state.is_none().then(|| cues.voice.switch_to(None, owner));
     let visibilities = if has_changed { cues.visibilities(state) } else { Vec::new() };
     cues.carry_speakers();
     drop(cues);
