@@ -32,6 +32,19 @@ func test_the_first_guard_misses_a_player_who_crouches_behind_the_crate_until_th
 	check_equal(scene.get_node("Hud/%Awareness").value, 100)
 
 
+func test_the_side_view_guard_takes_the_ladder_and_the_drop_and_flips_to_chase():
+	var scene = _open("side_view")
+	var brain = scene.get_node("Guard/StealthBrain2D")
+	var heights = []
+	brain.waypoint_reached.connect(func(_at): heights.append(roundi(brain.get_parent().position.y)))
+	await until(func(): return heights.size() == 3, 60)
+	check_equal([heights, brain.state], [[320, 160, 320], StealthBrain.UNAWARE])
+	scene.get_node("Player").position = Vector2(700, 320)
+	StealthServer.make_noise(scene.get_node("Player"), 10)
+	await until(func(): return brain.state == StealthBrain.ALERT, 6)
+	check(not scene.get_node("Guard/Sprite2D").flip_h)
+
+
 func test_the_camera_sweeps_and_then_calls_the_guard_without_moving():
 	var scene = _open("security_camera")
 	var camera = scene.get_node("Camera")
@@ -179,7 +192,7 @@ func _tap(key):
 
 func _open(example):
 	var scene = load("res://examples/%s/%s.tscn" % [example, example]).instantiate()
-	for brain in scene.find_children("*", "StealthBrain"):
+	for brain in scene.find_children("StealthBrain*"):
 		brain.random_seed = 1
 	add_child(scene)
 	return scene

@@ -85,6 +85,16 @@ func test_any_body_climbs_a_ladder_beside_the_wall_and_comes_down():
 		guard.body.free()
 
 
+func test_a_ladder_is_not_measured_from_a_head_at_its_top():
+	await _add_ladder()
+	var guard = add_walker(ROOF, make_body("Area3D"))
+	guard.sensor.enabled = false
+	add_player(Vector3(0, 1.7, -5.15))
+	guard.brain.go_to(Vector3.ZERO)
+	var points = await trace(guard, 12)
+	check_near(points.map(func(at): return at.y).min(), 0, 0.03)
+
+
 func test_two_who_meet_at_a_ladder_take_turns():
 	await _add_ladder()
 	var guards = [add_walker(Vector3(0, 0, 1)), add_walker(ROOF)]

@@ -1,6 +1,7 @@
 extends "res://support/walking_case.gd"
 ## From another thread, a change is passed on to the main one, and a question gets one error.
 
+const PublicApi = preload("res://api/public_api.gd")
 const NODES = [
 	"StealthAlarm",
 	"StealthCone",
@@ -28,7 +29,7 @@ const QUESTIONS = """
 	get_target_path set_target_path get_state set_state get_state_reason set_state_reason get_pose
 	StealthBrain.get_target has_destination get_destination get_look_position is_running
 	StealthBrain.get_faction get_faction_blackboard get_decision_log explain_state
-	get_velocity get_remaining_path get_desired_velocity get_desired_facing
+	get_velocity get_remaining_path get_desired_velocity get_desired_facing get_facing
 	get_remark set_remark is_cautious set_cautious is_knocked_out set_knocked_out is_asleep
 	has_order StealthBrain.get_activity StealthBrain.set_activity of
 	set_turn_node StealthTarget.get_light_level get_current_gait StealthEvidence.get_light_level
@@ -47,18 +48,31 @@ func test_every_method_works_or_gives_one_error_that_names_the_main_thread():
 		objects.append(ClassDB.instantiate(type))
 		guard.body.add_child(objects[-1])
 	objects[-1].position.y = 100
+	await _call_everything(objects, guard.body)
+
+
+func test_so_does_every_method_in_2d():
+	var body = Node2D.new()
+	add_child(body)
+	for type in PublicApi.classes():
+		if type.ends_with("2D") and ClassDB.is_parent_class(type, "Node"):
+			body.add_child(ClassDB.instantiate(type))
+	await _call_everything(body.get_children(), body)
+
+
+func _call_everything(objects, body):
 	var questions = QUESTIONS.replace("\n", " ").replace("\t", "").split(" ")
 	await one_look()
 	for object in objects:
 		for method in ClassDB.class_get_method_list(object.get_class(), true):
-			var title = "%s.%s" % [object.get_class(), method.name]
+			var title = "%s.%s" % [object.get_class().trim_suffix("2D"), method.name]
 			if method.name in questions or title in questions:
 				expect_error("main thread")
 			elif title == "StealthServer.set_relation":
 				expect_error("two different factions")
 			elif title == "StealthExposure.calibrate":
 				expect_warning("no floor was found")
-			var arguments = _arguments_for(object, method, guard.body)
+			var arguments = _arguments_for(object, method, body)
 			await _on_a_thread(object.callv.bind(method.name, arguments))
 	await one_look()
 

@@ -1,10 +1,10 @@
 extends RefCounted
 ## A whole guard, built as a user would build one, which records every signal of its three nodes.
 
-var body: Node3D
-var sensor := PerceptionSensor.new()
-var awareness := AwarenessComponent.new()
-var brain := StealthBrain.new()
+var body
+var sensor
+var awareness
+var brain
 ## [name, arguments, physics tick] for each signal, in order.
 var records = []
 
@@ -20,7 +20,12 @@ func _init(given_body = null):
 		collider.position.y = 0.9
 		body.add_child(collider)
 	body.name = "Guard"
-	sensor.position.y = 1.6
+	var twin = "2D" if body is Node2D else ""
+	sensor = ClassDB.instantiate("PerceptionSensor" + twin)
+	awareness = ClassDB.instantiate("AwarenessComponent" + twin)
+	brain = ClassDB.instantiate("StealthBrain" + twin)
+	if not twin:
+		sensor.position.y = 1.6
 	for node in [sensor, awareness, brain]:
 		body.add_child(node, true)
 		for declared in ClassDB.class_get_signal_list(node.get_class(), true):

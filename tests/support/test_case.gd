@@ -34,10 +34,10 @@ func check_equal(actual: Variant, expected: Variant, message: String = "") -> bo
 	return _judge(false, "expected %s, got %s" % [_show(expected), _show(actual)], message)
 
 
-## Compares two numbers, or two Vector3s by their distance. NaN is near nothing.
+## Compares two numbers, or two vectors by their distance. NaN is near nothing.
 func check_near(actual: Variant, expected: Variant, tolerance: float, message: String = "") -> bool:
 	var gap: float = NAN
-	if actual is Vector3 and expected is Vector3:
+	if typeof(actual) == typeof(expected) and typeof(actual) in [TYPE_VECTOR2, TYPE_VECTOR3]:
 		gap = actual.distance_to(expected)
 	elif _comparable_type(actual) == TYPE_FLOAT and _comparable_type(expected) == TYPE_FLOAT:
 		gap = absf(actual - expected)

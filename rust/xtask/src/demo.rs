@@ -9,6 +9,7 @@ use crate::godot::{self, Godot};
 use crate::process;
 use crate::workspace::Workspace;
 
+const MUSEUM: &str = "res://demo/museum/museum.tscn";
 const SCRIPTED_RUN: &str = "res://demo/scripted_run.gd";
 const SCRIPTED_RUN_TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -23,6 +24,14 @@ pub fn play(workspace: &Workspace, headless: bool) -> Result<()> {
     let command = godot.script(&project, SCRIPTED_RUN);
     let transcript = process::capture(command, SCRIPTED_RUN_TIMEOUT, |line| println!("{line}"))?;
     godot::ensure_clean("the scripted run", &transcript)
+}
+
+pub fn play_2d(workspace: &Workspace) -> Result<()> {
+    ensure!(
+        has_display(),
+        "the 2D demo needs a display, but DISPLAY and WAYLAND_DISPLAY are unset"
+    );
+    process::run(prepare(workspace)?.windowed(&workspace.demo_project()).arg(MUSEUM))
 }
 
 pub fn edit(workspace: &Workspace) -> Result<()> {

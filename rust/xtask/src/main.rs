@@ -31,6 +31,9 @@ enum Task {
         /// Play a scripted run and print its transitions, as happens with no display
         #[arg(long)]
         headless: bool,
+        /// Play the top-down heist, which needs a display
+        #[arg(long = "2d", conflicts_with = "headless")]
+        in_2d: bool,
     },
     /// Run every check: format, lint, Rust tests and tests in Godot
     Test(test::Selection),
@@ -59,7 +62,8 @@ enum Task {
 fn run(task: Task) -> Result<()> {
     let workspace = Workspace::locate()?;
     match task {
-        Task::Demo { headless } => demo::play(&workspace, headless),
+        Task::Demo { in_2d: true, .. } => demo::play_2d(&workspace),
+        Task::Demo { headless, .. } => demo::play(&workspace, headless),
         Task::Test(selection) => test::run(&workspace, &selection),
         Task::Build { release: true } => addon::build(&workspace, Profile::Release),
         Task::Build { release: false } => addon::build(&workspace, Profile::Debug),

@@ -1,6 +1,6 @@
 //! Where a guard steps and turns in one tick.
 
-use std::f32::consts::FRAC_PI_3;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
 
 use glam::Vec3;
 
@@ -19,6 +19,7 @@ use crate::state::{MoveReason, State};
 
 /// The share of its speed at which it walks while it still faces the other way.
 const TURNING_PACE: f32 = 0.25;
+const FLIPPING_PACE: f32 = 0.01;
 /// For how many metres of a walk it follows walls that the mesh does not know.
 const LONGEST_WALL: f32 = 4.0;
 /// A guard that makes less than this share of its speed is held up.
@@ -60,9 +61,13 @@ pub(crate) fn steer(
     let turns_body = mover.tuning.drives_body && front.is_some_and(|front| front.pivot.is_none());
     let yaw_left = if turns_body { turn.map_or(0.0, |turn| turn.yaw_left) } else { 0.0 };
     let speed = if brain.is_running() { mover.tuning.run_speed } else { mover.tuning.walk_speed };
-    // A sprite that has yet to flip would seem to walk backwards.
-    let slowest = if brain.view == View::Side { 0.01 } else { TURNING_PACE };
-    let speed = speed * (2.0 - yaw_left / FRAC_PI_3).clamp(slowest, 1.0);
+    let pace = match turn {
+        _ if now.has_depth => (2.0 - yaw_left / FRAC_PI_3).clamp(TURNING_PACE, 1.0),
+        // A sprite that has yet to flip would seem to walk backwards.
+        Some(turn) if turn.yaw_left >= FRAC_PI_2 && mover.tuning.drives_body => FLIPPING_PACE,
+        _ => 1.0,
+    };
+    let speed = speed * pace;
 
     let is_handed_over = mover.crossing.as_ref().is_some_and(|it| it.is_handed_over);
     let (velocity, drive, is_held_up) = match &mut mover.crossing {

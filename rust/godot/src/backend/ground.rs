@@ -18,6 +18,10 @@ use crate::util::{
     Either, Spatial, alive, either, from_key, from_vector, plane, space_of, to_vector,
 };
 
+/// A floor is felt for through this many characters, from this far inside each.
+const MOST_HEADS: usize = 8;
+const INTO_HEAD: f32 = 0.01;
+
 impl Ground for Backend {
     fn stance(&mut self, mover: MoverId, eyes: Option<SensorId>) -> Option<Stance> {
         let part = PartId::Mover(mover);
@@ -72,7 +76,20 @@ impl Ground for Backend {
     }
 
     fn floor_below(&mut self, mover: MoverId, point: Vec3, depth: f32) -> Option<f32> {
-        Some(self.probe(mover)?.floor(point, depth)?.point.y)
+        let mut top = point;
+        for _ in 0..MOST_HEADS {
+            let hit = self.probe(mover)?.floor(top, depth - (point.y - top.y))?;
+            // A ladder that was measured from a colleague's head would end below the ground.
+            if !hit
+                .body
+                .and_then(|it| from_key(it.0))
+                .is_some_and(|it| self.solids.is_character(it))
+            {
+                return Some(hit.point.y);
+            }
+            top = hit.point - Vec3::Y * INTO_HEAD;
+        }
+        None
     }
 
     fn door(&mut self, door: DoorId) -> Option<Pose> {

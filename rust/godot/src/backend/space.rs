@@ -118,7 +118,7 @@ impl Space {
         // Asking for the mode waits for the push, in case physics has a thread of its own.
         if let Some(dummy) = self.dummy {
             either!(physics(self.is_2d()), mut it => {
-                it.body_apply_central_impulse(dummy, to_native(Vec3::ZERO));
+                it.body_apply_impulse(dummy, to_native(Vec3::ZERO));
                 it.body_get_mode(dummy);
             });
         }
