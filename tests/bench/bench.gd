@@ -2,6 +2,7 @@ extends SceneTree
 ## Prints Wary's benchmarks as Markdown tables. Run it with `cargo xtask bench`.
 
 const Field = preload("res://bench/field.gd")
+const Field2D = preload("res://bench/field_2d.gd")
 const Building = preload("res://support/building.gd")
 const Stopwatch = preload("res://bench/stopwatch.gd")
 const WARM_UP = 8
@@ -15,7 +16,7 @@ func _initialize():
 	await physics_frame
 	# So that no look is put off, however many guards there are.
 	ProjectSettings.set_setting("wary/budget/rays_per_tick", 1_000_000)
-	var parts = ["memory", "crowd", "gunshot", "lights", "horde", "search"]
+	var parts = ["memory", "crowd", "flat", "gunshot", "lights", "horde", "search"]
 	for argument in OS.get_cmdline_user_args():
 		if argument.begins_with("--guards="):
 			_counts = Array(argument.get_slice("=", 1).split_floats(",")).map(
@@ -28,12 +29,16 @@ func _initialize():
 	quit()
 
 
-func _crowd():
+func _flat():
+	await _crowd(["spread 2D", "crowded 2D"])
+
+
+func _crowd(layouts = ["spread", "crowded", "crowded bodies"]):
 	print("\nCPU ms a tick over the same level with no sensors; 4 targets\n")
 	var columns = ["Layout", "Guards", "Level", "plain_10hz", "Wary", "Ratio"]
 	columns += ["Wary's worst tick", "Rays a tick", "In sight"]
 	print("| %s |\n%s|" % [" | ".join(columns), "|---".repeat(columns.size())])
-	for layout in ["spread", "crowded", "crowded bodies"]:
+	for layout in layouts:
 		for count in _counts.filter(func(it): return it <= 1000 or not "bodies" in layout):
 			var rounds = []
 			for repeat in 3 if count > 1000 else 9:
@@ -50,7 +55,11 @@ func _crowd():
 func _round(layout, count):
 	var runs = {}
 	for contender in ["plain_10hz", "nothing", "wary"]:
-		var field = Field.new(contender, "crowded" in layout, count, "bodies" in layout)
+		var field = (
+			Field2D.new(contender, "crowded" in layout, count)
+			if "2D" in layout
+			else Field.new(contender, "crowded" in layout, count, "bodies" in layout)
+		)
 		runs[contender] = await _run(field)
 	var result = runs.wary
 	result.level = runs.nothing.cpu

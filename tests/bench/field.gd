@@ -9,8 +9,8 @@ const SIDE = 200.0
 var targets: Array[Node3D] = []
 var guards: Array[Node3D] = []
 var sensors: Array[Node3D] = []
+var footprints: Array[Rect2] = []
 var _facings: PackedFloat32Array = []
-var _footprints: Array[Rect2] = []
 var _crowded: bool
 var _has_bodies: bool
 var _clock: float = 0.0
@@ -23,14 +23,14 @@ func _init(contender, crowded, guard_count, has_bodies = false):
 	_has_bodies = has_bodies
 	_random.seed = 1
 	_add_box(AABB(Vector3(-SIDE / 2, -1, -SIDE / 2), Vector3(SIDE, 1, SIDE)))
-	while _footprints.size() < 500:
+	while footprints.size() < 500:
 		var size = Vector3(
 			_random.randf_range(1, 5), _random.randf_range(1, 3), _random.randf_range(1, 5)
 		)
 		var middle = _within(SIDE / 2)
 		if middle.length() > 7:
 			var corner = middle - Vector3(size.x, 0, size.z) / 2
-			_footprints.append(Rect2(corner.x, corner.z, size.x, size.z))
+			footprints.append(Rect2(corner.x, corner.z, size.x, size.z))
 			_add_box(AABB(corner, size))
 	for index in 4:
 		_add_target(contender)
@@ -65,7 +65,7 @@ func free_spot(reach, least = 0.0):
 		var is_taken = func(footprint):
 			return footprint.grow(0.4).has_point(Vector2(spot.x, spot.z))
 		var in_ring = least == 0.0 or spot.length() >= least and spot.length() <= reach
-		if in_ring and not _footprints.any(is_taken):
+		if in_ring and not footprints.any(is_taken):
 			return spot
 
 

@@ -13,6 +13,10 @@ func test_a_guard_shows_pixels_beside_metres_and_is_tuned_by_dragging():
 	await select(sensor)
 	await _until_labelled(["sight 18 m (576 px)", "crouched 9 m (288 px)", "90° wide"])
 	check("90° high" not in plugin.get_texts())
+	for section in EditorInterface.get_inspector().find_children(
+		"*", "EditorInspectorSection", 1, 0
+	):
+		section.unfold()
 	var suffixes = func():
 		var sliders = EditorInterface.get_inspector().find_children("*", "EditorSpinSlider", 1, 0)
 		return sliders.map(func(it): return it.suffix)
@@ -46,7 +50,7 @@ func test_a_preset_is_applied_and_the_lab_follows():
 	await select(enemy.get_node("PerceptionSensor2D"))
 	var table = find_in_editor("RichTextLabel", "WaryDistances")
 	await until(func(): return "16.5" in table.get_parsed_text(), 10)
-	var menu = find_in_editor("MenuButton", "*Preset*", EditorInterface.get_inspector()).get_popup()
+	var menu = find_in_editor("", "WaryPresets").get_node("Apply").get_popup()
 	var names = range(menu.item_count).map(menu.get_item_text)
 	menu.index_pressed.emit(names.find("veteran"))
 	await frames()

@@ -13,11 +13,6 @@ extends CharacterBody2D
 
 
 func _ready() -> void:
-	StealthProfile.preset("veteran").apply_to(self)
-	sensor.sight_range = 11.0
-	sensor.close_range = 1.8
-	brain.noise_reaction = StealthBrain2D.NOISE_INVESTIGATE
-	brain.strike_range = 1.0
 	brain.route = route
 	add_to_group(&"usable")
 

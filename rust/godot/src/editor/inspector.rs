@@ -2,12 +2,14 @@
 
 use godot::classes::{EditorInspectorPlugin, IEditorInspectorPlugin};
 use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
 use super::debugger::StealthDebuggerPlugin;
 use super::pixels::StealthPixels;
 use super::presets::StealthPresets;
 use super::remote_guard::StealthRemoteGuard;
 use super::subjects::is_twin;
+use crate::nodes::PerceptionSensor2D;
 use crate::util::is_either;
 
 const TUNED_CLASSES: [&str; 3] = ["PerceptionSensor", "AwarenessComponent", "StealthBrain"];
@@ -30,6 +32,21 @@ impl IEditorInspectorPlugin for StealthInspectorPlugin {
                 || is_twin(&object)
                 || object.get_class().begins_with(REMOTE_CLASS)
         })
+    }
+
+    /// Leaves out what a 2D sensor's `facing_mode` does not use.
+    fn parse_property(
+        &mut self,
+        object: Option<Gd<Object>>,
+        _type: VariantType,
+        name: GString,
+        _hint: PropertyHint,
+        _hint_string: GString,
+        _usage: PropertyUsageFlags,
+        _wide: bool,
+    ) -> bool {
+        let sensor = object.and_then(|it| it.try_cast::<PerceptionSensor2D>().ok());
+        sensor.is_some_and(|it| !it.bind().facing_uses(&name.to_string()))
     }
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {

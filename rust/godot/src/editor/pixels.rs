@@ -10,31 +10,26 @@ use crate::util::{ancestors, below, is, plane};
 #[class(tool, internal, init, base = Control)]
 pub struct StealthPixels {
     base: Base<Control>,
-    /// Each goes with what follows the `m` in its unit. They are found once the inspector has been built.
-    sliders: Option<Vec<(Gd<EditorSpinSlider>, &'static str)>>,
 }
 
 #[godot_api]
 impl IControl for StealthPixels {
     fn process(&mut self, _delta: f64) {
+        // A folded group has no sliders until it is opened.
         let inspector = ancestors(&self.base()).find(is::<EditorInspector>);
-        let sliders = self.sliders.get_or_insert_with(|| {
-            let all = inspector.iter().flat_map(|it| below(it, "EditorSpinSlider"));
-            let with_unit = |it: Gd<EditorSpinSlider>| {
-                let per = ["", "/s"]
-                    .into_iter()
-                    .find(|per| it.get_suffix() == format!("m{per}").as_str())?;
-                Some((it, per))
-            };
-            all.filter_map(|it| with_unit(it.try_cast().ok()?)).collect()
-        });
-        for (slider, per) in sliders.iter_mut().filter(|it| it.0.is_instance_valid()) {
-            let suffix = format!(
-                "m{per} ({:.0} px{per})",
-                slider.get_value() * f64::from(plane().pixels_per_meter)
+        let sliders = inspector.iter().flat_map(|it| below(it, "EditorSpinSlider"));
+        for mut slider in sliders.filter_map(|it| it.try_cast::<EditorSpinSlider>().ok()) {
+            let (old, pixels) = (
+                slider.get_suffix().to_string(),
+                slider.get_value() * f64::from(plane().pixels_per_meter),
             );
-            if slider.get_suffix() != suffix.as_str() {
-                slider.set_suffix(&suffix);
+            let new = match old.split(' ').next() {
+                Some("m") => format!("m ({pixels:.0} px)"),
+                Some("m/s") => format!("m/s ({pixels:.0} px/s)"),
+                _ => continue,
+            };
+            if new != old {
+                slider.set_suffix(&new);
             }
         }
     }

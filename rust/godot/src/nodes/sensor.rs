@@ -1,3 +1,4 @@
+use godot::classes::Engine;
 use godot::prelude::*;
 use wary_core::tuning::{Limits, Value};
 use wary_core::{Command, Pose, SensorId, TargetId, View};
@@ -78,6 +79,9 @@ wary_core::sensor_tunables!(tuned_node! {
         fn set_facing_mode(&mut self, mode: i64) {
             if accepted(&self.base(), MODE.admit("facing_mode", Value::Whole(mode))).is_some() {
                 self.change_facing(move |it| it.mode = FacingMode::ALL[mode as usize]);
+                if Engine::singleton().is_editor_hint() {
+                    self.base_mut().call_deferred("notify_property_list_changed", &[]);
+                }
             }
         }
 
@@ -238,6 +242,15 @@ impl PerceptionSensor {
         return pose_of(self.base().get_global_transform(), self.tuning.use_model_front);
         #[only_2d]
         return self.facing_now().pose(self.base().get_global_transform());
+    }
+
+    #[only_2d]
+    pub fn facing_uses(&self, property: &str) -> bool {
+        match property {
+            "facing_sprite" => self.how_it_faces.mode == FacingMode::Sprite,
+            "facing" => matches!(self.how_it_faces.mode, FacingMode::Movement | FacingMode::Manual),
+            _ => true,
+        }
     }
 
     #[only_2d]
