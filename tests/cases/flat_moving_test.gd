@@ -33,6 +33,33 @@ func test_it_goes_round_walls_that_are_painted_over_the_floor_and_through_one_th
 	check_between(await until_at(guard, at(3.5, 1.5), 15), 0.5, 4)
 
 
+func test_an_oblong_body_goes_round_a_fence_and_a_loose_table():
+	add_tiles([".........", ".........", ".........", ".........", "........."])
+	var fence = add_tiles(["", "", "   ---"])
+	for thing in ["fence", "table"]:
+		var guard = add_walker(at(4.5, 0.5))
+		guard.body.get_child(0).shape.size = at(0.6, 0.35)
+		guard.sensor.facing_mode = PerceptionSensor2D.FACING_MOVEMENT
+		guard.brain.go_to(at(4.5, 4.5))
+		check_between(await until_at(guard, at(4.5, 4.5), 9), 2.5, 8, thing)
+		guard.body.free()
+		fence.clear()
+		add_wall(3.5, 2, 2, 0.8)
+		await seconds(0.6)
+
+
+func test_a_save_keeps_the_way_that_it_faces_and_its_log_gives_pixels():
+	var guard = add_walker()
+	guard.sensor.facing_mode = PerceptionSensor2D.FACING_MOVEMENT
+	guard.brain.go_to(at(0, -9))
+	await seconds(2.5)
+	check_contains("\n".join(guard.brain.get_decision_log()), "told to go to (0, -288)")
+	var saved = StealthServer.save_state()
+	guard.sensor.facing = Vector2.RIGHT
+	StealthServer.load_state(saved)
+	check_near(guard.sensor.get_facing(), Vector2.UP, 0.01)
+
+
 func test_a_collider_at_the_feet_of_a_sprite_is_what_follows_the_path():
 	add_tiles(MAZE)
 	var guard = add_walker(at(3.5, 0.5))
@@ -71,7 +98,8 @@ func test_it_opens_a_door_and_closes_it_in_both_views():
 		add_tiles(CORRIDOR)
 		var y = 3 if view else 2
 		var leaf = add_wall(4.9, 1, 0.2, 2)
-		var door = add("StealthDoor2D", {position = at(5, y), width = 2})
+		var door = add("StealthDoor2D", {position = at(5, 1.7 if view else 2.0), width = 2})
+		door.rotation = view * PI / 2
 		door.open_requested.connect(func(_guard): door.open = true)
 		door.close_requested.connect(func(_guard): door.open = false)
 		door.open_changed.connect(func(open): leaf.collision_layer = int(not open))
@@ -220,3 +248,43 @@ func test_from_the_side_it_rides_a_platform_and_a_flyer_goes_over_a_wall():
 		await ticks(1)
 	check_near(rider.body.position, Vector2(240, 0), 6)
 	await until_at(flyer, at(55, -2), 12)
+
+
+func test_from_the_side_a_sprite_that_is_mirrored_by_scale_still_faces_the_way_it_walks():
+	set_2d("view", 1)
+	add_wall(-20, 0, 40, 1)
+	var guard = add_walker()
+	var sprite = add("Sprite2D", {scale = Vector2(-1, 1)}, guard.body)
+	guard.sensor.facing_mode = PerceptionSensor2D.FACING_SPRITE
+	guard.sensor.facing_sprite = sprite
+	check_equal(guard.sensor.get_facing(), Vector2.LEFT)
+	guard.brain.go_to(at(3, 0))
+	await until_at(guard, at(3, 0), 5)
+	check_equal([guard.sensor.get_facing(), sprite.flip_h], [Vector2.RIGHT, true])
+
+
+func test_from_the_side_two_that_share_a_layer_pass_through_each_other():
+	set_2d("view", 1)
+	add_wall(-20, 0, 40, 1)
+	var guards = [add_walker(at(-3, 0), [at(3, 0)]), add_walker(at(3, 0), [at(-3, 0)])]
+	await until_at(guards[0], at(3, 0), 6)
+	await until_at(guards[1], at(-3, 0), 1)
+
+
+func test_from_the_side_it_strikes_from_a_ladder_at_one_who_stands_at_the_top():
+	set_2d("view", 1)
+	add_tiles(["", "", "", "   =====", "", "", "", "############"])
+	add("NavigationLink2D", {start_position = at(5, 7), end_position = at(5, 3)})
+	var guard = add_walker(at(1, 7))
+	guard.sensor.sight_angle = 360
+	guard.brain.report_damage(add_player(at(5.3, 3)))
+	await until(func(): return guard.count("strike_ready") > 0, 6)
+
+
+func test_from_the_side_a_link_that_ends_in_the_air_is_reported():
+	set_2d("view", 1)
+	add_wall(-20, 0, 40, 1)
+	add("NavigationLink2D", {start_position = at(2, 0), end_position = at(2, -4)})
+	add_walker()
+	expect_warning("there is no floor at (64, -128): move that end onto one")
+	await seconds(1.5)

@@ -1,9 +1,10 @@
 extends RefCounted
 ## Paints a TileMapLayer from rows of text.
 ##
-## "." is floor, "#" a wall that casts shadows, "=" a one-way platform, and "/" a solid wedge.
+## "." is floor, "#" a wall that casts shadows, "=" a one-way platform, "/" a solid wedge,
+## and "-" a fence along the top.
 
-const LETTERS = ".#=/"
+const LETTERS = ".#=/-"
 
 
 static func paint(rows, size, shape = TileSet.TILE_SHAPE_SQUARE):
@@ -36,6 +37,8 @@ static func _tile_set(size, shape):
 	for index in LETTERS.length():
 		atlas.create_tile(Vector2i(index, 0))
 		var outline = corners.slice(0, 3) if LETTERS[index] == "/" else whole
+		if LETTERS[index] == "-":
+			outline = [corners[3], corners[1], Vector2(1, -0.6), Vector2(-1, -0.6)]
 		var points = outline.map(func(it): return it * Vector2(size) / 2)
 		_fill(atlas.get_tile_data(Vector2i(index, 0), 0), LETTERS[index], points)
 	return tiles

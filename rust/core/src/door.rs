@@ -71,6 +71,11 @@ impl Door {
         self.tuning.open && self.swing_left <= 0.0
     }
 
+    /// Where it was in the last tick, if that is anywhere usable.
+    pub fn doorway(&self) -> Option<Doorway> {
+        self.doorway
+    }
+
     pub fn is_barred(&self) -> bool {
         self.tuning.locked && !self.tuning.open
     }

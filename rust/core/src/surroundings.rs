@@ -72,7 +72,7 @@ pub trait Surroundings {
         0
     }
 
-    /// The gap between the colliders of a guard and a target, whose feet are at least `apart`.
+    /// The gap between the colliders of a guard and a target, whose feet are at least `apart` across the floor.
     /// It may be `None` if that is over a metre.
     fn collider_gap(&mut self, _brain: BrainId, _target: TargetId, _apart: f32) -> Option<f32> {
         None

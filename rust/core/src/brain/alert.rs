@@ -14,7 +14,7 @@ use crate::carry::Carry;
 use crate::event::Event;
 use crate::ids::TargetId;
 use crate::log::Note;
-use crate::space::{ARRIVAL_RADIUS, Ray, has_reached};
+use crate::space::{ARRIVAL_RADIUS, Ray, has_reached, level};
 use crate::state::{Aim, MoveReason, Reason};
 use crate::surroundings::Surroundings;
 use crate::target::SIGHT_POINTS;
@@ -310,9 +310,12 @@ impl Hunt {
 }
 
 /// How far away its quarry is, as a share of its reach, by their feet or by their colliders.
-fn share_of_reach(distance: f32, cx: &Context, around: &mut impl Surroundings) -> f32 {
+fn share_of_reach(distance: f32, cx: &mut Context, around: &mut impl Surroundings) -> f32 {
     let strikes = cx.plan.quarry.filter(|_| cx.tuning.strike_range > 0.0);
-    let gap = strikes.and_then(|target| around.collider_gap(cx.id, target, distance));
+    let gap = strikes.and_then(|target| {
+        let across = level(cx.targets.get(target)?.feet()? - cx.locate(around).position);
+        around.collider_gap(cx.id, target, across.length().min(distance))
+    });
     (distance / cx.tuning.strike_range).min(gap.map_or(f32::INFINITY, |gap| gap / ARMS_LENGTH))
 }
 

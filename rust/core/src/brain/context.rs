@@ -283,7 +283,10 @@ impl Context<'_> {
             travel => {
                 *travel = Some(Travel { aim, ..Travel::new(reason, to, self.tuning.stuck_time) });
                 if let Some(aim) = aim {
-                    self.note(Note::text(Kind::Decision, &format!("{aim} at {}", Point(to))));
+                    self.note(Note::text(
+                        Kind::Decision,
+                        &format!("{aim} at {}", Point(to, self.log.plane)),
+                    ));
                 // Strolls are frequent and say little, so they would crowd the log.
                 } else if !matches!(reason, MoveReason::Wander | MoveReason::Mill) {
                     self.note(Note::Going(reason, to));

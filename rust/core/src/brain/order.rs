@@ -28,7 +28,10 @@ pub(super) fn give(to: Vec3, runs: bool, cx: &mut Context) {
             // Like a post, it is a place that the game has chosen to stand on.
             let travel = Travel::new(MoveReason::Post, to, cx.tuning.stuck_time);
             cx.plan.order = Some(Box::new(Order { travel, runs, is_over: false }));
-            cx.note(Note::text(Kind::Decision, &format!("told to go to {}", Point(to))));
+            cx.note(Note::text(
+                Kind::Decision,
+                &format!("told to go to {}", Point(to, cx.log.plane)),
+            ));
             cx.set_activity(Name::default());
         }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::sight::explain;
 use crate::awareness::Awareness;
 use crate::ids::BrainId;
-use crate::log::{Entry, Kind};
+use crate::log::Kind;
 use crate::sight::Explanation;
 use crate::simulation::{Simulation, Store};
 use crate::state::State;
@@ -114,14 +114,13 @@ pub(crate) fn summary(sim: &Simulation, id: BrainId, path: String) -> Option<Sum
 
 pub(crate) fn detail(sim: &Simulation, id: BrainId, path: String) -> Option<Detail> {
     let (brain, awareness) = (sim.store.brain(id)?, sim.store.awareness_of(id));
-    let line = |entry: &Entry| Line { kind: entry.note.kind(), text: entry.to_string() };
     Some(Detail {
         summary: summary(sim, id, path)?,
         explanations: explanations(&sim.store, id),
         cause: brain.cause().map(ToString::to_string),
         suspicious_threshold: awareness.map_or(0.0, |it| it.tuning.suspicious_threshold),
         time: sim.shared.time,
-        log: brain.log.entries().iter().map(line).collect(),
+        log: brain.log.lines().map(|(kind, text)| Line { kind, text }).collect(),
         ..Detail::default()
     })
 }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 pub use note::{Kind, LookNote, NoiseNote, Note};
 
 use crate::ids::{Name, TargetId};
+use crate::plane::Plane;
 
 pub const CAPACITY: usize = 300;
 /// Questions and filters beyond this many make room for new lines before any decision does.
@@ -30,19 +31,22 @@ pub struct Entry {
 
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "[{:.2}] {}: {}",
-            f64::from(self.centiseconds) / 100.0,
-            self.note.kind().word(),
-            self.note
-        )?;
+        self.write(f, None)
+    }
+}
+
+impl Entry {
+    fn write(&self, f: &mut fmt::Formatter, plane: Option<Plane>) -> fmt::Result {
+        write!(f, "[{:.2}] {}: ", f64::from(self.centiseconds) / 100.0, self.note.kind().word())?;
+        self.note.write(f, plane)?;
         if self.count > 1 { write!(f, " ×{}", self.count) } else { Ok(()) }
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Log {
+    /// A 2D guard's places are worded in pixels.
+    pub(crate) plane: Option<Plane>,
     /// Questions and filters.
     checks: VecDeque<Entry>,
     /// Decisions and events.
@@ -74,6 +78,12 @@ impl Log {
         }
         entries.sort_by_key(|entry| entry.order);
         entries
+    }
+
+    /// The same as text, with a 2D guard's places in pixels.
+    pub fn lines(&self) -> impl Iterator<Item = (Kind, String)> {
+        let text = |entry: &Entry| fmt::from_fn(|f| entry.write(f, self.plane)).to_string();
+        self.entries().into_iter().map(move |entry| (entry.note.kind(), text(&entry)))
     }
 
     /// Adds a line, or adds to the count of the line that it repeats.

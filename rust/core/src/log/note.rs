@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::ids::Name;
+use crate::plane::Plane;
 use crate::sight::{Circumstances, Explanation, OffCone, RayResult, Sighting, Verdict};
 use crate::state::{MoveReason, Transition};
 use crate::target::SIGHT_POINT_NAMES;
@@ -162,6 +163,12 @@ fn one_line(text: &str) -> Name {
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.write(f, None)
+    }
+}
+
+impl Note {
+    pub(super) fn write(&self, f: &mut fmt::Formatter, plane: Option<Plane>) -> fmt::Result {
         let word = |answer: &bool| if *answer { "TRUE" } else { "FALSE" };
         match self {
             Self::Question { text, answer } => write!(f, "{text} :: [{}]", word(answer)),
@@ -173,31 +180,31 @@ impl fmt::Display for Note {
             Self::Cause(target, explanation) => write!(f, "looked at {target}. {explanation}"),
             Self::Transition(transition) => write!(f, "{transition}"),
             Self::Targeting(target) => write!(f, "my target is {target}"),
-            Self::Going(reason, to) => write!(f, "{reason} at {}", Point(*to)),
+            Self::Going(reason, to) => write!(f, "{reason} at {}", Point(*to, plane)),
             Self::NoCover => f.write_str("no free hiding place nearby"),
             Self::WaitingForSlot(target) => write!(f, "waiting: {target} has no free attack slot"),
             Self::InReach(target) => write!(f, "{target} is within striking range"),
-            Self::Calling(at) => write!(f, "calling allies to {}", Point(*at)),
+            Self::Calling(at) => write!(f, "calling allies to {}", Point(*at, plane)),
             Self::Heard(noise) => {
                 let NoiseNote { kind, maker, radius, at } = &**noise;
                 write!(f, "heard {}", if kind.is_empty() { "a noise" } else { kind })?;
                 if let Some(maker) = maker {
                     write!(f, " from {maker}")?;
                 }
-                write!(f, " at {}, radius {} m", Point(*at), Plain(*radius))
+                write!(f, " at {}, radius {} m", Point(*at, plane), Plain(*radius))
             }
             Self::IgnoredNoise(at) => {
-                write!(f, "ignoring noises at {}: just looked there", Point(*at))
+                write!(f, "ignoring noises at {}: just looked there", Point(*at, plane))
             }
-            Self::CalledBy(ally, at) => write!(f, "called by {ally} to {}", Point(*at)),
+            Self::CalledBy(ally, at) => write!(f, "called by {ally} to {}", Point(*at, plane)),
             Self::Found(evidence) => write!(f, "found {evidence}"),
-            Self::Ordered(at) => write!(f, "told to investigate {}", Point(*at)),
+            Self::Ordered(at) => write!(f, "told to investigate {}", Point(*at, plane)),
             Self::Hit(attacker) => {
                 write!(f, "hit by {}", attacker.as_deref().unwrap_or("nobody known"))
             }
             Self::DealtDamage(target) => write!(f, "dealt damage to {target}"),
             Self::Stuck { at, metres_left } => {
-                write!(f, "stuck at {}, {metres_left:.1} m from my destination", Point(*at))
+                write!(f, "stuck at {}, {metres_left:.1} m from my destination", Point(*at, plane))
             }
         }
     }

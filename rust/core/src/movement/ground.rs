@@ -83,6 +83,13 @@ pub trait Ground {
     /// Puts back the answer from a saved game.
     fn restore_avoidance(&mut self, _mover: MoverId, _answer: Answer) {}
 
+    /// The way that a sensor faces, if no node holds it for the game to save.
+    fn kept_facing(&mut self, _sensor: SensorId) -> Option<Vec3> {
+        None
+    }
+
+    fn restore_facing(&mut self, _sensor: SensorId, _way: Vec3) {}
+
     fn leave_avoidance(&mut self, _mover: MoverId) {}
 }
 

@@ -38,10 +38,16 @@ const SHORTEST_STRIDE: f32 = 1.0 / 4.5;
 #[derive(Clone, Copy)]
 struct Moment {
     space: SpaceId,
-    /// From the side, there is no way round anything.
-    has_depth: bool,
+    view: View,
     feet: Vec3,
     dt: f32,
+}
+
+impl Moment {
+    /// From the side, there is no way round anything.
+    fn has_depth(self) -> bool {
+        self.view != View::Side
+    }
 }
 
 /// Decides the motion of a mover that has woken in this tick, and sets its state. `None` leaves its body to the game.
@@ -53,7 +59,7 @@ pub(crate) fn steer(
     ground: &mut impl Ground,
 ) -> Option<Motion> {
     let (space, Stance { feet, front, .. }) = mover.stance?;
-    let now = Moment { space, has_depth: brain.view != View::Side, feet, dt };
+    let now = Moment { space, view: brain.view, feet, dt };
     start_or_end_crossing(mover, now, notices, ground);
 
     let look = look_direction(mover, brain, front.as_ref(), feet);
@@ -62,7 +68,7 @@ pub(crate) fn steer(
     let yaw_left = if turns_body { turn.map_or(0.0, |turn| turn.yaw_left) } else { 0.0 };
     let speed = if brain.is_running() { mover.tuning.run_speed } else { mover.tuning.walk_speed };
     let pace = match turn {
-        _ if now.has_depth => (2.0 - yaw_left / FRAC_PI_3).clamp(TURNING_PACE, 1.0),
+        _ if now.has_depth() => (2.0 - yaw_left / FRAC_PI_3).clamp(TURNING_PACE, 1.0),
         // A sprite that has yet to flip would seem to walk backwards.
         Some(turn) if turn.yaw_left >= FRAC_PI_2 && mover.tuning.drives_body => FLIPPING_PACE,
         _ => 1.0,
@@ -156,8 +162,10 @@ fn follow_course(
     let leg = mover.course.leg().filter(|leg| !stands && !leg.is_link());
     let left = leg.as_ref().map_or(Vec3::ZERO, |leg| leg.left(feet));
     let wish = left.normalize_or_zero() * speed;
-    let along_wall =
-        leg.as_ref().filter(|_| now.has_depth).and_then(|leg| follow_wall(mover, leg, speed, dt));
+    let along_wall = leg
+        .as_ref()
+        .filter(|_| now.has_depth())
+        .and_then(|leg| follow_wall(mover, leg, speed, now));
     let mut detour = avoid(mover, now, along_wall.unwrap_or(level(wish)), ground).or(along_wall);
     if mover.is_hindered() {
         // Avoidance answers a tick late, and so may swing from left to right and back for ever.
@@ -262,29 +270,31 @@ fn turn(mover: &Mover, front: &Front, look: Vec3, dt: f32) -> Option<Turn> {
 }
 
 /// The velocity that takes it along the wall that it has walked into.
-fn follow_wall(mover: &mut Mover, leg: &Leg, speed: f32, dt: f32) -> Option<Vec3> {
+fn follow_wall(mover: &mut Mover, leg: &Leg, speed: f32, now: Moment) -> Option<Vec3> {
     let (ahead, wall) = (leg.direction(), mover.outcome.wall?);
     let is_waiting = mover.holdup.moves_for > 0.0 || mover.delay.is_some();
     if wall.dot(ahead) >= -0.5 || mover.along_walls >= LONGEST_WALL || is_waiting {
         return None;
     }
-    mover.along_walls += speed * dt;
+    mover.along_walls += speed * now.dt;
     // The leg picks the side, since unlike the way to its end it does not swing as the guard sidesteps.
     let along = Vec3::Y.cross(wall);
     let side = if along.dot(ahead) < -0.01 { -along } else { along };
-    Some((side - wall * 0.2).normalize() * speed)
+    // It leans on the wall so as to feel it in every tick. Physics in 2D keeps a wider margin.
+    let lean = if now.view == View::TopDown { 0.5 } else { 0.2 };
+    Some((side - wall * lean).normalize() * speed)
 }
 
 fn avoid(
     mover: &mut Mover,
-    Moment { space, has_depth, feet, .. }: Moment,
+    now @ Moment { space, feet, .. }: Moment,
     wish: Vec3,
     ground: &mut impl Ground,
 ) -> Option<Vec3> {
     if mover.avoidance.is_none() {
         ground.leave_avoidance(mover.id);
     }
-    if !mover.tuning.avoidance_enabled || !has_depth {
+    if !mover.tuning.avoidance_enabled || !now.has_depth() {
         return None;
     }
     let avoidance = mover.avoidance.get_or_insert_default();

@@ -27,6 +27,11 @@ pub trait Terrain {
     /// The top of the first solid or one-way platform within `depth` below `point`.
     fn floor(&mut self, point: Vec3, depth: f32) -> Option<Vec3>;
     fn has_wall(&mut self, from: Vec3, to: Vec3) -> bool;
+
+    /// The floor that a door or the end of a link is on, though it may be placed a little above or below it.
+    fn footing(&mut self, point: Vec3) -> Option<Vec3> {
+        self.floor(point.with_z(0.0) + Vec3::Y * STEP, STEP + SAME_FLOOR)
+    }
 }
 
 pub struct Platforms<T> {
@@ -103,10 +108,9 @@ impl<T: Terrain> Platforms<T> {
         let mut links = std::mem::take(&mut self.links);
         links.retain_mut(|link| {
             (span[0]..=span[1]).contains(&link.start.x)
-                && [&mut link.start, &mut link.end].into_iter().all(|end| {
-                    let floor = self.below(*end).filter(|it| end.y - it.y < SAME_FLOOR);
-                    floor.inspect(|floor| *end = *floor).is_some()
-                })
+                && [&mut link.start, &mut link.end]
+                    .into_iter()
+                    .all(|end| self.terrain.footing(*end).inspect(|floor| *end = *floor).is_some())
         });
         let point_of = |at: usize| at.checked_sub(1).map_or(start, |it| links[it].end);
         let reached = dijkstra_all(&0, |at| {

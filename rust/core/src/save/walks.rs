@@ -30,6 +30,9 @@ pub(crate) struct Walks {
     walks: Vec<(Name, Walk)>,
     #[serde(default)]
     doors: Vec<(Name, SavedDoor)>,
+    /// These are under the names of sensors.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    facings: Vec<(Name, Vec3)>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -128,7 +131,10 @@ impl Walks {
         let doors = doors.iter().filter_map(|(name, id)| {
             Some((name.clone(), SavedDoor::of(store.doors.get(*id)?, name_of)))
         });
-        Self { ticks: sim.walking.ticks, walks: walks.collect(), doors: doors.collect() }
+        let (walks, sensors) = (walks.collect(), roster.sensors.iter());
+        let facings =
+            sensors.filter_map(|(name, id)| Some((name.clone(), ground.kept_facing(*id)?)));
+        Self { ticks: sim.walking.ticks, walks, doors: doors.collect(), facings: facings.collect() }
     }
 
     pub(crate) fn restore(
@@ -163,6 +169,12 @@ impl Walks {
         }
         move_to_end(&mut store.movers, &order);
         walking.ticks = self.ticks;
+        let facings: BTreeMap<_, _> = self.facings.into_iter().collect();
+        for (name, id) in &roster.sensors {
+            if let Some(way) = facings.get(name).and_then(|it| it.try_normalize()) {
+                ground.restore_facing(*id, way);
+            }
+        }
         let doors: BTreeMap<_, _> = doors.iter().cloned().collect();
         for (name, door) in self.doors {
             door.restore(store, doors.get(&name).copied().unwrap_or_default(), mover_of);

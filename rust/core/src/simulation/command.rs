@@ -20,6 +20,7 @@ use crate::ids::{
 };
 use crate::log::Note;
 use crate::movement::Outcome;
+use crate::plane::Plane;
 use crate::tuning::{
     AwarenessTuning, BrainTuning, DoorTuning, MoverTuning, SensorTuning, TargetTuning,
 };
@@ -67,7 +68,8 @@ pub enum Command {
     Rename(PartId, Name),
     /// Gives a brain the name that tells it from all others, and from which seed 0 is derived.
     Identify(BrainId, Name),
-    SetView(BrainId, View),
+    /// `None` is for a guard in 3D.
+    SetPlane(BrainId, Option<Plane>),
     ConnectSensor(SensorId, Option<AwarenessId>),
     ConnectBrain(BrainId, Option<AwarenessId>),
     ConnectMover(MoverId, Option<BrainId>),
@@ -185,7 +187,10 @@ impl Command {
             Self::SetOnScenery(id, is_on) => store.sensors.get_mut(id)?.is_on_scenery = is_on,
             Self::Rename(part, name) => *name_of(store, part)? = name,
             Self::Identify(id, identity) => store.brain_mut(id)?.identity = identity,
-            Self::SetView(id, view) => store.brain_mut(id)?.view = view,
+            Self::SetPlane(id, plane) => {
+                let brain = store.brain_mut(id)?;
+                (brain.view, brain.log.plane) = (plane.map_or(View::In3D, Plane::view), plane);
+            }
             Self::ConnectSensor(id, awareness) => store.connect_sensor(id, awareness),
             Self::ConnectBrain(id, awareness) => store.connect_brain(id, awareness),
             Self::ConnectMover(id, guard) => store.connect_mover(id, guard),

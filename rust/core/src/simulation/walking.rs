@@ -8,7 +8,7 @@ use super::store::Store;
 use super::traffic::Traffic;
 use crate::brain::context::Shared;
 use crate::event::Notice;
-use crate::ids::{BrainId, MoverId, Name};
+use crate::ids::{BrainId, MoverId, Name, View};
 use crate::log::{Kind, Note};
 use crate::movement::{Delay, Ground, Motion, MoveState, find_path, need_for_path, steer};
 use crate::space::{SAME_FLOOR, level};
@@ -197,9 +197,13 @@ fn report(awake: Awake, end: Option<Vec3>, store: &mut Store, shared: &mut Share
         let short = goal + Vec3::Y * legs.hover.unwrap_or_default() - end;
         let is_stroll = matches!(mover.reason, Some(MoveReason::Wander | MoveReason::Mill));
         if (level(short).length() > FAR_SHORT || short.y.abs() > SAME_FLOOR) && !is_stroll {
-            let way = if mover.flies() { "clear air" } else { "navigation mesh" };
-            let why =
-                format!("no {way} leads to {}: it ends {:.1} m short", Point(goal), short.length());
+            let way = match brain.view {
+                _ if mover.flies() => "clear air",
+                View::Side => "floor or link",
+                View::TopDown | View::In3D => "navigation mesh",
+            };
+            let goal = Point(goal, brain.log.plane);
+            let why = format!("no {way} leads to {goal}: it ends {:.1} m short", short.length());
             note_trouble(awake, why, store, shared);
         }
         store.guards.get_mut(awake.guard).into_iter().for_each(|it| it.brain.report_arrived());

@@ -1,11 +1,13 @@
 //! Which way a 2D sensor looks, in games that do not turn their bodies.
 
+use glam::Vec3;
+use godot::classes::CanvasItem;
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 use wary_core::brain::{Brain, State};
 use wary_core::{Pose, SensorId};
 
-use crate::util::{alive, from_vector, pose_in_2d, to_native};
+use crate::util::{NodeKind, alive, from_vector, pose_in_2d, to_native};
 
 /// A sensor that has moved less than this many metres in a tick has not moved.
 const STILL: f32 = 1e-3;
@@ -51,7 +53,9 @@ impl Facing {
     pub fn direction(&self, sensor: Transform2D) -> Vector2 {
         match (self.mode, self.sprite()) {
             (FacingMode::Rotation, _) => sensor.a,
-            (_, Some(sprite)) if sprite.get("flip_h").booleanize() => Vector2::LEFT,
+            (_, Some(sprite)) if sprite.get("flip_h").booleanize() != is_mirrored(&sprite) => {
+                Vector2::LEFT
+            }
             (_, Some(_)) => Vector2::RIGHT,
             _ => self.way,
         }
@@ -63,6 +67,12 @@ impl Facing {
 
     pub(super) fn sprite(&self) -> Option<Gd<Node>> {
         self.sprite.filter(|_| self.mode == FacingMode::Sprite).and_then(alive)
+    }
+
+    /// The game has put the guard back, which is not movement.
+    pub(super) fn restore(&mut self, way: Vec3) {
+        self.way = to_native::<Vector2>(way).try_normalized().unwrap_or(self.way);
+        self.last_position = None;
     }
 
     /// Whether [`Self::follow`] is to be called in each tick.
@@ -82,4 +92,10 @@ impl Facing {
         let way = way.and_then(|it| to_native::<Vector2>(it.with_y(0.0)).try_normalized());
         self.way = way.unwrap_or(self.way);
     }
+}
+
+/// Whether a negative scale, its own or a parent's, draws `sprite` the other way round.
+pub(super) fn is_mirrored(sprite: &Gd<Node>) -> bool {
+    Gd::<CanvasItem>::of(sprite)
+        .is_some_and(|it| it.is_inside_tree() && it.get_global_transform().determinant() < 0.0)
 }

@@ -1,12 +1,12 @@
 //! The movers' questions, and where each is answered.
 
 use glam::{Affine3A, Vec3};
-use godot::classes::CharacterBody3D;
+use godot::classes::{CharacterBody3D, PhysicsBody2D};
 use godot::prelude::*;
 use wary_core::movement::stepping::Probe;
 use wary_core::movement::{Answer, Drive, Front, Ground, Mesh, Motion, Outcome, Request, Stance};
 use wary_core::navigation::{Link, MeshIndex, Path};
-use wary_core::{DoorId, MoverId, Name, PartId, Pose, SensorId, SpaceId, Surroundings};
+use wary_core::{DoorId, MoverId, Name, PartId, Pose, SensorId, SpaceId, Surroundings, View};
 
 use super::avoidance::Agent;
 use super::facing::{Facing, FacingMode};
@@ -15,7 +15,7 @@ use super::probe::Prober;
 use super::scene::Backend;
 use super::shapes::bounds_of;
 use crate::util::{
-    Either, Spatial, alive, either, from_key, from_vector, plane, space_of, to_vector,
+    Either, Spatial, alive, either, from_key, from_vector, plane, space_of, to_vector, view_of,
 };
 
 /// A floor is felt for through this many characters, from this far inside each.
@@ -93,7 +93,14 @@ impl Ground for Backend {
     }
 
     fn door(&mut self, door: DoorId) -> Option<Pose> {
-        self.anchors.get(PartId::Door(door))?.spatial.as_ref()?.pose(true)
+        let node = self.anchors.get(PartId::Door(door))?.spatial.as_ref()?;
+        let pose = node.pose(true)?;
+        if view_of(node.is_2d()) != View::Side {
+            return Some(pose);
+        }
+        // From the side, a door is often placed by its middle, and can only be passed one way.
+        let sill = self.spaces.get_mut(&space_of(node)?)?.footing(pose.position, &mut self.solids);
+        Some(Pose { position: sill.unwrap_or(pose.position), forward: Vec3::X, ..pose })
     }
 
     fn name_of(&mut self, body: wary_core::Body) -> Option<Name> {
@@ -141,6 +148,16 @@ impl Ground for Backend {
     fn restore_avoidance(&mut self, mover: MoverId, answer: Answer) {
         if let Some(Driven { agent: Some(agent), .. }) = self.driven.get_mut(mover) {
             agent.restore(answer);
+        }
+    }
+
+    fn kept_facing(&mut self, sensor: SensorId) -> Option<Vec3> {
+        Some(from_vector(self.facings.get(sensor).filter(|it| it.mode != FacingMode::Sprite)?.way))
+    }
+
+    fn restore_facing(&mut self, sensor: SensorId, way: Vec3) {
+        if let Some(facing) = self.facings.get_mut(sensor) {
+            facing.restore(way);
         }
     }
 
@@ -205,7 +222,23 @@ impl Backend {
         if let Some(platform) = platform.filter(|it| !self.solids.is_character(*it)) {
             self.board(mover, platform);
         }
-        Some((mover, made.outcome?))
+        let outcome = made.outcome?;
+        if let Some(other) = outcome.obstacle.and_then(|it| from_key(it.body?.0))
+            && view_of(made.body.node.is_2d()) == View::Side
+        {
+            self.let_pass(made.body.node.id(), other);
+        }
+        Some((mover, outcome))
+    }
+
+    /// From the side, two guards cannot step round each other, so they stop colliding once they have met.
+    fn let_pass(&self, one: InstanceId, other: InstanceId) -> Option<()> {
+        let is_other = |it: &Driven| it.body.as_ref().is_some_and(|it| it.node.id() == other);
+        (self.solids.is_character(other) && self.driven.values().any(is_other)).then_some(())?;
+        let (mut one, mut other) = (alive::<PhysicsBody2D>(one)?, alive::<PhysicsBody2D>(other)?);
+        one.add_collision_exception_with(&other);
+        other.add_collision_exception_with(&one);
+        Some(())
     }
 
     /// Has a platform that a guard rides carry places too, at the height of that guard's feet.
@@ -226,7 +259,11 @@ impl Backend {
 
     fn probe(&mut self, mover: MoverId) -> Option<&mut Prober> {
         let driven = self.driven.get_mut(mover)?;
-        Prober::kept_in(&mut driven.probe, &driven.body.as_ref()?.node)
+        let probe = Prober::kept_in(&mut driven.probe, &driven.body.as_ref()?.node)?;
+        if probe.is_2d() {
+            probe.follow_body(driven.feet_offset);
+        }
+        Some(probe)
     }
 
     fn front_2d(&mut self, mover: MoverId, eyes: Option<SensorId>) -> Option<Front> {

@@ -14,8 +14,8 @@ use wary_twin::twin;
 
 use super::shapes::bounds_of;
 use crate::util::{
-    AnyCollisionObject, Either, NodeKind, Spatial, Vector, either, from_vector, plane, to_body,
-    to_native, to_vector, view_of,
+    AnyCollisionObject, AnyPhysicsBody, Either, NodeKind, Spatial, Vector, either, from_vector,
+    is_a, plane, to_body, to_native, to_vector, view_of,
 };
 #[twin]
 use godot::classes::{
@@ -158,6 +158,12 @@ impl Prober3D {
         // A 2D body cannot leave its plane to get past anything.
         if from_vector(motion).distance(to - from) > SLACK {
             return 0.0;
+        }
+        if self.view == View::TopDown && is_a::<AnyPhysicsBody>(&self.node.clone().upcast()) {
+            // A circle around an oblong would start inside what the body touches, and so pass through it.
+            return self.sweep(from, to - from).map_or(1.0, |hit| {
+                (hit.travel.length() / from.distance(to)).min(1.0 - f32::EPSILON)
+            });
         }
         self.follow_mask();
         let query = self.snug.get_or_insert_with(|| {

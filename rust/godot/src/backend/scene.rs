@@ -5,7 +5,7 @@ use godot::classes::Viewport;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
-use wary_core::door::{Door, Doorway};
+use wary_core::door::Door;
 use wary_core::{BrainId, DoorId, MoverId, PartId, SensorId, SpaceId, TargetId};
 
 use super::anchor::Anchor;
@@ -175,20 +175,21 @@ impl Backend {
         let has_walkers = !self.driven.is_empty();
         let mask = if self.walkers_mask == 0 { u32::MAX } else { self.walkers_mask };
         for (id, space) in &mut self.spaces {
-            space.refresh(dt, has_walkers, mask, self.scenery.tiles.on(*id));
+            space.refresh(dt, mask, self.scenery.tiles.on(*id));
+            if has_walkers {
+                space.check_links(&mut self.solids);
+            }
         }
     }
 
     /// Has each door join the mesh on its two sides.
     pub fn join_doorways<'a>(&mut self, doors: impl Iterator<Item = (DoorId, &'a Door)>) {
         for (id, door) in doors {
-            if let Some(node) =
-                self.anchors.get(PartId::Door(id)).and_then(|it| it.spatial.as_ref())
+            if let Some(node) = self.anchors.get(PartId::Door(id)).map(|it| it.node.instance_id())
                 && let Some(space) = door.place.stage.and_then(|it| self.spaces.get_mut(&it))
-                && let Some(pose) = node.pose(true)
-                && let Some(doorway) = Doorway::new(pose.position, pose.forward, door.tuning.width)
+                && let Some(doorway) = door.doorway()
             {
-                space.navigation.links.join(node.id(), doorway.doorsteps(), !door.is_barred());
+                space.navigation.links.join(node, doorway.doorsteps(), !door.is_barred());
             }
         }
         self.spaces.values_mut().for_each(|space| space.navigation.links.drop_unjoined());

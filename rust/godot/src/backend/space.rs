@@ -94,23 +94,42 @@ impl Space {
         (&self.strips, links)
     }
 
+    /// A side view's floor at `point`.
+    pub(super) fn footing(&mut self, point: Vec3, solids: &mut Solids) -> Option<Vec3> {
+        self.feeler(solids).0.footing(point)
+    }
+
+    /// Warns of a link that joins nothing.
+    pub(super) fn check_links(&mut self, solids: &mut Solids) {
+        let (is_side_view, map) = (self.is_side_view(), self.navigation.map);
+        let (mut feeler, navigation) = self.feeler(solids);
+        if is_side_view && navigation.is_steady() {
+            navigation.links.check_next("floor", |end| feeler.footing(end).is_none());
+        } else if navigation.is_steady() && navigation.is_known_to_have_mesh() {
+            navigation
+                .links
+                .check_next("navigation mesh", |end| map.has_floor_at(end) == Some(false));
+        }
+    }
+
     fn platforms<'a>(&'a mut self, layers: u32, solids: &'a mut Solids) -> Platforms<Feeler<'a>> {
-        let (links, ray) = (
-            self.navigation.links.on(layers),
-            Ray::new(self.id, Vec3::ZERO, Vec3::ZERO, self.walkers_mask),
-        );
-        Platforms::new(Feeler { caster: &mut self.shadows, solids, ray }, &links)
+        let (feeler, navigation) = self.feeler(solids);
+        Platforms::new(feeler, &navigation.links.on(layers))
+    }
+
+    fn feeler<'a>(&'a mut self, solids: &'a mut Solids) -> (Feeler<'a>, &'a mut Navigation) {
+        let ray = Ray::new(self.id, Vec3::ZERO, Vec3::ZERO, self.walkers_mask);
+        (Feeler { caster: &mut self.shadows, solids, ray }, &mut self.navigation)
     }
 
     pub(super) fn refresh<'a>(
         &mut self,
         dt: f32,
-        has_walkers: bool,
         walkers_mask: u32,
         tiles: impl Iterator<Item = &'a Gd<TileMapLayer>>,
     ) {
         self.walkers_mask = walkers_mask;
-        self.navigation.refresh(dt, has_walkers);
+        self.navigation.refresh(dt);
         if self.is_2d() && !self.is_side_view() {
             self.navigation.follow_tiles(dt, tiles, walkers_mask);
         }

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use godot::classes::{Geometry2D, OccluderPolygon2D, TileData, TileMapLayer};
+use godot::classes::{OccluderPolygon2D, TileData, TileMapLayer};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use wary_core::light::canvas::Shine;
@@ -62,21 +62,8 @@ pub(super) fn is_one_way(layer: &TileMapLayer, point: Vector2) -> bool {
     })
 }
 
-fn is_solid(layer: &TileMapLayer, point: Vector2, mask: u32) -> bool {
-    Tile::at(layer, point).is_some_and(|tile| {
-        let ([across, down, is_transposed], offset) =
-            (tile.flips, layer.to_local(point) - tile.middle);
-        let (x, y) =
-            (if across { -offset.x } else { offset.x }, if down { -offset.y } else { offset.y });
-        let own = if is_transposed { Vector2::new(y, x) } else { Vector2::new(x, y) };
-        let outlines = tile
-            .colliders(layer, mask)
-            .into_iter()
-            .map(|(at, it)| tile.data.get_collision_polygon_points(at, it));
-        outlines
-            .into_iter()
-            .any(|outline| Geometry2D::singleton().is_point_in_polygon(own, &outline))
-    })
+fn has_collider(layer: &TileMapLayer, point: Vector2, mask: u32) -> bool {
+    Tile::at(layer, point).is_some_and(|tile| !tile.colliders(layer, mask).is_empty())
 }
 
 /// A number that changes when any of the `layers` is moved or painted on.
@@ -91,7 +78,7 @@ pub(super) fn stamp(layers: &[&Gd<TileMapLayer>], more: impl Hash) -> u64 {
     FxBuildHasher.hash_one((layers.iter().map(of_layer).collect::<Vec<_>>(), more))
 }
 
-/// The walkable parts of the `layers`, less the cells that another layer has put a wall on, and whether there are any of those.
+/// The walkable parts of the `layers`, less the cells that another layer has put a collider on, and whether there are any of those.
 pub(super) fn floor_of(layers: &[&Gd<TileMapLayer>], mask: u32) -> (Vec<Triangle>, bool) {
     let (mut triangles, mut has_holes) = (Vec::new(), false);
     for layer in layers.iter().filter(|it| it.is_enabled() && it.is_navigation_enabled()) {
@@ -112,7 +99,7 @@ pub(super) fn floor_of(layers: &[&Gd<TileMapLayer>], mask: u32) -> (Vec<Triangle
                 continue;
             } else if layers
                 .iter()
-                .any(|it| it != layer && is_solid(it, placed * tile.middle, mask))
+                .any(|it| it != layer && has_collider(it, placed * tile.middle, mask))
             {
                 has_holes = true;
                 continue;

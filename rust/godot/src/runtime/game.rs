@@ -113,7 +113,6 @@ impl Runtime {
         self.catch_up();
         self.backend.begin_tick(dt, drawn);
         self.backend.calibrate_exposures();
-        self.backend.join_doorways(self.world.doors().iter());
         let world = &self.world;
         self.backend.follow_movement(|id| {
             world.brain(world.awareness(world.sensor(id)?.awareness()?)?.brain()?)
@@ -122,6 +121,7 @@ impl Runtime {
         self.world.tick(dt, &mut self.backend);
         self.backend.measure_probes();
         self.world.steer(dt, &mut self.backend, &mut self.motions);
+        self.backend.join_doorways(self.world.doors().iter());
         moves.extend(self.motions.drain(..).filter_map(|motion| self.backend.begin_move(motion)));
     }
 

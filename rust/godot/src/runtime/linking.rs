@@ -10,8 +10,8 @@ use crate::backend::body::{body_in, is_kit, is_mobile, lone_body_of, prop_of, wr
 use crate::backend::{Backend, Role};
 use crate::registry::Registry;
 use crate::util::{
-    AnyCollisionObject, alive, describe, either_below, is, is_2d, is_a, name_of, space_of, to_body,
-    view_of, wrong_dimension,
+    AnyCollisionObject, alive, describe, either_below, is, is_2d, is_a, name_of, plane, space_of,
+    to_body, wrong_dimension,
 };
 
 pub(super) struct Linker<'a> {
@@ -163,7 +163,7 @@ impl Linker<'_> {
             self.world.apply(Command::ConnectBrain(holder, None));
         }
         self.world.apply(Command::ConnectBrain(id, awareness));
-        self.world.apply(Command::SetView(id, view_of(is_2d(node))));
+        self.world.apply(Command::SetPlane(id, is_2d(node).then(plane)));
         let save_id = self.registry.link(PartId::Brain(id)).map(|link| link.save_id.clone());
         let identity = save_id.filter(|it| !it.is_empty());
         let identity = identity.unwrap_or_else(|| node.get_path().to_string().into());

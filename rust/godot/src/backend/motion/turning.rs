@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use godot::prelude::*;
 use wary_core::SensorId;
 
-use crate::backend::facing::{Facing, FacingMode};
+use crate::backend::facing::{Facing, FacingMode, is_mirrored};
 use crate::util::{alive, from_vector, plane, to_native};
 
 /// A heading that leans less than this to either side flips nothing.
@@ -58,7 +58,7 @@ impl Turning {
         }
         facing.way = self.shown.try_normalized().unwrap_or(facing.way);
         let sprite = facing.sprite().filter(|_| before.x.signum() != side)?;
-        Some(Pivot::Flip(sprite.instance_id(), side < 0.0))
+        Some(Pivot::Flip(sprite.instance_id(), (side < 0.0) != is_mirrored(&sprite)))
     }
 }
 

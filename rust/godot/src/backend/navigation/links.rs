@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wary_core::View;
 use wary_core::navigation::{Hop, Link};
 
 use super::server::Map;
-use crate::util::{alive, describe, either, from_key, from_vector, to_key, to_native, to_variant};
+use crate::util::{
+    alive, describe, either, from_key, from_vector, to_key, to_native, to_variant, view_of,
+};
 
 pub struct Links {
     map: Map,
@@ -85,7 +88,7 @@ impl Links {
     }
 
     /// Warns once of a link that joins nothing. It takes one in each tick, since the query is slow.
-    pub(super) fn check_next(&mut self) {
+    pub fn check_next(&mut self, ground: &str, mut is_loose: impl FnMut(Vec3) -> bool) {
         let listed = self.listed.get_or_insert_with(|| list(self.map, &self.doors));
         if self.checked >= listed.len() {
             return;
@@ -95,9 +98,7 @@ impl Links {
         };
         self.checked += 1;
         if let Some(node) = owner.and_then(alive::<Node>)
-            && let Some(end) = [link.start, link.end]
-                .into_iter()
-                .find(|it| self.map.has_floor_at(*it) == Some(false))
+            && let Some(end) = [link.start, link.end].into_iter().find(|it| is_loose(*it))
             && self.blamed.insert(*rid)
         {
             let fix = match link.hop {
@@ -107,6 +108,9 @@ impl Links {
                 Hop::Door => {
                     "put it on the floor in the middle of a doorway, with the passage along its Z"
                 }
+                Hop::Link { .. } if view_of(self.map.is_2d) == View::Side => {
+                    "move that end onto one"
+                }
                 Hop::Link { .. } => "move that end onto the mesh",
             };
             let end = match to_variant(end, self.map.is_2d).try_to() {
@@ -114,7 +118,7 @@ impl Links {
                 Err(_) => format!("{:.1}, {:.1}, {:.1}", end.x, end.y, end.z),
             };
             godot_warn!(
-                "{}: guards cannot use it, as there is no navigation mesh at ({end}): {fix}.",
+                "{}: guards cannot use it, as there is no {ground} at ({end}): {fix}.",
                 describe(&node)
             );
         }

@@ -61,7 +61,15 @@ impl Navigation {
         }
     }
 
-    pub fn refresh(&mut self, dt: f32, has_walkers: bool) {
+    pub fn is_steady(&self) -> bool {
+        self.unchanged_for >= STEADY
+    }
+
+    pub fn is_known_to_have_mesh(&self) -> bool {
+        self.has_mesh == Some(true)
+    }
+
+    pub fn refresh(&mut self, dt: f32) {
         let iteration = self.map.iteration();
         let has_changed = std::mem::replace(&mut self.iteration, iteration) != iteration;
         self.unchanged_for += dt;
@@ -83,9 +91,6 @@ impl Navigation {
             *left -= dt;
             *left <= 0.0 || has_changed && self.map.has_floor_at(*point) == Some(true)
         });
-        if has_walkers && self.unchanged_for >= STEADY && self.has_mesh == Some(true) {
-            self.links.check_next();
-        }
         if self.has_regions.take() == Some(true) && self.awaited_for < PATIENCE {
             self.awaited_for += dt;
             if self.awaited_for >= PATIENCE {

@@ -14,8 +14,7 @@ impl StealthBrain {
     /// Its last 300 questions, filters, decisions and events, oldest first, each with its time in seconds.
     #[func]
     fn get_decision_log(&self) -> PackedStringArray {
-        let line = |entry: wary_core::log::Entry| GString::from(&entry.to_string());
-        self.read(|brain| Some(brain.log.entries().into_iter().map(line).collect()))
+        self.read(|brain| Some(brain.log.lines().map(|(_, text)| GString::from(&text)).collect()))
             .unwrap_or_default()
     }
 
