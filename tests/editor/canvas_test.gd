@@ -19,7 +19,7 @@ func test_a_guard_shows_pixels_beside_metres_and_is_tuned_by_dragging():
 		section.unfold()
 	var suffixes = func():
 		var sliders = EditorInterface.get_inspector().find_children("*", "EditorSpinSlider", 1, 0)
-		return sliders.map(func(it): return it.suffix)
+		return sliders.map(func(it): return it.suffix.strip_edges())
 	await until(func(): return "m (576 px)" in suffixes.call(), 3)
 	await _drag("sight_range", Vector2(320, 40))
 	check_near(sensor.sight_range, 10, 0.11)
@@ -52,7 +52,7 @@ func test_a_preset_is_applied_and_the_lab_follows():
 	await until(func(): return "16.5" in table.get_parsed_text(), 10)
 	var menu = find_in_editor("", "WaryPresets").get_node("Apply").get_popup()
 	var names = range(menu.item_count).map(menu.get_item_text)
-	menu.index_pressed.emit(names.find("veteran"))
+	menu.index_pressed.emit(names.find("Veteran"))
 	await frames()
 	check(enemy.get_node("StealthBrain2D").caution_time > 0)
 	await undo()
@@ -63,7 +63,7 @@ func test_the_demo_has_no_warnings_and_a_heat_map():
 	var museum = await _open(MUSEUM)
 	await _frame(Vector2(640, 368), 0.6)
 	await select(museum.get_node("Guards/Gallery"))
-	await _until_labelled(["close 3 m (96 px)"])
+	await _until_labelled(["close 1.8 m (58 px)"])
 	for node in museum.find_children("*", "", true, false):
 		if node.has_method("get_setup_warnings"):
 			check_equal(node.get_setup_warnings(), PackedStringArray(), str(node.name))

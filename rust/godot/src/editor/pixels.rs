@@ -23,9 +23,9 @@ impl IControl for StealthPixels {
                 slider.get_suffix().to_string(),
                 slider.get_value() * f64::from(plane().pixels_per_meter),
             );
-            let new = match old.split(' ').next() {
-                Some("m") => format!("m ({pixels:.0} px)"),
-                Some("m/s") => format!("m/s ({pixels:.0} px/s)"),
+            let new = match old.split_whitespace().next() {
+                Some("m") => format!(" m ({pixels:.0} px)"),
+                Some("m/s") => format!(" m/s ({pixels:.0} px/s)"),
                 _ => continue,
             };
             if new != old {
