@@ -146,3 +146,66 @@ func test_it_wanders_only_on_its_movers_layers():
 	guard.records.clear()
 	await until(func(): return guard.count("destination_changed") > 8, 40)
 	check(guard.values_of("destination_changed").all(func(at): return at.x > 0))
+
+
+func test_a_body_that_comes_down_on_its_head_does_not_press_it_through_a_thin_floor():
+	add_box(Vector3(0, -0.1, 0), Vector3(20, 0.2, 20))
+	for offset in [0.0, 0.02, 0.1]:
+		for speed in [1.5, 8.0]:
+			var guard = add_walker()
+			guard.brain.go_to(Vector3(5, 0, 0))
+			mover_of(guard).walk_speed = 0.01
+			guard.brain.stuck_time = 60
+			var climber = make_body("CharacterBody3D")
+			climber.position = Vector3(offset, 2.5, 0)
+			add_child(climber)
+			await seconds(1.1)
+			while climber.position.y > 0:
+				climber.position.y -= speed * TICK
+				await ticks(1)
+			climber.free()
+			await seconds(0.5)
+			check_near(guard.body.position.y, 0, 0.05, str([offset, speed]))
+			guard.body.free()
+
+
+func test_it_steers_round_the_games_own_obstacles_whether_round_or_outlined():
+	add_ground()
+	var outline = [Vector3(0.3, 0, -1), Vector3(1.3, 0, 0), Vector3(0.3, 0, 1), Vector3(-0.7, 0, 0)]
+	for mode in [StealthMover.MODE_WALK, StealthMover.MODE_CROWD]:
+		for shape in [{radius = 0.7}, {vertices = outline}]:
+			var obstacle = NavigationObstacle3D.new()
+			shape.keys().map(func(key): obstacle.set(key, shape[key]))
+			add_child(obstacle)
+			var guard = add_walker(Vector3(0, 0, 4))
+			mover_of(guard).mode = mode
+			guard.brain.go_to(Vector3(0, 0, -4))
+			var places = await trace(guard, 7)
+			var what = str([mode, shape.keys()])
+			check_between(places.map(func(at): return at.length()).min(), 0.65, 1.6, what)
+			check_equal(guard.values_of("order_finished"), [true], what)
+			guard.body.free()
+			obstacle.free()
+
+
+func test_the_games_own_agent_steers_round_a_guard_at_its_post():
+	add_ground()
+	add_walker()
+	var stranger = Node3D.new()
+	var agent = NavigationAgent3D.new()
+	agent.avoidance_enabled = true
+	agent.velocity_computed.connect(func(safe): stranger.position += safe * TICK)
+	stranger.position = Vector3(0.1, 0, 5)
+	stranger.add_child(agent)
+	add_child(stranger)
+	agent.target_position = Vector3(0, 0, -50)
+	var nearest = INF
+	for tick in 360:
+		agent.velocity = Vector3.FORWARD * 1.5
+		await ticks(1)
+		nearest = minf(nearest, stranger.position.length())
+	check_between(nearest, 0.8, 1.5)
+	check(stranger.position.z < -2, "it has got by")
+	stranger.free()
+	await seconds(0.7)
+	check_equal(NavigationServer3D.map_get_agents(get_world_3d().navigation_map), [])

@@ -179,7 +179,8 @@ func test_it_keeps_to_its_navigation_layers():
 
 
 func test_paths_are_shared_out_within_the_budget_and_to_the_most_aware_first():
-	add_ground()
+	# Only the engine can find a path on a mesh that has a cost of its own.
+	add_ground().travel_cost = 2
 	await _set_budget(1)
 	var guards = []
 	for at in 150:

@@ -16,14 +16,14 @@ func test_a_game_loaded_mid_search_plays_on_exactly_as_the_unsaved_one():
 
 
 func test_guards_loaded_as_they_dodge_each_other_play_on_exactly():
-	for wait in [1.5, 2.1, 2.6]:
+	for wait in [1.0, 1.6, 2.1]:
 		await _build_crossing()
 		await seconds(wait)
 		var turns_aside = func(guard):
 			var mover = guard.body.get_child(-1)
 			var path = mover.get_remaining_path()
 			return mover.get_velocity().angle_to(path[0] - guard.body.position) > 0.1
-		check(guards.any(turns_aside))
+		await until(func(): return guards.any(turns_aside), 1)
 		await _check_that_loads_play_on_exactly(60, _build_crossing)
 		level.free()
 

@@ -8,9 +8,6 @@ use smallvec::SmallVec;
 
 use crate::ids::SpaceId;
 
-/// The side of a cell, in metres. It is about the range of a look.
-const CELL: f32 = 24.0;
-
 type Cell<T> = SmallVec<[Entry<T>; 2]>;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,18 +17,18 @@ struct Entry<T> {
     item: T,
 }
 
-/// Spheres, each of which stands for an item.
+/// Spheres, each of which stands for an item. A cell is `SIDE` metres wide, which by default is about the range of a look.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Grid<T> {
+pub(crate) struct Grid<T, const SIDE: u8 = 24> {
     cells: FxHashMap<(SpaceId, IVec2), Cell<T>>,
     largest_radius: f32,
 }
 
-fn cell_of(point: Vec3) -> IVec2 {
-    (point.xz() / CELL).floor().as_ivec2()
-}
+impl<T: Copy + PartialEq, const SIDE: u8> Grid<T, SIDE> {
+    fn cell_of(point: Vec3) -> IVec2 {
+        (point.xz() / f32::from(SIDE)).floor().as_ivec2()
+    }
 
-impl<T: Copy + PartialEq> Grid<T> {
     /// The cells that were in use keep their memory, since they will most likely be filled again.
     pub fn clear(&mut self) {
         self.cells.retain(|_, cell| !cell.is_empty());
@@ -40,13 +37,17 @@ impl<T: Copy + PartialEq> Grid<T> {
     }
 
     pub fn insert(&mut self, space: SpaceId, point: Vec3, radius: f32, item: T) {
-        self.cells.entry((space, cell_of(point))).or_default().push(Entry { point, radius, item });
+        self.cells.entry((space, Self::cell_of(point))).or_default().push(Entry {
+            point,
+            radius,
+            item,
+        });
         self.largest_radius = self.largest_radius.max(radius);
     }
 
     /// Takes `item` out of the cell around `point`.
     pub fn remove(&mut self, space: SpaceId, point: Vec3, item: T) {
-        if let Some(cell) = self.cells.get_mut(&(space, cell_of(point))) {
+        if let Some(cell) = self.cells.get_mut(&(space, Self::cell_of(point))) {
             cell.retain(|entry| entry.item != item);
         }
     }
@@ -67,12 +68,12 @@ impl<T: Copy + PartialEq> Grid<T> {
             }
         };
         let reach = radius + self.largest_radius;
-        if (2.0 * reach / CELL + 1.0).powi(2) >= self.cells.len() as f32 {
+        if (2.0 * reach / f32::from(SIDE) + 1.0).powi(2) >= self.cells.len() as f32 {
             // The sphere covers more cells than are in use, so it is quicker to try those.
             self.cells.iter().filter(|(key, _)| key.0 == space).for_each(|(_, cell)| search(cell));
             return;
         }
-        let (low, high) = (cell_of(centre - reach), cell_of(centre + reach));
+        let (low, high) = (Self::cell_of(centre - reach), Self::cell_of(centre + reach));
         for x in low.x..=high.x {
             for y in low.y..=high.y {
                 if let Some(cell) = self.cells.get(&(space, IVec2::new(x, y))) {
@@ -97,7 +98,7 @@ mod tests {
             )
         };
         let own_radius = |at: usize| (at % 3) as f32 * 10.0;
-        let mut grid = Grid::default();
+        let mut grid = Grid::<usize>::default();
         (0..500).for_each(|at| grid.insert(SpaceId(0), point(at), own_radius(at), at));
         grid.insert(SpaceId(1), point(7), 0.0, 500);
         for radius in [0.0, 5.0, 30.0, 1e6] {

@@ -211,6 +211,7 @@ fn status_of(sim: &Simulation, mover: &Mover) -> Option<(String, Ink)> {
         (.., Some(Delay::Link(_))) => "waiting for a link to be free".into(),
         (.., Some(Delay::Colleague(other))) => format!("waiting for {}", name_of(other)?),
         (.., Some(Delay::MovingThing)) => "waiting for something to move".into(),
+        (.., Some(Delay::Queue)) => "waiting behind others".into(),
         (.., None) => return None,
     };
     Some((text, Ink::Route))

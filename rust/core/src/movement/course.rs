@@ -110,6 +110,12 @@ impl Course {
         *self = Self { corners, next: 1, goal, revision, lift, ..Self::default() };
     }
 
+    /// Moves it up, since the floor is nearer to the mesh than it was taken to be.
+    pub(super) fn raise(&mut self, metres: f32) {
+        self.corners.iter_mut().for_each(|corner| corner.y += metres);
+        self.lift = self.lift.map(|lift| lift - metres);
+    }
+
     pub(crate) fn carry(&mut self, carry: Carry) {
         carry.points(self.corners.iter_mut().chain([&mut self.goal]));
     }

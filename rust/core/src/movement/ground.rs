@@ -2,11 +2,12 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::neighbours::{Neighbour, Neighbours};
 use crate::ids::{Body, DoorId, MoverId, Name, SensorId, SpaceId};
 use crate::navigation::{Link, MeshIndex, Path};
 use crate::space::Pose;
 
-/// Answers the movers' questions. The defaults describe a game with no avoidance.
+/// Answers the movers' questions. The defaults describe a game with nothing but a mesh.
 pub trait Ground {
     /// How a mover's body stands, or `None` while it must not be moved. `eyes` is its first sensor.
     fn stance(&mut self, mover: MoverId, eyes: Option<SensorId>) -> Option<Stance>;
@@ -24,6 +25,11 @@ pub trait Ground {
     /// The parts of the mesh that stand still.
     fn mesh_index(&mut self, _space: SpaceId) -> Option<&MeshIndex> {
         None
+    }
+
+    /// Whether that index and the links are all that there is to the mesh, with no seam, deck or cost of the engine's own.
+    fn is_mesh_plain(&mut self, _space: SpaceId) -> bool {
+        false
     }
 
     fn links(&mut self, _space: SpaceId, _layers: u32) -> Vec<Link> {
@@ -72,16 +78,13 @@ pub trait Ground {
     /// The mover no longer drives its body, which must not keep the velocity that it was given.
     fn release_body(&mut self, _mover: MoverId) {}
 
-    /// Asks for a velocity that avoids the others. It is answered by the next tick.
-    fn ask_avoidance(&mut self, _mover: MoverId, _space: SpaceId, _radius: f32, _request: Request) {
-    }
+    /// Adds the game's own agents and obstacles.
+    fn add_outsiders(&mut self, _space: SpaceId, _neighbours: &mut Neighbours) {}
 
-    fn avoidance_answer(&mut self, _mover: MoverId) -> Answer {
-        Answer::default()
-    }
+    /// Lets the game's own agents steer round a guard, until it is hidden.
+    fn show_to_outsiders(&mut self, _space: SpaceId, _mover: MoverId, _guard: &Neighbour) {}
 
-    /// Puts back the answer from a saved game.
-    fn restore_avoidance(&mut self, _mover: MoverId, _answer: Answer) {}
+    fn hide_from_outsiders(&mut self, _mover: MoverId) {}
 
     /// The way that a sensor faces, if no node holds it for the game to save.
     fn kept_facing(&mut self, _sensor: SensorId) -> Option<Vec3> {
@@ -89,8 +92,6 @@ pub trait Ground {
     }
 
     fn restore_facing(&mut self, _sensor: SensorId, _way: Vec3) {}
-
-    fn leave_avoidance(&mut self, _mover: MoverId) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,22 +120,6 @@ pub struct Front {
     /// Where it is, if it is a head that turns apart from the body.
     pub pivot: Option<Vec3>,
     pub can_pitch: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Request {
-    pub position: Option<Vec3>,
-    pub wish: Vec3,
-    /// The wish, borne to one side.
-    pub velocity: Vec3,
-    pub top_speed: f32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Answer {
-    pub velocity: Vec3,
-    /// It has arrived since the last request.
-    pub is_new: bool,
 }
 
 /// What a mover wants done in this tick.

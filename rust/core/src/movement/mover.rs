@@ -8,6 +8,8 @@ use super::course::Course;
 use super::crossing::Crossing;
 use super::ground::{Ground, Outcome, Stance};
 use super::holdup::Holdup;
+use super::neighbours::{Neighbour, Who};
+use super::stride::Stride;
 use crate::brain::plan::Legs;
 use crate::brain::{Brain, Gaze};
 use crate::carry::Carry;
@@ -45,6 +47,8 @@ pub(crate) enum Delay {
     /// It keeps trying.
     Colleague(MoverId),
     MovingThing,
+    /// It is behind others in a crowd.
+    Queue,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,7 +64,7 @@ pub struct Mover {
     pub(crate) guard: Option<BrainId>,
     /// Where its body was when it last had something to do.
     pub(crate) stance: Option<(SpaceId, Stance)>,
-    pub(crate) avoidance: Option<Avoidance>,
+    pub(crate) avoidance: Avoidance,
     /// What its present walk is for.
     pub(crate) reason: Option<MoveReason>,
     pub(crate) is_ordered: bool,
@@ -72,6 +76,7 @@ pub struct Mover {
     pub(crate) crossing: Option<Box<Crossing>>,
     pub(crate) aside: Option<Box<Aside>>,
     pub(crate) holdup: Holdup,
+    pub(crate) stride: Stride,
     /// For how many more ticks nothing stops it. After a load, physics takes that long to see that a door is open.
     pub(crate) ghost_ticks: u8,
     /// This is worked out afresh in each tick.
@@ -82,9 +87,7 @@ pub struct Mover {
 
 impl Mover {
     pub(crate) fn retune(&mut self, tuning: MoverTuning) {
-        if !tuning.avoidance_enabled || tuning.avoidance_radius != self.tuning.avoidance_radius {
-            self.avoidance = None;
-        }
+        self.stride.ticks_left = 0;
         let way = |it: &MoverTuning| (it.navigation_layers, it.mode, it.hover_height);
         if !tuning.enabled || way(&tuning) != way(&self.tuning) {
             self.course.clear();
@@ -109,6 +112,16 @@ impl Mover {
         self.tuning.mode == MoveMode::Fly
     }
 
+    pub(crate) fn is_in_crowd(&self) -> bool {
+        self.tuning.mode == MoveMode::Crowd
+    }
+
+    /// Whether the mesh alone holds it. With none, or on a deck that moves, one in a crowd needs physics as any walker does.
+    pub(crate) fn glides(&self, ground: &impl Ground) -> bool {
+        let rides = |(space, it): (SpaceId, Stance)| ground.motion_at(space, it.feet).is_some();
+        self.is_in_crowd() && self.course.lift.is_some() && !self.stance.is_some_and(rides)
+    }
+
     pub(crate) fn legs(&self) -> Legs {
         let layers = if self.tuning.navigation_layers == 0 {
             u32::MAX
@@ -119,13 +132,23 @@ impl Mover {
             layers,
             hover: self.flies().then_some(self.tuning.hover_height),
             is_aside: self.aside.is_some(),
-            is_hindered: self.is_hindered(),
+            // One in a crowd that stopped at the first touch might be standing in another.
+            is_hindered: self.is_hindered()
+                && (!self.is_in_crowd() || self.stride.way == Vec3::ZERO),
             walk_speed: self.tuning.walk_speed,
         }
     }
 
     pub(crate) fn feet(&self) -> Option<Vec3> {
         Some(self.stance?.1.feet)
+    }
+
+    /// What others see of it, if they are to steer round it.
+    pub(crate) fn as_neighbour(&self) -> Option<(SpaceId, Neighbour)> {
+        let (space, Stance { feet, .. }) = self.stance.filter(|_| self.tuning.avoidance_enabled)?;
+        let (Stride { way, goal, .. }, velocity) = (self.stride, self.outcome.velocity);
+        let (who, radius) = (Who::Guard(self.id), self.tuning.avoidance_radius);
+        Some((space, Neighbour { who, feet, radius, velocity, way, goal }))
     }
 
     pub(crate) fn is_giving_way(&self) -> bool {
@@ -153,6 +176,7 @@ impl Mover {
 
     pub(crate) fn carry(&mut self, carry: Carry) {
         self.course.carry(carry);
+        self.stride.ticks_left = 0;
         if let Some((_, stance)) = &mut self.stance {
             carry.point(&mut stance.feet);
         }
@@ -163,7 +187,8 @@ impl Mover {
     fn forget_body(&mut self) {
         self.outcome = Outcome::default();
         self.stance = None;
-        self.avoidance = None;
+        self.avoidance = Avoidance::default();
+        self.stride = Stride::default();
         self.desired = Default::default();
         self.delay = None;
     }
@@ -174,8 +199,38 @@ impl Mover {
             self.state = MoveState::Off;
             self.forget_body();
             ground.release_body(self.id);
-            ground.leave_avoidance(self.id);
+            ground.hide_from_outsiders(self.id);
         }
+    }
+
+    /// The space in which it may move its body, if it may.
+    fn working_on(&self, brain: &Brain) -> Option<SpaceId> {
+        let is_on = self.tuning.enabled && self.place.running_on().is_some() && brain.is_active();
+        brain.place.running_on().filter(|_| is_on)
+    }
+
+    /// Returns whether it goes on with its last stride in this tick, rather than decide afresh.
+    pub(crate) fn coast(&mut self, brain: &Brain, dt: f32, ground: &mut impl Ground) -> bool {
+        let Some(space) = (self.stride.ticks_left > 0).then(|| self.working_on(brain)).flatten()
+        else {
+            return false;
+        };
+        self.stride.ticks_left -= 1;
+        self.age += dt;
+        self.course.age += dt;
+        match &mut self.stance {
+            Some((_, stance)) => stance.feet += self.stride.velocity * dt,
+            // The game has just been loaded.
+            None => self.stance = ground.stance(self.id, None).map(|it| (space, it)),
+        }
+        true
+    }
+
+    /// For how many ticks what it decides in this one is to hold.
+    pub(crate) fn ticks_to_decide_for(&self, phase: u64, dt: f32, ground: &impl Ground) -> u8 {
+        let is_steady = self.glides(ground) && self.tuning.drives_body && self.crossing.is_none();
+        let speed = self.tuning.run_speed.max(self.tuning.walk_speed);
+        if is_steady { Stride::ticks(speed, phase, dt) } else { 1 }
     }
 
     /// Finds its body, and returns whether it has anything to do in this tick.
@@ -188,8 +243,7 @@ impl Mover {
         dt: f32,
         ground: &mut impl Ground,
     ) -> bool {
-        let is_on = self.tuning.enabled && self.place.running_on().is_some() && brain.is_active();
-        let (Some(space), true) = (brain.place.running_on(), is_on) else {
+        let Some(space) = self.working_on(brain) else {
             self.switch_off(ground);
             return false;
         };
@@ -245,7 +299,7 @@ impl Mover {
     }
 
     pub(crate) fn is_hindered(&self) -> bool {
-        self.avoidance.is_some_and(|avoidance| avoidance.is_hindered)
+        self.avoidance.is_hindered
     }
 
     /// The cap keeps it too short to take a guard through anything.

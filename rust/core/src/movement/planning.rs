@@ -16,6 +16,14 @@ const GRACE: f32 = 1.0;
 /// In the queue for paths, each step of awareness counts as this many seconds of waiting, as does having no path.
 const HEAD_START: f32 = 0.5;
 
+/// Who works out a path.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Source {
+    Engine,
+    /// This is much cheaper, but has no answer for every mesh or every goal.
+    FlowField,
+}
+
 fn walk_of(mover: &Mover, brain: &Brain) -> Option<(SpaceId, Vec3, Vec3, MoveReason)> {
     let (space, stance) = mover.stance?;
     Some((space, stance.feet, mover.goal(brain)?, mover.reason.unwrap_or(MoveReason::Post)))
@@ -49,28 +57,35 @@ pub(crate) fn need_for_path(
     None
 }
 
-/// Makes one path query. It goes round the `locked` doorways if it can.
+/// Gives it a path, unless `source` cannot. It goes round the `locked` doorways if it can.
 pub(crate) fn find_path(
     mover: &mut Mover,
     brain: &Brain,
     [locked, unlocked]: [&[Doorway]; 2],
+    source: Source,
     ground: &mut impl Ground,
-) {
-    let Some((space, feet, goal, reason)) = walk_of(mover, brain) else { return };
+) -> Option<()> {
+    let (space, feet, goal, reason) = walk_of(mover, brain)?;
     let (layers, revision) = (mover.tuning.navigation_layers, ground.mesh_revision(space));
-    mover.waited = 0.0;
     if mover.flies() {
+        (source == Source::Engine).then_some(())?;
         let hover = mover.tuning.hover_height;
         let floor =
             feet.with_y(ground.floor_below(mover.id, feet, hover).unwrap_or(feet.y - hover));
         let mut flight = Flight { mover: mover.id, hover, doors: unlocked, ground };
         let corners = flight
             .plan(feet, goal, |ground| walking_path(space, [floor, goal], layers, locked, ground));
-        mover.course.revision = revision;
-        return mover.course.follow(feet, goal, &corners, true);
+        (mover.course.revision, mover.waited) = (revision, 0.0);
+        mover.course.follow(feet, goal, &corners, true);
+        return Some(());
     }
-    let mut path = walking_path(space, [feet, goal], layers, locked, ground);
-    let radius = ground.radius(mover.id);
+    let mut path = match source {
+        Source::Engine => walking_path(space, [feet, goal], layers, locked, ground),
+        Source::FlowField => flow_path(space, [feet, goal], layers, locked, ground)?,
+    };
+    mover.waited = 0.0;
+    let is_bare = ground.mesh_index(space).is_some_and(|it| it.is_bare);
+    let radius = if is_bare { ground.radius(mover.id) } else { 0.0 };
     if let Some(mesh) = ground.mesh_index(space) {
         path = mesh.with_room(path, radius, layers);
         let door = |from, to| unlocked.iter().find(|it| it.crossing(from, to).is_some());
@@ -82,6 +97,20 @@ pub(crate) fn find_path(
     if !mover.course.set_path(feet, goal, &path, revision) && mover.age >= GRACE {
         mover.course.go_straight(feet, goal, reason, revision);
     }
+    Some(())
+}
+
+fn flow_path(
+    space: SpaceId,
+    ends: [Vec3; 2],
+    layers: u32,
+    locked: &[Doorway],
+    ground: &mut impl Ground,
+) -> Option<Path> {
+    let links = ground.is_mesh_plain(space).then(|| ground.links(space, layers))?;
+    let path = ground.mesh_index(space)?.flow_path(ends, layers, &links)?;
+    let is_barred = |leg: &[Vec3]| locked.iter().any(|it| it.crossing(leg[0], leg[1]).is_some());
+    (!path.corners.windows(2).any(is_barred)).then_some(path)
 }
 
 fn walking_path(

@@ -2,14 +2,17 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::course::{AT_CORNER, Leg};
 use super::crossing::Crossing;
+use super::crowd::{dodge, rise_to_floor};
 use super::facing::{Turn, turn_towards};
 use super::ground::{Drive, Front, Ground, Motion, Stance};
 use super::mover::{Delay, MoveState, Mover};
+use super::neighbours::Neighbours;
 use super::stepping::LOOK_AHEAD;
+use super::stride::Stride;
 use crate::brain::Brain;
 use crate::event::Notice;
 use crate::ids::{SpaceId, View};
@@ -50,15 +53,17 @@ impl Moment {
     }
 }
 
-/// Decides the motion of a mover that has woken in this tick, and sets its state. `None` leaves its body to the game.
+/// Decides the motion of a mover that has woken, for a number of `ticks` of this length, and sets its state.
+/// `None` leaves its body to the game.
 pub(crate) fn steer(
     mover: &mut Mover,
     brain: &Brain,
-    dt: f32,
+    (ticks, tick): (u8, f32),
+    others: &Neighbours,
     notices: &mut Vec<Notice>,
     ground: &mut impl Ground,
 ) -> Option<Motion> {
-    let (space, Stance { feet, front, .. }) = mover.stance?;
+    let ((space, Stance { feet, front, .. }), dt) = (mover.stance?, f32::from(ticks) * tick);
     let now = Moment { space, view: brain.view, feet, dt };
     start_or_end_crossing(mover, now, notices, ground);
 
@@ -83,17 +88,21 @@ pub(crate) fn steer(
             } else {
                 crossing.advance(feet, speed, &mover.tuning, dt)
             };
-            avoid(mover, now, Vec3::ZERO, ground);
+            avoid(mover, now, Vec3::ZERO, others);
             (velocity, Drive::Place, false)
         }
-        None => follow_course(mover, now, speed, ground),
+        None => follow_course(mover, now, speed, others, ground),
     };
     mover.desired = (velocity, look.and_then(|it| level(it).try_normalize()));
     let is_turning = turn.is_some() && mover.tuning.drives_body;
     mover.state = match mover.goal(brain) {
         Some(goal) => walking_state(mover, feet, goal, is_held_up),
         None if mover.crossing.is_some() || mover.course.leg().is_some() => MoveState::Walking,
-        None if is_turning || mover.aside.is_some() || mover.outcome.settled_at.is_none() => {
+        None if is_turning
+            || velocity != Vec3::ZERO
+            || mover.aside.is_some()
+            || mover.outcome.settled_at.is_none() =>
+        {
             MoveState::Standing
         }
         None => MoveState::AtRest(brain.gaze()),
@@ -106,6 +115,14 @@ pub(crate) fn steer(
         return None;
     }
 
+    if mover.is_in_crowd() && drive == Drive::Place {
+        let turn = turn.map(|it| Quat::IDENTITY.slerp(it.rotation, 1.0 / f32::from(ticks)));
+        let moves = velocity != Vec3::ZERO || turn.is_some();
+        let is_steady = mover.crossing.is_none() && (moves || mover.state == MoveState::Walking);
+        let ticks_left = if is_steady { ticks - 1 } else { 0 };
+        mover.stride = Stride { ticks_left, velocity, turn, ..mover.stride };
+        return Some(mover.stride.motion(mover.id));
+    }
     let unchecked_distance = mover.unchecked_distance();
     let spent = (level(velocity).length() * dt).max(unchecked_distance * SHORTEST_STRIDE);
     let left = mover.outcome.unchecked_left - spent;
@@ -155,6 +172,7 @@ fn follow_course(
     mover: &mut Mover,
     now: Moment,
     speed: f32,
+    others: &Neighbours,
     ground: &mut impl Ground,
 ) -> (Vec3, Drive, bool) {
     let Moment { feet, dt, .. } = now;
@@ -166,13 +184,13 @@ fn follow_course(
         .as_ref()
         .filter(|_| now.has_depth())
         .and_then(|leg| follow_wall(mover, leg, speed, now));
-    let mut detour = avoid(mover, now, along_wall.unwrap_or(level(wish)), ground).or(along_wall);
-    if mover.is_hindered() {
-        // Avoidance answers a tick late, and so may swing from left to right and back for ever.
+    let mut detour = avoid(mover, now, along_wall.unwrap_or(level(wish)), others).or(along_wall);
+    if mover.is_hindered() && !mover.is_in_crowd() {
+        // Two who dodge each other in the same tick may otherwise swing from left to right and back for ever.
         detour =
             detour.map(|it| level(mover.outcome.velocity).move_towards(it, AGILITY * speed * dt));
     }
-    if mover.holdup.slowed > 0.0 {
+    if mover.holdup.slowed > 0.0 && !mover.is_in_crowd() {
         detour = detour.map(|it| mover.holdup.steady(it, wish));
     }
     if mover.flies() {
@@ -185,12 +203,19 @@ fn follow_course(
             .filter(|it| it.is_finite());
     }
     let stride = match (&leg, detour) {
-        (None, _) => Vec3::ZERO,
         (_, Some(detour)) => detour * dt,
+        (None, None) => Vec3::ZERO,
         (_, None) => mover.course.walk(feet, speed * dt) - feet,
     };
-    let velocity =
-        if mover.flies() { stride } else { keep_to_mesh(mover, now, stride, ground) } / dt;
+    let (wanted, glides) = (stride, mover.glides(ground));
+    let mut stride = if mover.flies() { stride } else { keep_to_mesh(mover, now, stride, ground) };
+    // A crowd pushes its members off their paths and against walls, from where they need new ones.
+    mover.course.is_doubtful |=
+        glides && level(wanted - stride).dot(wish) > HELD_UP * speed * wanted.length();
+    if glides && now.view != View::TopDown {
+        stride.y += rise_to_floor(mover, feet + stride, dt, ground);
+    }
+    let velocity = stride / dt;
 
     let is_slow = |velocity: Vec3| leg.is_some() && velocity.dot(wish) < HELD_UP * speed * speed;
     let is_between_corners = left.length() > speed * dt;
@@ -200,8 +225,8 @@ fn follow_course(
     let is_halted = leg.is_some() && real.length() < HELD_UP * speed;
     mover.holdup.update(is_slow(real), is_halted, mover.outcome.obstacle, dt);
 
-    let drive = if mover.ghost_ticks > 0 {
-        mover.ghost_ticks -= 1;
+    let drive = if glides || mover.ghost_ticks > 0 {
+        mover.ghost_ticks = mover.ghost_ticks.saturating_sub(1);
         Drive::Place
     } else if mover.flies() {
         Drive::Fly
@@ -224,6 +249,11 @@ fn walking_state(mover: &Mover, feet: Vec3, goal: Vec3, is_held_up: bool) -> Mov
         && mover.delay.is_none()
         && mover.holdup.slowed > TAKEN_AFTER
         && mover.course.ends_within(feet, beside);
+    let is_taken = is_taken
+        || mover.stride.queue == Some(true)
+            && mover.stride.way == Vec3::ZERO
+            && mover.reason != Some(MoveReason::Chase)
+            && mover.holdup.slowed > TAKEN_AFTER;
     let is_at_end = mover.course.leg().is_none();
     if mover.course.leads_to(goal) && (is_at_end || is_taken) {
         MoveState::Arrived
@@ -285,25 +315,22 @@ fn follow_wall(mover: &mut Mover, leg: &Leg, speed: f32, now: Moment) -> Option<
     Some((side - wall * lean).normalize() * speed)
 }
 
-fn avoid(
-    mover: &mut Mover,
-    now @ Moment { space, feet, .. }: Moment,
-    wish: Vec3,
-    ground: &mut impl Ground,
-) -> Option<Vec3> {
-    if mover.avoidance.is_none() {
-        ground.leave_avoidance(mover.id);
+fn avoid(mover: &mut Mover, now: Moment, wish: Vec3, others: &Neighbours) -> Option<Vec3> {
+    let has_errand = matches!(mover.state, MoveState::Walking | MoveState::WaitingForPath);
+    // A crowd must not take one that waits for a path or at a door to have arrived.
+    if wish != Vec3::ZERO || !(mover.is_in_crowd() && has_errand) {
+        mover.stride.way = wish.normalize_or_zero();
     }
-    if !mover.tuning.avoidance_enabled || !now.has_depth() {
-        return None;
+    (mover.stride.queue, mover.avoidance.is_hindered) = (None, false);
+    now.has_depth().then_some(())?;
+    if wish != Vec3::ZERO {
+        mover.stride.goal = mover.course.goal;
     }
-    let avoidance = mover.avoidance.get_or_insert_default();
-    if !avoidance.has_news(feet, wish) {
-        return None;
+    if mover.is_in_crowd() {
+        return dodge(mover, wish.length(), now.dt, others);
     }
-    let detour = avoidance.steer(feet, wish, ground.avoidance_answer(mover.id));
-    ground.ask_avoidance(mover.id, space, mover.tuning.avoidance_radius, avoidance.request);
-    detour
+    let (space, me) = mover.as_neighbour()?;
+    mover.avoidance.steer((space, &me), wish, now.dt, others)
 }
 
 /// The level `stride`, kept on the mesh and with the rise of the floor.
@@ -313,17 +340,24 @@ fn keep_to_mesh(
     stride: Vec3,
     ground: &mut impl Ground,
 ) -> Vec3 {
-    let Some(leg) = mover.course.leg() else { return Vec3::ZERO };
-    let (on_path, reach) = (leg.beside(feet + stride), stride.length());
+    let (leg, reach) = (mover.course.leg(), stride.length());
+    let on_path = leg.as_ref().map_or(feet, |leg| leg.beside(feet + stride));
     let mut to = (feet + stride).with_y(on_path.y);
     if let Some(lift) = mover.course.lift.map(|lift| Vec3::Y * lift)
         && reach > 0.0
-        && leg.hop.is_none()
-        && on_path.distance(to) > ON_PATH
+        && leg.is_none_or(|leg| leg.hop.is_none() && on_path.distance(to) > ON_PATH)
         && let Some(on_mesh) =
             ground.nearest_on_mesh(space, to + lift, mover.tuning.navigation_layers)
     {
         to = on_mesh - lift;
+        if mover.is_in_crowd() && ground.mesh_index(space).is_some_and(|it| it.is_bare) {
+            // Nothing else keeps its body out of a wall that the mesh runs right up to.
+            for side in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+                let edge = on_mesh + side * mover.tuning.avoidance_radius;
+                let nearest = ground.nearest_on_mesh(space, edge, mover.tuning.navigation_layers);
+                to += level(nearest.unwrap_or(edge) - edge);
+            }
+        }
     }
     level(to - feet)
         .clamp_length_max(reach)

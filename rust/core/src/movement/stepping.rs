@@ -165,7 +165,9 @@ impl Stride {
             if self.is_floor(&hit) {
                 left.y = -left.dot(hit.normal) / hit.normal.y;
             } else {
-                left = left.reject_from_normalized(level(hit.normal).normalize_or_zero());
+                left = level(hit.normal)
+                    .try_normalize()
+                    .map_or(left, |it| left.reject_from_normalized(it));
                 wall = Some(hit);
             }
         }

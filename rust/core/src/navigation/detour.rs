@@ -24,7 +24,7 @@ pub(super) struct Edges {
     corners: FxHashMap<IVec3, NodeIndex>,
 }
 
-fn key(corner: Vec3) -> IVec3 {
+pub(super) fn key(corner: Vec3) -> IVec3 {
     (corner / WELD).round().as_ivec3()
 }
 

@@ -3,12 +3,14 @@
 //! Avoidance knows nothing of the mesh, so every sidestep in a crowd has to be checked against it.
 
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use once_cell::sync::OnceCell;
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
 use super::detour::Edges;
+use super::flow::Flow;
 use super::path::{Link, Path};
 use crate::space::{beside, level};
 
@@ -35,7 +37,9 @@ pub struct MeshIndex {
     triangles: RTree<Triangle>,
     /// This is made when a guard first has to go round a locked door.
     edges: OnceCell<Edges>,
-    pub(super) is_bare: bool,
+    /// This is made for the first path that a crowd needs.
+    flow: OnceCell<Mutex<Flow>>,
+    pub(crate) is_bare: bool,
 }
 
 /// The part of a line that lies on one triangle, as shares of the line and the heights there.
@@ -53,7 +57,7 @@ impl MeshIndex {
     pub fn new(mut triangles: Vec<Triangle>) -> Self {
         triangles.retain(|it| it.corners.iter().all(|corner| corner.length_squared().is_finite()));
         let is_bare = triangles.iter().any(|it| it.is_bare);
-        Self { triangles: RTree::bulk_load(triangles), edges: OnceCell::new(), is_bare }
+        Self { triangles: RTree::bulk_load(triangles), is_bare, ..Self::default() }
     }
 
     /// The point of the mesh that is nearest to `point` as seen from above, if there is one nearby.
@@ -112,6 +116,12 @@ impl MeshIndex {
             .get_or_init(|| Edges::new(self.triangles.iter().map(|it| (it.corners, it.layers))));
         let corners_around = |point| Some(self.nearest_triangle(point, layers)?.0.corners);
         edges.shortest([from, to], layers, links, corners_around, is_barred)
+    }
+
+    /// A walk across the triangles and the `links`. `None` if there is none, or an end is not near the mesh.
+    pub(crate) fn flow_path(&self, ends: [Vec3; 2], layers: u32, links: &[Link]) -> Option<Path> {
+        let flow = self.flow.get_or_init(|| Mutex::new(Flow::new(self.triangles.iter())));
+        flow.lock().ok()?.path(ends, layers, links, |point| self.nearest_triangle(point, layers))
     }
 
     /// The triangles whose boxes touch a square, as seen from above.

@@ -3,6 +3,8 @@
 mod cells;
 mod clearance;
 mod detour;
+mod flow;
+mod funnel;
 mod mesh;
 mod path;
 mod platforms;

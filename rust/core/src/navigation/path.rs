@@ -135,7 +135,9 @@ pub(super) fn bends(points: &[Vec3], view: impl Fn(Vec3) -> Vec3) -> Vec<usize> 
     for (at, point) in points.iter().enumerate() {
         let is_in_line = kept.last().zip(points.get(at + 1)).is_some_and(|(before, after)| {
             let (along, offset) = (view(*after - points[*before]), view(*point - points[*before]));
-            offset.reject_from_normalized(along.normalize_or_zero()).length() < IN_LINE
+            along
+                .try_normalize()
+                .is_some_and(|it| offset.reject_from_normalized(it).length() < IN_LINE)
         });
         if !is_in_line {
             kept.push(at);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::doors::SavedDoor;
@@ -15,9 +15,8 @@ use crate::movement::aside::Aside;
 use crate::movement::avoidance::Avoidance;
 use crate::movement::crossing::Crossing;
 use crate::movement::holdup::Holdup;
-use crate::movement::{
-    Answer, Course, Footing, Ground, MoveState, Mover, Obstacle, Outcome, Request,
-};
+use crate::movement::stride::Stride;
+use crate::movement::{Course, Footing, Ground, MoveState, Mover, Obstacle, Outcome};
 use crate::navigation::Hop;
 use crate::simulation::{Simulation, move_to_end};
 use crate::state::MoveReason;
@@ -49,8 +48,9 @@ struct Walk {
     settled_at: Option<Vec3>,
     #[serde(default)]
     free_ahead: f32,
+    /// Version 0.1.0 kept Godot's avoidance as `dodge`, which is no longer read.
     #[serde(default)]
-    dodge: Option<Dodge>,
+    avoidance: Option<SavedAvoidance>,
     #[serde(default)]
     is_ordered: bool,
     #[serde(default)]
@@ -64,6 +64,8 @@ struct Walk {
     crossing: Option<SavedCrossing>,
     #[serde(default)]
     aside: Option<SavedAside>,
+    #[serde(default)]
+    stride: Option<SavedStride>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -72,13 +74,6 @@ struct SavedAside {
     home: Vec3,
     facing: Vec3,
     seconds: f32,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Dodge {
-    question: SavedRequest,
-    answer: SavedAnswer,
-    is_hindered: bool,
 }
 
 record!(SavedCourse of Course {
@@ -94,6 +89,16 @@ record!(SavedCourse of Course {
     #[serde(default)]
     is_flight: bool,
 });
+record!(SavedStride of Stride {
+    ticks_left: u8,
+    velocity: Vec3,
+    turn: Option<Quat>,
+    way: Vec3,
+    goal: Vec3,
+    queue: Option<bool>,
+    edged_for: f32,
+    floor: Option<f32>,
+});
 record!(SavedFooting of Footing { is_stepping: bool, level_ahead: f32, velocity: Vec3 });
 record!(SavedHoldup of Holdup { velocity: Vec3, slowed: f32, halted: f32, waited: f32, moves_for: f32, is_reported: bool });
 record!(SavedCrossing of Crossing {
@@ -106,13 +111,7 @@ record!(SavedCrossing of Crossing {
     is_handed_over: bool,
     is_over: bool,
 });
-record!(SavedRequest of Request {
-    position: Option<Vec3>,
-    wish: Vec3,
-    velocity: Vec3,
-    top_speed: f32,
-});
-record!(SavedAnswer of Answer { velocity: Vec3, is_unread as is_new: bool });
+record!(SavedAvoidance of Avoidance { bearing: f32, is_hindered: bool });
 
 impl Walks {
     pub(crate) fn of(
@@ -127,7 +126,7 @@ impl Walks {
         let walks = store
             .movers
             .iter()
-            .filter_map(|(id, mover)| Some((name_of(id)?, Walk::of(mover, name_of, ground))));
+            .filter_map(|(id, mover)| Some((name_of(id)?, Walk::of(mover, name_of))));
         let doors = doors.iter().filter_map(|(name, id)| {
             Some((name.clone(), SavedDoor::of(store.doors.get(*id)?, name_of)))
         });
@@ -183,15 +182,12 @@ impl Walks {
 }
 
 impl Walk {
-    fn of(
-        mover: &Mover,
-        name_of: impl Fn(MoverId) -> Option<Name>,
-        ground: &mut impl Ground,
-    ) -> Self {
+    fn of(mover: &Mover, name_of: impl Fn(MoverId) -> Option<Name>) -> Self {
         let Outcome { velocity, settled_at, wall, obstacle, footing, unchecked_left } =
             mover.outcome;
         Self {
             is_ordered: mover.is_ordered,
+            stride: Some(mover.stride.into()),
             footing: Some(footing.into()),
             holdup: Some(mover.holdup.into()),
             obstacle_moves: obstacle.map(|it| it.is_moving),
@@ -213,11 +209,7 @@ impl Walk {
             wall,
             settled_at,
             free_ahead: unchecked_left,
-            dodge: mover.avoidance.map(|Avoidance { request, is_hindered }| Dodge {
-                question: request.into(),
-                answer: ground.avoidance_answer(mover.id).into(),
-                is_hindered,
-            }),
+            avoidance: Some(mover.avoidance.into()),
         }
     }
 
@@ -253,6 +245,12 @@ impl Walk {
                     seconds,
                 })
             });
+        let stride = self.stride.filter(|it| {
+            (mover.is_in_crowd() || it.ticks_left == 0)
+                && [it.velocity, it.way].iter().all(|it| it.length_squared().is_finite())
+                && it.turn.is_none_or(Quat::is_normalized)
+        });
+        mover.stride = stride.map(Into::into).unwrap_or_default();
         mover.age = self.age;
         mover.waited = self.waited;
         mover.along_walls = self.along_walls;
@@ -268,25 +266,7 @@ impl Walk {
                 .unwrap_or_default(),
             unchecked_left: self.free_ahead.min(mover.unchecked_distance()),
         };
-        let dodge = self.dodge.filter(|dodge| dodge.is_sound() && mover.tuning.avoidance_enabled);
-        // One that stays in the avoidance keeps its place in the order, on which the answers depend.
-        if mover.avoidance.take().is_none() || dodge.is_none() {
-            ground.leave_avoidance(mover.id);
-        }
-        if let Some(dodge) = dodge {
-            let request = dodge.question.into();
-            mover.avoidance = Some(Avoidance { request, is_hindered: dodge.is_hindered });
-            ground.ask_avoidance(mover.id, space, mover.tuning.avoidance_radius, request);
-            ground.restore_avoidance(mover.id, dodge.answer.into());
-        }
-    }
-}
-
-impl Dodge {
-    fn is_sound(&self) -> bool {
-        let SavedRequest { position, wish, velocity, top_speed } = self.question;
-        let vectors = [position.unwrap_or(Vec3::NAN), wish, velocity, self.answer.velocity];
-        vectors.iter().all(|it| it.length_squared().is_finite())
-            && (0.0..f32::MAX).contains(&top_speed)
+        mover.avoidance =
+            self.avoidance.filter(|it| it.bearing.is_finite()).map(Into::into).unwrap_or_default();
     }
 }

@@ -34,7 +34,7 @@ const LONGEST_ASIDE: f32 = 15.0;
 pub(super) struct Traffic {
     /// This is filled only in a tick in which somebody looks around.
     /// Movers go with their places in the order of turns, which unlike their ids are the same in every run.
-    by_place: Grid<(usize, MoverId)>,
+    by_place: Grid<(usize, MoverId), 4>,
     is_filled: bool,
     searches_left: u32,
 }
@@ -285,6 +285,7 @@ impl Traffic {
             && (!mover.is_giving_way() || mover.course.remaining().is_empty())
             && mover.tuning.walk_speed > 0.0
             && !mover.flies()
+            && !mover.is_in_crowd()
             && store
                 .relations
                 .is_allied(store.faction_of(mover.guard?)?, store.faction_of(passer.guard?)?);

@@ -1,6 +1,7 @@
 //! Steering every mover, in one pass after the brains have thought.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::doorways::{Doorways, Verdict, doorways_in};
 use super::links::{clear_exit, target_on_link, wait_for_link};
@@ -8,15 +9,20 @@ use super::store::Store;
 use super::traffic::Traffic;
 use crate::brain::context::Shared;
 use crate::event::Notice;
-use crate::ids::{BrainId, MoverId, Name, View};
+use crate::ids::{BrainId, MoverId, Name, SpaceId, View};
 use crate::log::{Kind, Note};
-use crate::movement::{Delay, Ground, Motion, MoveState, find_path, need_for_path, steer};
+use crate::movement::neighbours::{Neighbour, Neighbours, Who};
+use crate::movement::{Delay, Ground, Motion, MoveState, Source, find_path, need_for_path, steer};
 use crate::space::{SAME_FLOOR, level};
 use crate::state::MoveReason;
 use crate::wording::Point;
 
 /// A path that ends this far from its destination is worth a line in the log.
 const FAR_SHORT: f32 = 1.5;
+/// Flow fields give one path a tick for each this many movers, so that all can set out within a second.
+const MOVERS_PER_PATH: usize = 48;
+/// The room that a crowd leaves around a target's middle.
+const TARGET_RADIUS: f32 = 0.4;
 
 /// A mover that has something to do in this tick.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +31,8 @@ struct Awake {
     guard: BrainId,
     /// It goes up by one each tick and differs between movers, which spreads their checks.
     phase: u64,
+    /// For how many ticks what it decides will hold.
+    ticks: u8,
 }
 
 /// The lists are kept between ticks, so that none is allocated in them.
@@ -36,6 +44,8 @@ pub(crate) struct Walking {
     queue: Vec<(f32, usize)>,
     doorways: Doorways,
     traffic: Traffic,
+    /// This is filled only in a tick in which a mover decides something.
+    neighbours: Neighbours,
     /// The movers that are on links.
     crossers: Vec<MoverId>,
 }
@@ -51,34 +61,22 @@ impl Walking {
     ) {
         self.traffic.begin_tick();
         self.crossers.clear();
-        self.wake(store, dt, ground);
+        self.wake(store, dt, ground, motions);
         self.doorways.update(store, dt, &mut shared.notices, ground);
-        self.queue.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        shared.paths.wanted_by_movers = 0;
-        for (_, at) in self.queue.drain(..) {
-            let Awake { id, guard, .. } = self.awake[at];
-            if shared.paths.take() {
-                let [locked, unlocked] = doorways_in(store, store.movers[id].place.stage);
-                find_path(
-                    &mut store.movers[id],
-                    &store.guards[guard].brain,
-                    [&locked, &unlocked],
-                    ground,
-                );
-            } else {
-                shared.paths.wanted_by_movers += 1;
-            }
-        }
+        self.find_paths(store, shared, ground);
+        self.find_neighbours(store, ground);
         for at in 0..self.awake.len() {
-            let awake @ Awake { id, guard, .. } = self.awake[at];
-            store.movers[id].delay = self.delay_of(awake, store, shared, dt, ground);
+            let awake @ Awake { id, guard, ticks, .. } = self.awake[at];
+            store.movers[id].delay =
+                self.delay_of(awake, store, shared, f32::from(ticks) * dt, ground);
             let mover = &mut store.movers[id];
             let (was_crossing, end) =
                 (mover.crossing.is_some(), mover.course.corners.last().copied());
             motions.extend(steer(
                 mover,
                 &store.guards[guard].brain,
-                dt,
+                (ticks, dt),
+                &self.neighbours,
                 &mut shared.notices,
                 ground,
             ));
@@ -90,8 +88,68 @@ impl Walking {
         self.awake.clear();
     }
 
-    /// Lists the movers that have something to do, and those of them that want a path.
-    fn wake(&mut self, store: &mut Store, dt: f32, ground: &mut impl Ground) {
+    fn find_neighbours(&mut self, store: &Store, ground: &mut impl Ground) {
+        self.neighbours.clear();
+        if self.awake.is_empty() {
+            return;
+        }
+        let mut spaces = SmallVec::<[SpaceId; 2]>::new();
+        for (id, mover) in &store.movers {
+            let Some((space, guard)) = mover.as_neighbour() else { continue };
+            if !spaces.contains(&space) {
+                spaces.push(space);
+                ground.add_outsiders(space, &mut self.neighbours);
+            }
+            self.neighbours.add(space, guard);
+            ground.show_to_outsiders(space, id, &guard);
+        }
+        for target in store.targets.values() {
+            if let (Some(space), Some(feet)) = (target.place.stage, target.feet()) {
+                let round = Neighbour::outsider(feet, TARGET_RADIUS, Vec3::ZERO, false);
+                self.neighbours.add(space, Neighbour { who: Who::Target, ..round });
+            }
+        }
+    }
+
+    /// A crowd tries the flow fields first. Others use them only when the engine's queries have run out.
+    fn find_paths<G: Ground>(&mut self, store: &mut Store, shared: &mut Shared, ground: &mut G) {
+        self.queue.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        shared.paths.wanted_by_movers = 0;
+        let mut flows_left = store.movers.len().div_ceil(MOVERS_PER_PATH);
+        for (_, at) in self.queue.drain(..) {
+            let Awake { id, guard, .. } = self.awake[at];
+            let ask = |source, store: &mut Store, ground: &mut G| {
+                let [locked, unlocked] = doorways_in(store, store.movers[id].place.stage);
+                let (mover, brain) = (&mut store.movers[id], &store.guards[guard].brain);
+                find_path(mover, brain, [&locked, &unlocked], source, ground).is_some()
+            };
+            let is_in_crowd = store.movers[id].is_in_crowd();
+            if flows_left > 0 && (is_in_crowd || shared.paths.left == 0) {
+                flows_left -= 1;
+                if ask(Source::FlowField, store, ground) {
+                    continue;
+                }
+            } else if is_in_crowd
+                && ground.is_mesh_plain(store.movers[id].place.stage.unwrap_or_default())
+            {
+                continue;
+            }
+            if shared.paths.take() {
+                ask(Source::Engine, store, ground);
+            } else {
+                shared.paths.wanted_by_movers += 1;
+            }
+        }
+    }
+
+    /// Lists the movers that have something to decide, and those of them that want a path. The rest of a crowd goes on as it was.
+    fn wake(
+        &mut self,
+        store: &mut Store,
+        dt: f32,
+        ground: &mut impl Ground,
+        motions: &mut Vec<Motion>,
+    ) {
         // The count starts again with each level, so that one which is restarted plays the same.
         self.ticks = if store.movers.is_empty() { 0 } else { self.ticks.wrapping_add(1) };
         let mut phase = self.ticks;
@@ -101,12 +159,15 @@ impl Walking {
                 mover.switch_off(ground);
                 continue;
             };
-            let awareness = guard.brain.awareness.and_then(|id| store.awarenesses.get(id));
-            let eyes = awareness.and_then(|it| it.sensors.first().copied());
-            if mover.wake(&guard.brain, eyes, phase, dt, ground) {
-                let need = need_for_path(mover, &guard.brain, dt, ground);
+            let awareness = || guard.brain.awareness.and_then(|id| store.awarenesses.get(id));
+            let eyes = || awareness()?.sensors.first().copied();
+            if mover.coast(&guard.brain, dt, ground) {
+                motions.push(mover.stride.motion(id));
+            } else if mover.wake(&guard.brain, eyes(), phase, dt, ground) {
+                let ticks = mover.ticks_to_decide_for(phase, dt, ground);
+                let need = need_for_path(mover, &guard.brain, f32::from(ticks) * dt, ground);
                 self.queue.extend(need.map(|need| (need, self.awake.len())));
-                self.awake.push(Awake { id, guard: guard_id, phase });
+                self.awake.push(Awake { id, guard: guard_id, phase, ticks });
                 self.crossers.extend(mover.crossing.as_ref().map(|_| id));
             } else if mover.state == MoveState::Off
                 && guard.brain.destination().is_some()
@@ -127,7 +188,8 @@ impl Walking {
         dt: f32,
         ground: &mut impl Ground,
     ) -> Option<Delay> {
-        let Awake { id, guard, phase } = awake;
+        let Awake { id, guard, phase, .. } = awake;
+        let is_in_crowd = store.movers[id].is_in_crowd();
         self.traffic.come_back(store, id, dt);
         if store.movers[id].crossing.is_some() {
             clear_exit(&mut self.traffic, store, id, phase, ground);
@@ -140,6 +202,8 @@ impl Walking {
             let name = &store.doors[door].name;
             match verdict {
                 Verdict::Wait => {}
+                // A crowd goes through an open door both ways at once.
+                Verdict::LetBy(_) if is_in_crowd && store.doors[door].is_passable() => return None,
                 Verdict::LetBy(passer) => self.traffic.let_by(store, id, passer, phase, ground),
                 Verdict::IsLocked => give_up(awake, format!("{name} is locked"), store, shared),
                 Verdict::GiveUp => give_up(awake, format!("{name} did not open"), store, shared),
@@ -151,6 +215,10 @@ impl Walking {
         if let Some(at) = wait_for_link(&self.crossers, &mut self.traffic, store, id, phase, ground)
         {
             return (!store.movers[id].is_giving_way()).then_some(Delay::Link(at));
+        }
+        if is_in_crowd && store.movers[id].outcome.obstacle.is_none() {
+            let mover = &mut store.movers[id];
+            return (mover.stride.queue.is_some() && mover.holdup.wait(dt)).then_some(Delay::Queue);
         }
         self.traffic.look_ahead(store, id, phase, ground);
         let colleague = self.traffic.sort_out(store, id, phase, ground);

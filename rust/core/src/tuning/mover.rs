@@ -7,6 +7,7 @@ declare_choice! {
     MoveMode {
         Walk = "walk",
         Fly = "fly",
+        Crowd = "crowd",
     }
 }
 
@@ -18,7 +19,7 @@ macro_rules! mover_tunables {
         $then! { $first
             /// When off, it neither moves nor turns the guard, and applies no gravity, so that your own code can.
             enabled: Flag = true, Limits::Flag;
-            /// Walk follows the navigation mesh. Fly needs no mesh, and steers round and over solids.
+            /// Walk follows the navigation mesh. Fly needs no mesh, and steers round and over solids. Crowd is for hordes: it keeps to the mesh and makes way for others, but nothing solid stops it.
             mode: MoveMode = MoveMode::Walk, MoveMode::LIMITS;
             /// Its speed on patrol, and when it investigates or searches.
             walk_speed: Number = 1.5, Limits::Number(Scale { max: 1000.0, ..Scale::speed(12.0) });

@@ -71,6 +71,7 @@ impl Relevance for MoverTuning {
     fn applies(&self, name: &str) -> bool {
         match name {
             "hover_height" => self.mode == MoveMode::Fly,
+            "unchecked_distance" => self.mode != MoveMode::Crowd,
             _ => true,
         }
     }

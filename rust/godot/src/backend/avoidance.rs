@@ -1,85 +1,109 @@
-//! A guard's agent in Godot's avoidance, which answers one tick after it is asked.
-
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+//! The game's own agents and obstacles in Godot's avoidance, and agents that stand for guards so that those can dodge them.
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::movement::{Answer, Request};
+use rustc_hash::FxHashSet;
+use slotmap::SecondaryMap;
+use wary_core::movement::{Neighbour, Neighbours};
+use wary_core::{MoverId, SpaceId};
 
 use super::navigation::Map;
-use crate::util::{Either, either, from_variant, from_vector, plane, to_native};
+use crate::util::{Either, either, from_vector, plane, to_native};
 
-const NEIGHBOURS: i32 = 6;
-/// Neighbours are heeded within this many metres, plus both their widths.
-const LOOK_OUT: f32 = 3.0;
-const SECONDS_AHEAD: f32 = 1.0;
 const HEIGHT: f32 = 1.8;
+/// Guards are on this avoidance layer, and heed what is on it.
+const LAYER: u32 = 1;
 
-pub(super) struct Agent {
-    rid: Rid,
-    pub map: Map,
-    top_speed: f32,
-    answer: Arc<Mutex<Answer>>,
+/// There are stand-ins only while the game has an agent that would dodge them, since each costs as much as a guard's own dodging.
+#[derive(Default)]
+pub(super) struct Outsiders {
+    stand_ins: SecondaryMap<MoverId, StandIn>,
+    are_watching: bool,
 }
 
-impl Agent {
-    pub fn new(map: Map, radius: f32) -> Self {
-        let answer = Arc::new(Mutex::new(Answer::default()));
-        let inbox = answer.clone();
-        let callback = Callable::from_sync_fn("wary_avoid", move |arguments| {
-            let velocity = arguments.first().and_then(|it| read_velocity(it, map.is_2d));
-            if let (Ok(mut answer), Some(velocity)) =
-                (inbox.lock(), velocity.filter(|it| it.is_finite()))
-            {
-                *answer = Answer { velocity, is_new: true };
+struct StandIn {
+    rid: Rid,
+    map: Map,
+}
+
+impl Outsiders {
+    pub fn read(&mut self, map: Map, space: SpaceId, neighbours: &mut Neighbours) {
+        self.are_watching = false;
+        let unit = units_per_metre(map);
+        let own: FxHashSet<_> = self.stand_ins.values().map(|it| it.rid).collect();
+        either!(map.server(), server => {
+            // Godot lists a round obstacle among the agents.
+            for rid in server.map_get_agents(map.rid).iter_shared() {
+                if own.contains(&rid) || !server.agent_get_avoidance_enabled(rid) || server.agent_get_paused(rid) {
+                    continue;
+                }
+                let dodges = server.agent_has_avoidance_callback(rid) && server.agent_get_avoidance_mask(rid) & LAYER != 0;
+                self.are_watching |= dodges;
+                // A guard has the highest priority, and so gives way to nothing lower.
+                if server.agent_get_avoidance_layers(rid) & LAYER != 0 && server.agent_get_avoidance_priority(rid) >= 1.0 {
+                    let [feet, velocity] = [server.agent_get_position(rid), server.agent_get_velocity(rid)].map(from_vector);
+                    neighbours.add(space, Neighbour::outsider(feet, server.agent_get_radius(rid) / unit, velocity, dodges));
+                }
             }
         });
-        let unit = units_per_metre(map);
+        if !self.are_watching {
+            self.stand_ins.clear();
+        }
+        read_fences(map, space, neighbours);
+    }
+
+    pub fn show(&mut self, map: Map, mover: MoverId, guard: &Neighbour) {
+        let Some(entry) = self.stand_ins.entry(mover).filter(|_| self.are_watching) else { return };
+        let rid = entry.or_insert_with(|| StandIn::new(map)).rid;
+        either!(map.server(), mut server => {
+            server.agent_set_radius(rid, guard.radius * units_per_metre(map));
+            server.agent_set_position(rid, to_native(guard.feet));
+            server.agent_set_max_speed(rid, guard.velocity.length() * units_per_metre(map));
+            server.agent_set_velocity(rid, to_native(guard.velocity));
+        });
+    }
+
+    pub fn hide(&mut self, mover: MoverId) {
+        self.stand_ins.remove(mover);
+    }
+}
+
+fn read_fences(map: Map, space: SpaceId, neighbours: &mut Neighbours) {
+    for rid in either!(map.server(), it => it.map_get_obstacles(map.rid)).iter_shared() {
+        let corners: Vec<Vec3> = either!(map.server(), server => {
+            let is_heeded = server.obstacle_get_avoidance_enabled(rid)
+                && !server.obstacle_get_paused(rid)
+                && server.obstacle_get_avoidance_layers(rid) & LAYER != 0;
+            let (origin, outline) = (server.obstacle_get_position(rid), server.obstacle_get_vertices(rid));
+            outline.as_slice().iter().filter(|_| is_heeded).map(|it| from_vector(origin + *it)).collect()
+        });
+        let height = match map.server() {
+            Either::In3D(it) => it.obstacle_get_height(rid),
+            Either::In2D(_) => HEIGHT,
+        };
+        for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            neighbours.add_fence(space, [*from, *to], height);
+        }
+    }
+}
+
+impl StandIn {
+    fn new(map: Map) -> Self {
         let rid = either!(map.server(), mut server => {
             let rid = server.agent_create();
             server.agent_set_map(rid, map.rid);
-            server.agent_set_radius(rid, radius * unit);
-            server.agent_set_neighbor_distance(rid, (LOOK_OUT + 4.0 * radius) * unit);
-            server.agent_set_time_horizon_agents(rid, SECONDS_AHEAD);
-            server.agent_set_time_horizon_obstacles(rid, SECONDS_AHEAD / 2.0);
-            server.agent_set_max_speed(rid, 0.0);
             server.agent_set_max_neighbors(rid, 0);
-            server.agent_set_avoidance_callback(rid, &callback);
             server.agent_set_avoidance_enabled(rid, true);
             rid
         });
         if let Either::In3D(mut server) = map.server() {
             server.agent_set_height(rid, HEIGHT);
         }
-        Self { rid, map, answer, top_speed: 0.0 }
-    }
-
-    pub fn answer(&self) -> MutexGuard<'_, Answer> {
-        self.answer.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Godot takes the agent to be moving at its last answer, when it next works out the others'.
-    pub fn restore(&mut self, answer: Answer) {
-        either!(self.map.server(), mut it => it.agent_set_velocity_forced(self.rid, to_native(answer.velocity)));
-        *self.answer() = answer;
-    }
-
-    pub fn ask(&mut self, request: Request) {
-        let Request { position, velocity, top_speed, .. } = request;
-        either!(self.map.server(), mut server => {
-            server.agent_set_position(self.rid, to_native(position.unwrap_or_default()));
-            server.agent_set_velocity(self.rid, to_native(velocity));
-            if std::mem::replace(&mut self.top_speed, top_speed) != top_speed {
-                // One that stands still gives way to nobody, and so need not look for neighbours.
-                server.agent_set_max_speed(self.rid, top_speed * units_per_metre(self.map));
-                server.agent_set_max_neighbors(self.rid, if top_speed > 0.0 { NEIGHBOURS } else { 0 });
-            }
-        });
-        self.answer().is_new = false;
+        Self { rid, map }
     }
 }
 
-impl Drop for Agent {
+impl Drop for StandIn {
     fn drop(&mut self) {
         either!(self.map.server(), mut it => it.free_rid(self.rid));
     }
@@ -87,11 +111,4 @@ impl Drop for Agent {
 
 fn units_per_metre(map: Map) -> f32 {
     if map.is_2d { plane().pixels_per_meter } else { 1.0 }
-}
-
-/// Godot 4.4 answers a 2D agent with a `Vector3` on the floor.
-fn read_velocity(answer: &Variant, is_2d: bool) -> Option<Vec3> {
-    let velocity = from_variant(answer)?;
-    let is_in_pixels = is_2d && answer.get_type() == VariantType::VECTOR3;
-    Some(if is_in_pixels { from_vector(Vector2::new(velocity.x, velocity.z)) } else { velocity })
 }

@@ -4,11 +4,12 @@ use glam::{Affine3A, Vec3};
 use godot::classes::{CharacterBody3D, PhysicsBody2D};
 use godot::prelude::*;
 use wary_core::movement::stepping::Probe;
-use wary_core::movement::{Answer, Drive, Front, Ground, Mesh, Motion, Outcome, Request, Stance};
+use wary_core::movement::{
+    Drive, Front, Ground, Mesh, Motion, Neighbour, Neighbours, Outcome, Stance,
+};
 use wary_core::navigation::{Link, MeshIndex, Path};
 use wary_core::{DoorId, MoverId, Name, PartId, Pose, SensorId, SpaceId, Surroundings, View};
 
-use super::avoidance::Agent;
 use super::facing::{Facing, FacingMode};
 use super::motion::{Attempt, Body, Driven, Move};
 use super::probe::Prober;
@@ -59,6 +60,10 @@ impl Ground for Backend {
 
     fn mesh_index(&mut self, space: SpaceId) -> Option<&MeshIndex> {
         Some(self.spaces.get(&space).filter(|it| !it.is_side_view())?.navigation.regions.still())
+    }
+
+    fn is_mesh_plain(&mut self, space: SpaceId) -> bool {
+        self.spaces.get_mut(&space).is_some_and(|it| !it.is_side_view() && it.navigation.is_plain())
     }
 
     fn links(&mut self, space: SpaceId, layers: u32) -> Vec<Link> {
@@ -132,23 +137,20 @@ impl Ground for Backend {
         }
     }
 
-    fn ask_avoidance(&mut self, mover: MoverId, space: SpaceId, radius: f32, request: Request) {
-        if let (Some(driven), Some(space)) = (self.driven.get_mut(mover), self.spaces.get(&space)) {
-            let map = space.navigation.map;
-            driven.agent.take_if(|agent| agent.map != map);
-            driven.agent.get_or_insert_with(|| Agent::new(map, radius)).ask(request);
+    fn add_outsiders(&mut self, id: SpaceId, neighbours: &mut Neighbours) {
+        if let Some(space) = self.spaces.get_mut(&id).filter(|it| !it.is_side_view()) {
+            space.outsiders.read(space.navigation.map, id, neighbours);
         }
     }
 
-    fn avoidance_answer(&mut self, mover: MoverId) -> Answer {
-        let agent = self.driven.get(mover).and_then(|driven| driven.agent.as_ref());
-        agent.map(|agent| *agent.answer()).unwrap_or_default()
+    fn show_to_outsiders(&mut self, space: SpaceId, mover: MoverId, guard: &Neighbour) {
+        if let Some(space) = self.spaces.get_mut(&space) {
+            space.outsiders.show(space.navigation.map, mover, guard);
+        }
     }
 
-    fn restore_avoidance(&mut self, mover: MoverId, answer: Answer) {
-        if let Some(Driven { agent: Some(agent), .. }) = self.driven.get_mut(mover) {
-            agent.restore(answer);
-        }
+    fn hide_from_outsiders(&mut self, mover: MoverId) {
+        self.spaces.values_mut().for_each(|space| space.outsiders.hide(mover));
     }
 
     fn kept_facing(&mut self, sensor: SensorId) -> Option<Vec3> {
@@ -158,12 +160,6 @@ impl Ground for Backend {
     fn restore_facing(&mut self, sensor: SensorId, way: Vec3) {
         if let Some(facing) = self.facings.get_mut(sensor) {
             facing.restore(way);
-        }
-    }
-
-    fn leave_avoidance(&mut self, mover: MoverId) {
-        if let Some(driven) = self.driven.get_mut(mover) {
-            driven.agent = None;
         }
     }
 }
@@ -182,6 +178,8 @@ impl Backend {
             driven.front = None;
         }
         driven.uses_model_front = uses_model_front;
+        // It is shown again in its next tick, if it still steers round others.
+        self.hide_from_outsiders(mover);
     }
 
     pub fn begin_move(&mut self, mut motion: Motion) -> Option<Move> {

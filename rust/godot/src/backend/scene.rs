@@ -100,6 +100,7 @@ impl Backend {
             && let Some(driven) = self.driven.get_mut(id)
         {
             driven.forget_body();
+            self.spaces.values_mut().for_each(|space| space.outsiders.hide(id));
         }
     }
 

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use wary_core::navigation::{Link, MeshIndex, Path, Platforms, Terrain};
 use wary_core::{Ray, SpaceId};
 
+use super::avoidance::Outsiders;
 use super::navigation::{Map, Navigation};
 use super::rays::Caster;
 use super::solids::Solids;
@@ -16,6 +17,7 @@ use crate::util::{
 
 pub struct Space {
     pub(super) navigation: Navigation,
+    pub(super) outsiders: Outsiders,
     pub(super) sight: Caster,
     /// This one is for sensors whose sight other characters block.
     pub(super) strict_sight: Caster,
@@ -52,6 +54,7 @@ impl Space {
         let mut parent = viewport.upcast::<Node>();
         Some(Self {
             navigation: Navigation::new(Map { rid, is_2d }),
+            outsiders: Outsiders::default(),
             sight: Caster::new(&mut parent, "WarySight", is_2d, true),
             strict_sight: Caster::new(&mut parent, "WaryStrictSight", is_2d, true),
             shadows: Caster::new(&mut parent, "WaryShadows", is_2d, false),

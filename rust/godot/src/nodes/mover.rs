@@ -41,6 +41,9 @@ wary_core::mover_tunables!(tuned_node! {
         /// For `mode`: goes through the air, round and over solids.
         #[constant]
         const MODE_FLY: i64 = MoveMode::Fly as i64;
+        /// For `mode`: keeps to the navigation mesh and makes way for others, with no tests for collision. It is for hordes.
+        #[constant]
+        const MODE_CROWD: i64 = MoveMode::Crowd as i64;
 
         /// It has come to a [NavigationLink3D], and will go from `entry` to `exit`.
         #[signal]

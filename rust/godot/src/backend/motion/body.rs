@@ -8,7 +8,6 @@ use wary_core::movement::{Drive, Motion, Obstacle};
 use wary_core::space::level;
 
 use super::turning::Turning;
-use crate::backend::avoidance::Agent;
 use crate::backend::body::{Character, Rigid};
 use crate::backend::probe::Prober;
 use crate::util::{NodeKind, Spatial, from_key, from_vector};
@@ -29,7 +28,6 @@ pub struct Driven {
     pub touched: Option<(InstanceId, Transform3D)>,
     /// The front of the turned node in its own space, after the sensor and the setting by which that was judged.
     pub front: Option<(Option<(SensorId, bool)>, Vec3)>,
-    pub agent: Option<Agent>,
     /// Where its feet were from its origin when it last stood.
     pub feet_offset: Vec3,
     pub turning: Turning,

@@ -32,7 +32,8 @@ pub(super) fn make(it: &mut Attempt, node: &mut Spatial, body: &mut Character) -
     let Motion { velocity, drive, turn, settled_at, footing, unchecked_left, .. } = it.motion;
     let stands = velocity == Vec3::ZERO;
     if drive == Drive::Place {
-        return Some(carry_on(it, node, body, velocity));
+        let settled_at = stands.then(|| node.position());
+        return Some(Outcome { settled_at, ..carry_on(it, node, body, velocity) });
     }
     if let Some(unchecked_left) = unchecked_left {
         return Some(Outcome { unchecked_left, ..carry_on(it, node, body, level(velocity)) });
@@ -125,8 +126,10 @@ fn feel_ahead(stride: &Stride, probe: &mut impl Probe) -> (f32, bool) {
 
 /// Moves it with no test for collision.
 fn carry_on(it: &mut Attempt, node: &mut Spatial, body: &mut Character, velocity: Vec3) -> Outcome {
-    it.velocity = Some(level(velocity));
-    body.set_velocity(level(velocity));
+    let is_same = it.velocity.replace(level(velocity)) == Some(level(velocity));
+    if !is_same || it.motion.drive != Drive::Place {
+        body.set_velocity(level(velocity));
+    }
     Outcome { settled_at: None, ..glide(node, velocity, it.motion.turn, it.dt) }
 }
 

@@ -26,6 +26,7 @@ pub struct Links {
 pub struct Listed {
     pub link: Link,
     pub layers: u32,
+    pub has_own_cost: bool,
     owner: Option<InstanceId>,
 }
 
@@ -134,7 +135,8 @@ fn list(map: Map, doors: &FxHashMap<InstanceId, DoorLink>) -> BTreeMap<Rid, List
             let hop = if is_door { Hop::Door } else { Hop::Link { is_two_way } };
             let ends = [server.link_get_start_position(rid), server.link_get_end_position(rid)];
             let ([start, end], layers) = (ends.map(from_vector), server.link_get_navigation_layers(rid));
-            (rid, Listed { link: Link { start, end, hop }, layers, owner })
+            let has_own_cost = server.link_get_travel_cost(rid) != 1.0 || server.link_get_enter_cost(rid) != 0.0;
+            (rid, Listed { link: Link { start, end, hop }, layers, has_own_cost, owner })
         };
         let all = server.map_get_links(map.rid);
         all.iter_shared().filter(|rid| server.link_get_enabled(*rid)).map(read).collect()

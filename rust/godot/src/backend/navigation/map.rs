@@ -61,6 +61,11 @@ impl Navigation {
         }
     }
 
+    /// Whether the copy of the mesh and the links tell all that the engine knows.
+    pub fn is_plain(&mut self) -> bool {
+        self.regions.is_plain() && !self.links.all().values().any(|it| it.has_own_cost)
+    }
+
     pub fn is_steady(&self) -> bool {
         self.unchanged_for >= STEADY
     }

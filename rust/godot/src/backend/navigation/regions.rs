@@ -34,6 +34,8 @@ pub struct Regions {
     pub(super) has_holes: bool,
     /// A region that no node owns does not show its mesh.
     pub has_hidden_mesh: bool,
+    /// The engine has joined two regions whose edges are near but not the same.
+    has_seams: bool,
 }
 
 #[derive(PartialEq)]
@@ -67,6 +69,10 @@ impl Regions {
             owners.into_iter().partition(|it| it.as_ref().is_some_and(is::<TileMapLayer>));
         let nodes: Vec<_> = others.iter().map(|it| AnyRegion::of(it.as_ref()?)).collect();
         self.has_hidden_mesh = nodes.iter().any(Option::is_none);
+        self.has_seams = nodes.iter().flatten().any(|it| {
+            let rid = either!(it, it => it.get_rid());
+            either!(map.server(), it => it.region_get_connections_count(rid)) > 0
+        });
         self.tile_count = tiles.len();
         let old = std::mem::replace(
             &mut self.regions,
@@ -122,6 +128,11 @@ impl Regions {
         let triangles = halves
             .map(|it| Triangle { corners: it.corners.map(|it| to_own.transform_point3(it)), ..it });
         self.decks.push(Deck::new(node.id(), triangles.into(), transform));
+    }
+
+    pub(super) fn is_plain(&self) -> bool {
+        let is_special = |(it, _): &(Region, Transform3D)| it.has_own_cost || self.is_deck(it.node);
+        !(self.has_hidden_mesh || self.has_seams || self.regions.iter().any(is_special))
     }
 
     pub fn is_deck(&self, node: InstanceId) -> bool {
