@@ -96,17 +96,17 @@ func test_the_tree_raises_the_alarm_once_the_guard_is_alert_and_then_hands_it_ba
 	check(not board.has_value("alarm_raised"))
 
 
-func test_the_horde_rushes_to_the_lure():
+func test_the_horde_pours_through_the_building_to_the_lure():
 	var scene = _open("horde")
 	var horde = scene.get_node("Horde").get_children()
-	var lure = scene.get_node("Lure").position
-	var is_near = func(walker): return walker.global_position.distance_to(lure) < 6
-	await seconds(1)
-	check_equal(horde.size(), 24)
-	check(not horde.any(is_near))
-	_hold(KEY_SPACE, true)
-	_hold(KEY_SPACE, false)
-	await until(func(): return horde.filter(is_near).size() >= 18, 12)
+	check_equal([horde.size(), scene.get_node("Figures").multimesh.instance_count], [1000, 1000])
+	# A debug build is slow with them all.
+	scene.get_node("Figures").free()
+	horde.slice(150).map(func(walker): walker.free())
+	horde.resize(150)
+	var has_come = func(walker): return walker.global_position.x > 17
+	await until(func(): return horde.filter(has_come).size() >= 140, 40)
+	check_contains(scene.get_node("Hud/Cost").text, "1000 enemies")
 
 
 func test_every_patrol_of_the_house_makes_its_rounds():

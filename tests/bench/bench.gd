@@ -5,6 +5,7 @@ const Field = preload("res://bench/field.gd")
 const Field2D = preload("res://bench/field_2d.gd")
 const Building = preload("res://support/building.gd")
 const Stopwatch = preload("res://bench/stopwatch.gd")
+const Walkers = preload("res://bench/walkers.gd")
 const WARM_UP = 8
 ## Four seconds: long enough for the crowd's meters to fill and for all of it to become Alert.
 const TICKS = 240
@@ -16,7 +17,7 @@ func _initialize():
 	await physics_frame
 	# So that no look is put off, however many guards there are.
 	ProjectSettings.set_setting("wary/budget/rays_per_tick", 1_000_000)
-	var parts = ["memory", "crowd", "flat", "gunshot", "lights", "horde", "search"]
+	var parts = ["memory", "crowd", "flat", "gunshot", "lights", "walkers", "growth", "search"]
 	for argument in OS.get_cmdline_user_args():
 		if argument.begins_with("--guards="):
 			_counts = Array(argument.get_slice("=", 1).split_floats(",")).map(
@@ -119,29 +120,14 @@ func _lights():
 		print("| %d | %.3f | %.3f | %.3f |" % [count, costs[0], costs[1], costs[0] - costs[1]])
 
 
-func _horde():
-	print(
-		"\n300 wandering and chasing horde enemies with StealthMover, CPU ms a tick of the whole level\n"
-	)
-	print("| Body | unchecked_distance | Standing | Walking | Walkers |\n|---|---|---|---|---|")
-	for kind in [["Node3D", 0.0], ["CharacterBody3D", 0.0], ["CharacterBody3D", 0.1]]:
-		var type = kind[0]
-		var costs = []
-		var walkers = 0
-		for walking in [false, true]:
-			var field = Field.new("wary", false, 0)
-			var movers = range(300).map(func(_index): return _add_horde_enemy(field, type, walking))
-			for mover in movers:
-				mover.unchecked_distance = kind[1]
-			var settle = func():
-				await _add_navigation(field)
-				await _ticks(TICKS)
-			var count = func():
-				return movers.filter(func(it): return it.get_velocity().length() > 0.1).size()
-			var run = await _run(field, settle, count)
-			costs.append(run.cpu)
-			walkers = run.sightings
-		print("| %s | %.1f | %.2f | %.2f | %d |" % (kind + costs + [walkers]))
+func _walkers():
+	var walkers = Walkers.new(self)
+	await walkers.compare()
+
+
+func _growth():
+	var walkers = Walkers.new(self)
+	await walkers.grow()
 
 
 func _search():
@@ -239,12 +225,6 @@ func _run(field, prepare = null, count = field.count_sightings, ticks = TICKS):
 	field.free()
 	await physics_frame
 	return run
-
-
-func _add_horde_enemy(field, type, walking):
-	var parts = _add_enemy(field, field.free_spot(45), type, "horde")
-	parts[2].enabled = walking
-	return parts[3]
 
 
 ## Returns its sensor, awareness, brain and mover.

@@ -15,7 +15,7 @@ const TIMEOUT: Duration = Duration::from_secs(3600);
 #[derive(clap::Args)]
 pub struct Options {
     /// Run only these parts, separated by commas
-    #[arg(long, value_delimiter = ',', value_parser = ["memory", "crowd", "flat", "gunshot", "lights", "horde", "search"])]
+    #[arg(long, value_delimiter = ',', value_parser = ["memory", "crowd", "flat", "gunshot", "lights", "walkers", "growth", "search"])]
     only: Vec<String>,
     /// The sizes of the crowd
     #[arg(long, value_delimiter = ',', default_value = "100,1000,10000", value_parser = 1..=100_000)]

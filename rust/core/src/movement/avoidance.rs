@@ -16,8 +16,8 @@ const UNHINDERED: f32 = 0.02;
 const KEEP_RIGHT: f32 = 1.0;
 /// It heeds the nearest few whom it could touch within this many seconds, and who are within this many metres of that.
 const MOST_HEEDED: usize = 6;
-const SECONDS_AHEAD: f32 = 1.0;
-const LOOK_OUT: f32 = 3.0;
+const SECONDS_AHEAD: f32 = 0.5;
+const LOOK_OUT: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Avoidance {

@@ -158,6 +158,8 @@ pub struct Footing {
     /// For how many more metres the floor is known to be firm and level, and at what velocity it set out over them.
     pub level_ahead: f32,
     pub velocity: Vec3,
+    /// The seconds since then.
+    pub age: f32,
 }
 
 /// Something that a body has walked into.

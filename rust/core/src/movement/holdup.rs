@@ -10,8 +10,6 @@ pub(crate) const JAMMED: f32 = 1.0;
 const STOPPED: f32 = 0.5;
 /// Its velocity is averaged over about this many seconds, so that shuffling is no headway.
 const SMOOTHING: f32 = 0.1;
-/// A dodge that keeps this share of the headway needs no calming.
-const CLEARING: f32 = 0.4;
 /// Nobody waits longer than this for a thing that moves but never gets out of the way.
 const LONGEST_WAIT: f32 = 20.0;
 /// A guard that has been halted for this long says what by.
@@ -34,16 +32,6 @@ impl Holdup {
     pub fn smooth(&mut self, velocity: Vec3, dt: f32) -> Vec3 {
         self.velocity = self.velocity.lerp(velocity, (dt / SMOOTHING).min(1.0));
         self.velocity
-    }
-
-    /// Calms the `dodge` of one that is hemmed in, which would otherwise swing to and fro from tick to tick.
-    pub fn steady(&self, dodge: Vec3, wish: Vec3) -> Vec3 {
-        // Only a jam is worth going backwards for.
-        let stands =
-            self.slowed < JAMMED && dodge.dot(wish) < -0.2 * dodge.length() * wish.length();
-        let calm = self.velocity.with_y(0.0).lerp(if stands { Vec3::ZERO } else { dodge }, 0.4);
-        // One whose way is clearing need not be held back.
-        if dodge.dot(wish) > CLEARING * wish.length_squared() { dodge } else { calm }
     }
 
     pub fn update(

@@ -45,7 +45,7 @@ impl Neighbour {
 
 #[derive(Clone, Debug, Default)]
 pub struct Neighbours {
-    by_place: Grid<Neighbour, 4>,
+    by_place: Grid<Neighbour, 5>,
     /// The edges of the game's obstacles, each with how far above its ends it reaches.
     fences: Grid<([Vec3; 2], f32)>,
 }

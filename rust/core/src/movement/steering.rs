@@ -190,9 +190,6 @@ fn follow_course(
         detour =
             detour.map(|it| level(mover.outcome.velocity).move_towards(it, AGILITY * speed * dt));
     }
-    if mover.holdup.slowed > 0.0 && !mover.is_in_crowd() {
-        detour = detour.map(|it| mover.holdup.steady(it, wish));
-    }
     if mover.flies() {
         let is_clear = |it: &Vec3| ground.free_share(mover.id, feet, feet + *it * 4.0 * dt) >= 1.0;
         detour = detour.map(|it| it.with_y(wish.y)).filter(is_clear);

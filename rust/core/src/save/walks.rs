@@ -99,7 +99,7 @@ record!(SavedStride of Stride {
     edged_for: f32,
     floor: Option<f32>,
 });
-record!(SavedFooting of Footing { is_stepping: bool, level_ahead: f32, velocity: Vec3 });
+record!(SavedFooting of Footing { is_stepping: bool, level_ahead: f32, velocity: Vec3, age: f32 });
 record!(SavedHoldup of Holdup { velocity: Vec3, slowed: f32, halted: f32, waited: f32, moves_for: f32, is_reported: bool });
 record!(SavedCrossing of Crossing {
     entry: Vec3,

@@ -8,11 +8,12 @@ use godot::classes::{
 use godot::obj::NewGd;
 use godot::prelude::*;
 use wary_core::View;
-use wary_core::movement::stepping::{Hit, LOOK_AHEAD, Probe};
+use wary_core::movement::stepping::{Hit, LOOK_AHEAD, Probe, Stride};
 use wary_core::space::level;
 use wary_twin::twin;
 
 use super::shapes::bounds_of;
+use super::solids::is_firm;
 use crate::util::{
     AnyCollisionObject, AnyPhysicsBody, Either, NodeKind, Spatial, Vector, either, from_vector,
     is_a, plane, to_body, to_native, to_vector, view_of,
@@ -28,6 +29,8 @@ const OFF_THE_FLOOR: f32 = 0.03;
 /// The box for open ground is this much wider than the body, and the shape for flying this share of it.
 const SLACK: f32 = 0.04;
 const SNUG: f32 = 0.95;
+/// The short box serves a guard that is dodging or about to turn, whom the long one would find a wall for.
+const REACHES: [f32; 2] = [0.1, LOOK_AHEAD];
 /// The radius and half the height of a body that has no collider.
 const NO_SIZE: f32 = 0.25;
 
@@ -49,8 +52,10 @@ pub struct Prober3D {
     height: f32,
     ray: Gd<PhysicsRayQueryParameters3D>,
     #[only_3d]
-    /// A box around the body and what is just ahead of it.
-    open: Gd<PhysicsShapeQueryParameters3D>,
+    /// Boxes around the body and each of the [`REACHES`] ahead of it.
+    open: [Gd<PhysicsShapeQueryParameters3D>; 2],
+    /// The last floor that was found not to move.
+    firm_floor: Option<InstanceId>,
     /// This is made for the first flight or ladder.
     snug: Option<Gd<PhysicsShapeQueryParameters3D>>,
     motion: Gd<PhysicsTestMotionParameters3D>,
@@ -84,14 +89,26 @@ impl Prober {
         either!(self, it => it.radius)
     }
 
-    /// Whether nothing at all is in the body or just ahead of it. In 3D this costs a fraction of a sweep, and in 2D no less.
-    pub fn is_open(&mut self, feet: Vec3, way: Vec3) -> bool {
-        let Self::In3D(it) = self else { return false };
+    /// Whether nothing at all is in the body or in the way of its `stride`. In 3D this costs a fraction of a sweep, and in 2D no less.
+    pub fn is_open(&mut self, stride: &Stride) -> bool {
+        let (Self::In3D(it), Some(way)) = (self, stride.motion.try_normalize()) else {
+            return false;
+        };
+        let size = usize::from(stride.look_ahead.max(stride.motion.length()) > REACHES[0]);
         let basis = Basis::from_cols(to_vector(Vec3::Y.cross(way)), Vector3::UP, to_vector(way));
-        let middle = feet + way * LOOK_AHEAD / 2.0 + Vec3::Y * (it.height + OFF_THE_FLOOR) / 2.0;
+        let middle =
+            stride.feet + way * REACHES[size] / 2.0 + Vec3::Y * (it.height + OFF_THE_FLOOR) / 2.0;
         it.follow_mask();
-        it.open.set_transform(Transform3D::new(basis, to_vector(middle)));
-        it.space.intersect_shape_ex(&it.open).max_results(1).done().is_empty()
+        it.open[size].set_transform(Transform3D::new(basis, to_vector(middle)));
+        it.space.intersect_shape_ex(&it.open[size]).max_results(1).done().is_empty()
+    }
+
+    /// Whether `floor` stays where it is. A cast costs as much as the ray that found it, so the answer is kept.
+    pub fn is_firm(&mut self, floor: Option<InstanceId>) -> bool {
+        let known = either!(self, it => &mut it.firm_floor);
+        let is_firm = *known == floor || is_firm(floor);
+        *known = floor.filter(|_| is_firm);
+        is_firm
     }
 }
 
@@ -128,7 +145,8 @@ impl Prober3D {
             height,
             ray,
             #[only_3d]
-            open: Self::query_with(open_box(radius, height), rid),
+            open: REACHES.map(|reach| Self::query_with(open_box(radius, height, reach), rid)),
+            firm_floor: None,
             snug: None,
             motion: NewGd::new_gd(),
             result: NewGd::new_gd(),
@@ -148,7 +166,7 @@ impl Prober3D {
         if std::mem::replace(&mut self.mask, mask) != mask {
             self.ray.set_collision_mask(mask);
             #[only_3d]
-            self.open.set_collision_mask(mask);
+            self.open.iter_mut().for_each(|it| it.set_collision_mask(mask));
         }
     }
 
@@ -211,9 +229,9 @@ impl Prober3D {
     }
 }
 
-fn open_box(radius: f32, height: f32) -> Gd<Shape3D> {
+fn open_box(radius: f32, height: f32, reach: f32) -> Gd<Shape3D> {
     let (mut shape, width) = (BoxShape3D::new_gd(), 2.0 * radius + SLACK);
-    shape.set_size(Vector3::new(width, height - OFF_THE_FLOOR, width + LOOK_AHEAD));
+    shape.set_size(Vector3::new(width, height - OFF_THE_FLOOR, width + reach));
     shape.upcast()
 }
 

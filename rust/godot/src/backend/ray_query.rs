@@ -2,7 +2,10 @@
 //! a query keeps them.
 
 use glam::Vec3;
-use godot::classes::{PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D};
+use godot::classes::{
+    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D,
+    PhysicsRayQueryParameters3D,
+};
 use godot::obj::NewGd;
 use godot::prelude::*;
 use wary_core::Ray;
@@ -18,32 +21,18 @@ pub(super) struct Hit {
 }
 
 pub(super) type RayQuery = Either<Gd<PhysicsRayQueryParameters3D>, Gd<PhysicsRayQueryParameters2D>>;
+type SpaceState = Either<Gd<PhysicsDirectSpaceState3D>, Gd<PhysicsDirectSpaceState2D>>;
 
-impl RayQuery {
-    pub fn new(is_2d: bool) -> Self {
-        if is_2d { Self::In2D(NewGd::new_gd()) } else { Self::In3D(NewGd::new_gd()) }
-    }
-
-    /// Casts it in the world that `within` is in. The result is empty if it meets nothing.
-    pub fn cast(&mut self, within: &Spatial, from: Vec3, to: Vec3) -> Option<VarDictionary> {
-        either!(&mut *self, it => {
-            it.set_from(to_native(from));
-            it.set_to(to_native(to));
-        });
-        match (&*self, within) {
-            (Self::In3D(it), Either::In3D(node)) => {
-                Some(node.get_world_3d()?.get_direct_space_state()?.intersect_ray(it))
-            }
-            (Self::In2D(it), Either::In2D(node)) => {
-                Some(node.get_world_2d()?.get_direct_space_state()?.intersect_ray(it))
-            }
-            _ => None,
-        }
-    }
+fn space_state(within: &Spatial) -> Option<SpaceState> {
+    Some(match within {
+        Either::In3D(it) => Either::In3D(it.get_world_3d()?.get_direct_space_state()?),
+        Either::In2D(it) => Either::In2D(it.get_world_2d()?.get_direct_space_state()?),
+    })
 }
 
 pub(super) struct ExcludingRayQuery {
     pub query: RayQuery,
+    space: Option<SpaceState>,
     /// The solids' revision and count of character bodies when the query's exceptions were set.
     excepted: (u64, usize),
     /// The keys of a hit's collider and position.
@@ -52,10 +41,12 @@ pub(super) struct ExcludingRayQuery {
 
 impl ExcludingRayQuery {
     pub fn new(is_2d: bool, hit_from_inside: bool) -> Self {
-        let mut query = RayQuery::new(is_2d);
+        let mut query =
+            if is_2d { RayQuery::In2D(NewGd::new_gd()) } else { RayQuery::In3D(NewGd::new_gd()) };
         either!(&mut query, it => it.set_hit_from_inside(hit_from_inside));
         Self {
             query,
+            space: None,
             excepted: (0, 0),
             keys: ["collider_id", "position"].map(|key| key.to_variant()),
         }
@@ -68,8 +59,20 @@ impl ExcludingRayQuery {
             let bodies: Array<Rid> = solids.character_bodies().collect();
             either!(&mut self.query, it => it.set_exclude(&bodies));
         }
-        either!(&mut self.query, it => it.set_collision_mask(ray.mask));
-        let hit = self.query.cast(within, ray.from, ray.to)?;
+        either!(&mut self.query, it => {
+            let it = &mut **it;
+            it.set_collision_mask(ray.mask);
+            it.set_from(to_native(ray.from));
+            it.set_to(to_native(ray.to));
+        });
+        if !self.space.as_ref().is_some_and(|it| either!(it, it => it.is_instance_valid())) {
+            self.space = space_state(within);
+        }
+        let hit = match (&self.query, self.space.as_mut()?) {
+            (Either::In3D(query), Either::In3D(space)) => space.intersect_ray(query),
+            (Either::In2D(query), Either::In2D(space)) => space.intersect_ray(query),
+            _ => return None,
+        };
         let [collider, position] = &self.keys;
         let point = from_variant(&hit.get(position)?)?;
         let collider = InstanceId::try_from_i64(hit.get_or_nil(collider).try_to().ok()?);

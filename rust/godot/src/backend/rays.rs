@@ -154,6 +154,7 @@ impl Caster {
         let mut obstacle = Some(CROWD);
         for _ in 0..MOST_PASSES {
             let met = either!(&mut self.node, it => {
+                let it = &mut **it;
                 it.force_raycast_update();
                 it.is_colliding().then(|| it.get_collider().map(|it| it.instance_id_unchecked()))
             });
@@ -198,10 +199,14 @@ impl Caster {
 
     fn aim(&mut self, from: Vec3, to: Vec3) {
         // The same metres are other pixels once a project has changed its scale.
-        if std::mem::replace(&mut self.from, from) != from || self.node.is_2d() {
-            either!(&mut self.node, it => it.set_position(to_native(from)));
-        }
-        either!(&mut self.node, it => it.set_target_position(to_native(to - from)));
+        let has_moved = std::mem::replace(&mut self.from, from) != from || self.node.is_2d();
+        either!(&mut self.node, it => {
+            let it = &mut **it;
+            if has_moved {
+                it.set_position(to_native(from));
+            }
+            it.set_target_position(to_native(to - from));
+        });
     }
 }
 

@@ -183,3 +183,8 @@ impl Known {
 pub(super) fn is_static(node: &Gd<Node>) -> bool {
     is_a::<Static>(node) && !is_a::<Twins<AnimatableBody3D, AnimatableBody2D>>(node)
 }
+
+/// A lift or another body may set off at any moment.
+pub(super) fn is_firm(floor: Option<InstanceId>) -> bool {
+    floor.and_then(alive::<Node>).is_none_or(|it| is_static(&it) || !is_a::<AnyPhysicsBody>(&it))
+}

@@ -3,7 +3,6 @@
 use glam::Vec3;
 use godot::classes::character_body_2d::MotionMode as MotionMode2D;
 use godot::classes::character_body_3d::MotionMode;
-use godot::prelude::*;
 use wary_core::movement::stepping::{Hit, Probe, Stepped, Stride};
 use wary_core::movement::{Drive, Footing, Motion, Outcome};
 use wary_core::space::level;
@@ -11,10 +10,9 @@ use wary_core::space::level;
 use super::body::Attempt;
 use super::placing::{glide, turn_in_place};
 use crate::backend::body::Character;
-use crate::backend::solids::is_static;
-use crate::util::{
-    AnyPhysicsBody, Either, Spatial, Vector, alive, either, from_key, from_vector, is_a,
-};
+use crate::backend::probe::Prober;
+use crate::backend::solids::is_firm;
+use crate::util::{Either, Spatial, Vector, either, from_key, from_vector};
 
 /// A floor whose normal rises more than this is level.
 const LEVEL: f32 = 0.9999;
@@ -25,6 +23,8 @@ const SAME_HEIGHT: f32 = 0.01;
 const STEP_DOWN: f32 = 0.04;
 /// What was felt ahead holds while its velocity has changed by less than this share.
 const SAME_WAY: f32 = 0.25;
+/// A body's own account of its velocity may be this many seconds out of date.
+const STALE: f32 = 0.15;
 /// A body that is going up faster than this has been thrown.
 const THROWN: f32 = 0.1;
 
@@ -58,8 +58,7 @@ pub(super) fn make(it: &mut Attempt, node: &mut Spatial, body: &mut Character) -
         && let Some((stride, probe)) =
             it.stride(node, either!(&*body, it => it.get_floor_max_angle()).cos())
     {
-        let way = stride.motion.normalize_or_zero();
-        let is_open = !stands && way != Vec3::ZERO && probe.is_open(stride.feet, way);
+        let is_open = probe.is_open(&stride);
         let climb = if is_open { None } else { stride.climb(probe) };
         let (drop, is_level) = feel_ahead(&stride, probe);
         if footing.is_stepping || climb.is_some() || drop > STEP_DOWN {
@@ -89,39 +88,42 @@ pub(super) fn make(it: &mut Attempt, node: &mut Spatial, body: &mut Character) -
     let level_ahead =
         if is_in_the_open && is_level_ahead && unchecked == 0.0 { FEEL_AHEAD } else { 0.0 };
     Some(Outcome {
-        footing: Footing { is_stepping, level_ahead, velocity },
+        footing: Footing { is_stepping, level_ahead, velocity, age: 0.0 },
         unchecked_left: unchecked,
         ..outcome
     })
 }
 
 /// `move_and_slide` costs more than all else that a guard does, and on open, level floor it changes nothing.
-/// It is still called whenever the velocity has changed, for games that read `get_real_velocity()`.
+/// It is still called soon after the velocity has changed, for games that read `get_real_velocity()`.
 fn cross_open_floor(it: &mut Attempt, node: &mut Spatial, body: &mut Character) -> Option<Outcome> {
     let Motion { velocity, mut footing, .. } = it.motion;
-    if velocity.distance(footing.velocity) >= SAME_WAY * velocity.length()
-        || body.velocity().y > THROWN
+    let has_changed = velocity.distance(footing.velocity) >= SAME_WAY * velocity.length();
+    footing.age += it.dt;
+    if has_changed && (footing.age > STALE || velocity == Vec3::ZERO) || body.velocity().y > THROWN
     {
         return None;
     }
+    // The floor was felt for along the old way.
+    footing.level_ahead =
+        if has_changed { footing.level_ahead.min(FEEL_AHEAD / 2.0) } else { footing.level_ahead };
     let (stride, probe) = it.stride(node, 0.0)?;
     let metres = stride.motion.length();
     if footing.level_ahead <= metres && feel_ahead(&stride, probe).1 {
         footing.level_ahead = FEEL_AHEAD;
     }
     footing.level_ahead -= metres;
-    let is_open =
-        footing.level_ahead > 0.0 && probe.is_open(stride.feet, stride.motion.try_normalize()?);
+    let is_open = footing.level_ahead > 0.0 && probe.is_open(&stride);
     is_open.then(|| Outcome { footing, ..carry_on(it, node, body, level(velocity)) })
 }
 
 /// How far below its feet a level floor is just ahead, or NaN, and whether that is more of the same firm floor.
-fn feel_ahead(stride: &Stride, probe: &mut impl Probe) -> (f32, bool) {
+fn feel_ahead(stride: &Stride, probe: &mut Prober) -> (f32, bool) {
     let top = stride.feet + stride.motion.normalize_or_zero() * FEEL_AHEAD + Vec3::Y * STEP_DOWN;
     let floor =
         probe.floor(top, stride.step_height + 2.0 * STEP_DOWN).filter(|it| it.normal.y > LEVEL);
     let drop = floor.map_or(f32::NAN, |it| stride.feet.y - it.point.y);
-    (drop, drop.abs() < SAME_HEIGHT && is_firm(floor.and_then(|it| from_key(it.body?.0))))
+    (drop, drop.abs() < SAME_HEIGHT && probe.is_firm(floor.and_then(|it| from_key(it.body?.0))))
 }
 
 /// Moves it with no test for collision.
@@ -243,11 +245,6 @@ fn wall_met(body: &mut Character, velocity: Vec3) -> Option<Hit> {
             slides.map(|it| hit(it.get_normal().normal(), it.get_collider_id())).min_by(by_angle)
         }
     }
-}
-
-/// A lift or another body may set off at any moment.
-fn is_firm(floor: Option<InstanceId>) -> bool {
-    floor.and_then(alive::<Node>).is_none_or(|it| is_static(&it) || !is_a::<AnyPhysicsBody>(&it))
 }
 
 fn is_on_firm_floor(body: &mut Character) -> bool {

@@ -17,6 +17,8 @@ pub(super) fn turn_in_place(node: &mut Spatial, turn: Option<Quat>) -> bool {
 pub(super) fn glide(body: &mut Spatial, velocity: Vec3, turn: Option<Quat>, dt: f32) -> Outcome {
     let origin = match body {
         Either::In3D(body) => {
+            // The bindings look an object up again each time that it is dereferenced.
+            let body: &mut Node3D = body;
             let now = body.get_global_transform();
             let origin = now.origin + to_vector(velocity * dt);
             if turn.is_some() || velocity != Vec3::ZERO {
@@ -27,6 +29,7 @@ pub(super) fn glide(body: &mut Spatial, velocity: Vec3, turn: Option<Quat>, dt: 
             from_vector(origin)
         }
         Either::In2D(body) => {
+            let body: &mut Node2D = body;
             let origin = body.get_global_position() + to_native::<Vector2>(velocity * dt);
             if velocity != Vec3::ZERO {
                 body.set_global_position(origin);
