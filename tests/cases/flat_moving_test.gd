@@ -288,3 +288,24 @@ func test_from_the_side_a_link_that_ends_in_the_air_is_reported():
 	add_walker()
 	expect_warning("there is no floor at (64, -128): move that end onto one")
 	await seconds(1.5)
+
+
+func test_a_crowd_keeps_off_the_walls_of_a_maze_of_tiles():
+	var tiles = add_tiles(MAZE)
+	var horde = range(6).map(
+		func(index): return add_walker(at(1.5 + index % 3, 1.5 + index / 3), [at(8.5, 3.5)])
+	)
+	for guard in horde:
+		mover_of(guard).mode = StealthMover2D.MODE_CROWD
+		mover_of(guard).walk_speed = 4
+	var is_in_wall = func(point):
+		return tiles.get_cell_atlas_coords(tiles.local_to_map(point)).x == 1
+	var touches = 0
+	for tick in 600:
+		await ticks(1)
+		for guard in horde:
+			for side in [at(0.15, 0), at(-0.15, 0), at(0, 0.15), at(0, -0.15)]:
+				touches += int(is_in_wall.call(guard.body.position + side))
+	check_equal(
+		[touches, horde.filter(func(guard): return guard.body.position.x < at(6, 0).x)], [0, []]
+	)

@@ -148,25 +148,25 @@ func test_it_wanders_only_on_its_movers_layers():
 	check(guard.values_of("destination_changed").all(func(at): return at.x > 0))
 
 
-func test_a_body_that_comes_down_on_its_head_does_not_press_it_through_a_thin_floor():
-	add_box(Vector3(0, -0.1, 0), Vector3(20, 0.2, 20))
-	for offset in [0.0, 0.02, 0.1]:
-		for speed in [1.5, 8.0]:
-			var guard = add_walker()
-			guard.brain.go_to(Vector3(5, 0, 0))
-			mover_of(guard).walk_speed = 0.01
-			guard.brain.stuck_time = 60
-			var climber = make_body("CharacterBody3D")
-			climber.position = Vector3(offset, 2.5, 0)
-			add_child(climber)
-			await seconds(1.1)
-			while climber.position.y > 0:
-				climber.position.y -= speed * TICK
-				await ticks(1)
-			climber.free()
-			await seconds(0.5)
-			check_near(guard.body.position.y, 0, 0.05, str([offset, speed]))
-			guard.body.free()
+func test_one_who_comes_down_a_ladder_does_not_press_a_colleague_through_a_thin_floor():
+	for height in [0, 3.4]:
+		add_box(Vector3(0, height - 0.1, 0), Vector3(12, 0.2, 12))
+	add_navigation()
+	var ladder = NavigationLink3D.new()
+	ladder.start_position = Vector3(0, 0.3, 0)
+	ladder.end_position = Vector3(0, 3.7, 0.6)
+	add_child(ladder)
+	var guards = [1, 2, 3].map(func(z): return add_walker(Vector3(0, 3.4, z)))
+	var lowest = 0.0
+	for guard in guards:
+		guard.brain.go_to(Vector3(0, 0, -3))
+	# The first cannot step aside, or go on.
+	await mover_of(guards[0]).link_finished
+	mover_of(guards[0]).walk_speed = 0
+	for tick in 360:
+		await ticks(1)
+		lowest = minf(lowest, guards.map(func(guard): return guard.body.position.y).min())
+	check_between(lowest, -0.1, 0)
 
 
 func test_it_steers_round_the_games_own_obstacles_whether_round_or_outlined():

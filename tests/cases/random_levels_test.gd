@@ -7,3 +7,10 @@ func test_every_leg_is_on_time():
 	for level_seed in [0, 1, 174, 3]:
 		await walk_level(level_seed)
 	check_legs(1)
+
+
+func test_a_crowd_takes_the_same_stairs_ladders_and_doors():
+	mode = StealthMover.MODE_CROWD
+	for level_seed in [4, 5, 174]:
+		await walk_level(level_seed)
+	check_legs(1)

@@ -7,6 +7,7 @@ const LEGS = 2
 ## A leg is on time within this many times its path's length over its speed.
 const ALLOWANCE = 1.5
 
+var mode = StealthMover.MODE_WALK
 var legs = 0
 ## These have a line for each leg that ended so.
 var late = []
@@ -54,6 +55,7 @@ func _add_any_body(level, at):
 	shape.radius = level.rng.randf_range(0.25, 0.36)
 	var guard = add_guard(at, body, level)
 	body.add_child(StealthMover.new(), true)
+	mover_of(guard).mode = mode
 	body.set_meta("kind", "%s %s" % [body.get_class(), shape.get_class()])
 	guard.brain.random_seed = level.rng.randi()
 	return guard
@@ -98,5 +100,7 @@ func _walk_leg(level, guard, to, title):
 				% [line, joins[0][0], at - joins[0][1], last_lines]
 			)
 		)
+	elif mode == StealthMover.MODE_CROWD and absf(at.y - to.y) > 0.05:
+		failed.append("%s and stands %.2f m off the floor" % [line, at.y - to.y])
 	elif time > ALLOWANCE * expected:
 		late.append(line)

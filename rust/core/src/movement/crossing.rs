@@ -98,7 +98,10 @@ impl Crossing {
             *fall += GRAVITY * dt;
             climb = *fall;
         }
-        left / (level(left).length() / speed).max(left.y.abs() / climb).max(dt)
+        let seconds = (level(left).length() / speed).max(left.y.abs() / climb);
+        // Physics may keep a rigid body a hair from the point for ever.
+        self.next += usize::from(tuning.drives_body && seconds <= dt);
+        left / seconds.max(dt)
     }
 
     pub fn carry(&mut self, carry: Carry) {

@@ -34,6 +34,8 @@ const TAKEN_AFTER: f32 = 0.6;
 /// A guard this near to its path is on it, and so on the mesh.
 /// It covers cutting a corner, or the mesh's edge would pull the guard back before that corner for ever.
 const ON_PATH: f32 = 1.2 * AT_CORNER;
+/// A collider is taken to be a square that reaches this share of `avoidance_radius` from its middle.
+const BODY_SHARE: f32 = 0.75;
 /// A stride counts for at least this share of the unchecked distance, so that the slowest guard still feels for its floor.
 const SHORTEST_STRIDE: f32 = 1.0 / 4.5;
 
@@ -349,8 +351,9 @@ fn keep_to_mesh(
         to = on_mesh - lift;
         if mover.is_in_crowd() && ground.mesh_index(space).is_some_and(|it| it.is_bare) {
             // Nothing else keeps its body out of a wall that the mesh runs right up to.
-            for side in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
-                let edge = on_mesh + side * mover.tuning.avoidance_radius;
+            for (x, z) in [(1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0)] {
+                let edge =
+                    to + lift + Vec3::new(x, 0.0, z) * BODY_SHARE * mover.tuning.avoidance_radius;
                 let nearest = ground.nearest_on_mesh(space, edge, mover.tuning.navigation_layers);
                 to += level(nearest.unwrap_or(edge) - edge);
             }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::store::{Sensors, Store};
 use crate::brain::context::Shared;
 use crate::grid::Grid;
-use crate::hearing::{Audibility, Echoes, HeardNoise, Muffling, Noise};
+use crate::hearing::{Audibility, Ear, Echoes, HeardNoise, Muffling, Noise};
 use crate::ids::SensorId;
 use crate::sensor::Detour;
 use crate::sight::Pass;
@@ -26,13 +26,13 @@ const LONGEST_DETOUR: f64 = 0.5;
 pub(crate) struct Listening {
     /// The noises made since the last tick.
     pub noises: Vec<Noise>,
-    /// Noises that have been heard, but wait for their turn to be reacted to.
+    /// Noises that are near enough to be heard, and wait for their turn to be listened to.
     pub arrivals: VecDeque<(SensorId, Noise)>,
     /// How many arrive in each tick until none is left.
     pub pace: usize,
     /// The sensors that wait for a path query, in turn.
     pub detours: VecDeque<SensorId>,
-    /// How many sensors react to noises in one tick. `None` is all.
+    /// How many sensors listen to noises in one tick. `None` is all.
     pub(super) hearers_per_tick: Option<usize>,
     /// What has been heard in this tick, and how many seconds after it was made.
     pub(super) heard: Vec<(SensorId, HeardNoise, f32)>,
@@ -45,7 +45,7 @@ pub(crate) struct Listening {
     ears: Grid<(usize, SensorId)>,
     near: Vec<(usize, SensorId)>,
     hearers: Vec<Hearer>,
-    muffled: Vec<Hearer>,
+    muffled: Vec<(SensorId, Noise, f32)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -144,7 +144,7 @@ impl Listening {
             if noise.radius > 0.0 && noise.radius.is_finite() && noise.origin.is_finite() {
                 echoes.note(&noise);
                 self.find_hearers(&noise, guise.as_ref(), store, tick, around);
-                self.send_to_hearers(&noise, &mut store.sensors);
+                self.send_to_hearers(&noise);
             }
         }
         self.noises = noises;
@@ -184,35 +184,70 @@ impl Listening {
                 Some(Pass::Disguised(_)) if !noise.is_step() => true,
                 Some(_) => continue,
             };
-            let hearer = Hearer { id, distance, is_fooled };
-            match ear.listen_through(noise, around) {
-                (Audibility::Heard, muffling) => {
-                    self.hearers.push(hearer);
-                    self.heard_through.extend((muffling.walls > 0).then_some((id, muffling)));
-                }
-                (Audibility::OnlyByDetour, _)
-                    if around.has_paths(noise.stage) || around.awaits_paths(noise.stage) =>
-                {
-                    self.muffled.push(hearer)
-                }
-                (Audibility::OnlyByDetour | Audibility::Unheard, _) => {}
+            if distance <= ear.reach(noise) {
+                self.hearers.push(Hearer { id, distance, is_fooled });
             }
         }
     }
 
-    fn send_to_hearers(&mut self, noise: &Noise, sensors: &mut Sensors) {
-        let nearest_first = |a: &Hearer, b: &Hearer| a.distance.total_cmp(&b.distance);
+    fn send_to_hearers(&mut self, noise: &Noise) {
         if self.hearers_per_tick.is_some() {
-            self.hearers.sort_unstable_by(nearest_first);
+            self.hearers.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
         }
         self.arrivals.extend(self.hearers.drain(..).map(|it| (it.id, it.version_of(noise))));
-        self.muffled.sort_unstable_by(nearest_first);
-        for hearer in self.muffled.drain(..) {
-            let (noise, made_at) = (hearer.version_of(noise), sensors.now(hearer.id));
-            let Some(sensor) = sensors.get_without_waking(hearer.id) else { continue };
+    }
+
+    /// The rays through walls are cast here, so that the budget of hearers spreads them too.
+    pub(super) fn deliver_arrivals(
+        &mut self,
+        sensors: &mut Sensors,
+        dt: f32,
+        around: &mut impl Surroundings,
+    ) {
+        let waiting = self.arrivals.len();
+        let ticks = ((LONGEST_DELAY / dt) as usize).saturating_add(1);
+        let pace =
+            self.hearers_per_tick.unwrap_or(waiting).max(self.pace).max(waiting.div_ceil(ticks));
+        self.pace = if pace < waiting { pace } else { 0 };
+        for _ in 0..pace.min(waiting) {
+            let Some((id, noise)) = self.arrivals.pop_front() else { break };
+            let Some(sensor) = sensors.get(id) else { continue };
+            if sensor.place.paused {
+                self.arrivals.push_back((id, noise));
+            } else if let Some(ear) = sensor.ear().filter(|_| sensor.listens_to(&noise)) {
+                self.listen(id, &ear, noise, around);
+            }
+        }
+        self.queue_detours(sensors);
+    }
+
+    fn listen(&mut self, id: SensorId, ear: &Ear, noise: Noise, around: &mut impl Surroundings) {
+        match ear.listen_through(&noise, around) {
+            (Audibility::Heard, muffling) => {
+                self.heard_through.extend((muffling.walls > 0).then_some((id, muffling)));
+                self.heard.push((id, HeardNoise { arrives_from: noise.origin, noise }, 0.0));
+            }
+            (Audibility::OnlyByDetour, _)
+                if around.has_paths(noise.stage) || around.awaits_paths(noise.stage) =>
+            {
+                let distance = ear.position.distance(noise.origin);
+                self.muffled.push((id, noise, distance));
+            }
+            (Audibility::OnlyByDetour | Audibility::Unheard, _) => {}
+        }
+    }
+
+    /// Each noise goes round to the nearest first.
+    fn queue_detours(&mut self, sensors: &mut Sensors) {
+        for same_noise in self.muffled.chunk_by_mut(|a, b| a.1.origin == b.1.origin) {
+            same_noise.sort_by(|a, b| a.2.total_cmp(&b.2));
+        }
+        for (id, noise, _) in self.muffled.drain(..) {
+            let made_at = sensors.now(id);
+            let Some(sensor) = sensors.get_without_waking(id) else { continue };
             let waiting = &mut sensor.state.detours;
             if waiting.is_empty() {
-                self.detours.push_back(hearer.id);
+                self.detours.push_back(id);
             }
             waiting.retain(|Detour { noise: older, .. }| {
                 noise.target.is_none() || (older.target, &older.kind) != (noise.target, &noise.kind)
@@ -220,24 +255,6 @@ impl Listening {
             waiting.push(Detour { noise, made_at });
             waiting.sort_by(|a, b| b.noise.radius.total_cmp(&a.noise.radius));
             waiting.truncate(DETOURS_PER_SENSOR);
-        }
-    }
-
-    pub(super) fn deliver_arrivals(&mut self, sensors: &Sensors, dt: f32) {
-        let waiting = self.arrivals.len();
-        let ticks = ((LONGEST_DELAY / dt) as usize).saturating_add(1);
-        let pace =
-            self.hearers_per_tick.unwrap_or(waiting).max(self.pace).max(waiting.div_ceil(ticks));
-        self.pace = if pace < waiting { pace } else { 0 };
-        for _ in 0..pace.min(waiting) {
-            let Some((id, noise)) = self.arrivals.pop_front() else { return };
-            match sensors.get(id) {
-                Some(sensor) if sensor.place.paused => self.arrivals.push_back((id, noise)),
-                Some(sensor) if sensor.listens_to(&noise) => {
-                    self.heard.push((id, HeardNoise { arrives_from: noise.origin, noise }, 0.0))
-                }
-                _ => {}
-            }
         }
     }
 

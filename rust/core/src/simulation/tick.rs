@@ -84,7 +84,7 @@ impl Simulation {
 
         listening.find_ears(&mut store.sensors, game_made_noise, shared.ticks, dt, around);
         listening.spread_noises(store, echoes, shared.ticks, around);
-        listening.deliver_arrivals(&store.sensors, dt);
+        listening.deliver_arrivals(&mut store.sensors, dt, around);
         listening.find_ways_round(&mut store.sensors, shared, around);
         report_noises(store, shared, listening);
 

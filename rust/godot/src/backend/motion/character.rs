@@ -25,10 +25,30 @@ const STEP_DOWN: f32 = 0.04;
 const SAME_WAY: f32 = 0.25;
 /// A body's own account of its velocity may be this many seconds out of date.
 const STALE: f32 = 0.15;
+/// A body whose feet are at most this far into a floor is put back on it.
+const SUNK: f32 = 0.3;
 /// A body that is going up faster than this has been thrown.
 const THROWN: f32 = 0.1;
 
 pub(super) fn make(it: &mut Attempt, node: &mut Spatial, body: &mut Character) -> Option<Outcome> {
+    let mut outcome = attempt(it, node, body)?;
+    // Physics presses a body through its floor when another is put down on it, as at the foot of a ladder.
+    if outcome.velocity.y < 0.0
+        && !node.is_2d()
+        && node.is_inside()
+        && let Some((stride, probe)) = it.stride(node, 0.0)
+        && let Some(floor) = probe.floor(stride.feet + Vec3::Y * SUNK, SUNK - SAME_HEIGHT)
+        && probe.is_firm(floor.body.and_then(|it| from_key(it.0)))
+    {
+        let rise = Vec3::Y * (floor.point.y - stride.feet.y) / it.dt;
+        outcome.velocity = level(outcome.velocity);
+        body.set_velocity(outcome.velocity);
+        glide(node, rise, None, it.dt);
+    }
+    Some(outcome)
+}
+
+fn attempt(it: &mut Attempt, node: &mut Spatial, body: &mut Character) -> Option<Outcome> {
     let Motion { velocity, drive, turn, settled_at, footing, unchecked_left, .. } = it.motion;
     let stands = velocity == Vec3::ZERO;
     if drive == Drive::Place {
