@@ -26,7 +26,7 @@ func test_a_horde_closes_round_its_target_and_then_stands_still():
 	var horde = _add_horde(80, Vector3(-4, 0, 0))
 	horde.map(func(guard): guard.brain.report_damage(player))
 	horde.map(func(guard): guard.sensor.sight_angle = 360)
-	await seconds(12)
+	await seconds(26)
 	var places = horde.map(func(guard): return guard.body.position)
 	var gaps = places.map(func(at): return _nearest_other(at, places))
 	var distances = places.map(func(at): return at.distance_to(player.position))
@@ -56,7 +56,7 @@ func test_all_who_are_sent_to_one_point_arrive():
 func test_any_body_comes_down_to_the_floor_and_can_still_be_hit():
 	add_ground()
 	for type in ["CharacterBody3D", "RigidBody3D", "Area3D", "AnimatableBody3D"]:
-		var guard = add_walker(Vector3(0, 0.8, 0), make_body(type))
+		var guard = add_walker(Vector3(0, 2.5, 0), make_body(type))
 		mover_of(guard).mode = StealthMover.MODE_CROWD
 		guard.brain.go_to(Vector3(5, 0, 0))
 		await seconds(2)
@@ -68,6 +68,49 @@ func test_any_body_comes_down_to_the_floor_and_can_still_be_hit():
 		shot.collide_with_areas = true
 		check_equal(get_world_3d().direct_space_state.intersect_ray(shot).collider, guard.body)
 		guard.body.free()
+
+
+func test_many_who_spawn_on_one_spot_spread_out_on_their_side_of_a_wall():
+	add_partition([], 2, 0.2)
+	add_ground()
+	var horde = range(30).map(func(_index): return _add_horde(1, Vector3(0, 0, 1))[0])
+	await seconds(7)
+	var places = horde.map(func(guard): return guard.body.position)
+	check_equal(places.filter(func(at): return at.z < 0.45 or absf(at.y) > 0.02), [])
+	check_between(places.map(func(at): return _nearest_other(at, places)).min(), 0.25, 1)
+	await seconds(3)
+	check_equal(horde.map(func(guard): return guard.body.position), places, "and then stand still")
+
+
+func test_one_that_is_knocked_onto_a_crate_or_off_a_ledge_comes_down():
+	add_box(Vector3(0, 0.6, 0), Vector3(0.9, 1.2, 0.9))
+	add_box(Vector3(0, 1.5, -10), Vector3(6, 3, 6))
+	add_ground()
+	var guard = _add_horde(1, Vector3(5, 0, 0))[0]
+	for place in [Vector3(0, 1.2, 0), Vector3(0, 3.1, -6)]:
+		await seconds(0.3)
+		guard.body.position = place
+		guard.brain.go_to(Vector3(5, 0, 0))
+		await until_at(guard, Vector3(5, 0, 0), 7)
+		check_near(guard.body.position.y, 0, 0.02, str(place))
+
+
+func test_chasers_who_found_a_door_locked_try_it_again_when_they_are_hit():
+	add_partition([0], 2.0)
+	add_ground()
+	var door = StealthDoor.new()
+	door.width = 2
+	door.locked = true
+	door.open_requested.connect(func(_guard): door.open = true)
+	add_box(Vector3(0, 1.5, 0), Vector3(2, 3, 0.1))
+	add_child(door)
+	var player = add_player(Vector3(0, 0, -9))
+	var horde = _add_horde(16, Vector3(-4, 0, 4))
+	for second in 14:
+		door.locked = second < 6
+		horde.map(func(guard): guard.brain.report_damage(player))
+		await seconds(1)
+	check_equal(horde.filter(func(guard): return guard.body.position.z > -1), [])
 
 
 func test_with_no_mesh_a_wall_still_stops_it():

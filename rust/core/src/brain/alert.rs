@@ -136,6 +136,8 @@ impl Hunt {
         self.unseen_for = Timer::default();
         if is_attacker {
             self.grudge = Timer::new(GRUDGE);
+            // A way that was barred when it last tried may be open now.
+            self.chased_to.take_if(|_| self.until_strike.is_none());
         }
         cx.plan.gaze = Gaze::at(place + CHEST);
         if cx.tuning.target_reaction == TargetReaction::Chase && !self.is_waiting_for_slot {

@@ -103,7 +103,7 @@ mod tests {
         };
         let mut meet = |height: f32| {
             let mut others = Neighbours::default();
-            others.add(space, Neighbour::outsider(wish * 2.0 + Vec3::Y * height, 0.4, -wish, true));
+            others.add(space, Neighbour::outsider(wish * 1.5 + Vec3::Y * height, 0.4, -wish, true));
             avoidance.steer((space, &me), wish, 0.02, &others)
         };
         meet(0.0);

@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use super::ground::Ground;
 use super::mover::Mover;
 use super::neighbours::{Neighbour, Neighbours, Who};
 use crate::space::{ARRIVAL_RADIUS, level};
@@ -20,8 +19,9 @@ const PUSH: f32 = 1.5;
 const SNUG: f32 = 0.85;
 /// One that stands makes room only if it overlaps another by more than this share.
 const CRUSHED: f32 = 0.3;
-/// It then does so at this many metres a second.
-const ESCAPE: f32 = 0.4;
+/// It then does so at that share of this many metres a second, for at most this many seconds.
+const ESCAPE: f32 = 1.2;
+const LONGEST_ESCAPE: f32 = 6.0;
 /// It gives up at most this share of its speed for those who are going elsewhere.
 const SQUEEZE: f32 = 0.5;
 /// At its goal, it stands rather than shuffle at less than this share of its speed.
@@ -32,10 +32,6 @@ const HEMMED_IN: f32 = 0.7;
 const LONGEST_EDGING: f32 = 3.0;
 /// Two chasers whose destinations are this near are after the same target.
 const SAME_TARGET: f32 = 3.0;
-/// The floor is felt for from this far up, again once its height has changed this much, and reached at this speed.
-const FEEL_FROM: f32 = 0.6;
-const NEW_HEIGHT: f32 = 0.02;
-const SETTLING: f32 = 0.6;
 
 /// What the others nearby ask of one member. Speeds are shares of its own.
 #[derive(Default)]
@@ -58,7 +54,8 @@ impl Press {
         let (offset, alike) = (level(other.feet - me.feet), other.way.dot(me.way));
         let (ahead, across) = (offset.dot(me.way), offset.dot(me.way.cross(Vec3::Y)));
         let (room, apart) = (me.radius + other.radius, offset.length());
-        let (away, is_oncoming) = ((-offset).normalize_or(me.way_from(other)), alike < -0.3);
+        let (away, is_oncoming) =
+            ((-offset).try_normalize().unwrap_or_else(|| me.way_from(other)), alike < -0.3);
         // One who is coming the other way pushes it only aside, or two streams would jam.
         let overlap = (1.0 - apart / room).max(0.0);
         self.push += if is_oncoming { away - me.way * away.dot(me.way) } else { away } * overlap;
@@ -74,7 +71,10 @@ impl Press {
                 return;
             }
         }
-        let is_at_goal = has_same_goal && other.way == Vec3::ZERO;
+        // It must be the nearer, or two could wait for each other for ever.
+        let is_at_goal = has_same_goal
+            && other.way == Vec3::ZERO
+            && other.feet.distance_squared(me.goal) < me.feet.distance_squared(me.goal);
         self.outwards += if is_at_goal { away } else { Vec3::ZERO };
         let snug = SNUG * room;
         if ahead <= 0.0 || across.abs() >= snug {
@@ -90,7 +90,10 @@ impl Press {
         // Of two whose ways cross, only the one that is further behind gives way.
         if !is_oncoming && ahead > -offset.dot(other.way) {
             let braking = 1.0 - (its_speed.max(0.0) + gap / HEADWAY) / speed;
-            let is_fellow = has_same_goal || alike > 0.7 || other.who == Who::Target;
+            let is_fellow = is_at_goal
+                || has_same_goal && other.way != Vec3::ZERO
+                || alike > 0.7
+                || other.who == Who::Target;
             self.braking = self.braking.max(if is_fellow { braking } else { braking.min(SQUEEZE) });
             if is_fellow && braking > SQUEEZE {
                 self.queue = self.queue.max(Some(is_at_goal));
@@ -119,7 +122,16 @@ pub(super) fn dodge(mover: &mut Mover, speed: f32, dt: f32, others: &Neighbours)
     );
     let Press { braking, aside, push, outwards, queue, escape, obstacle } = press;
     let is_free = |way: &Vec3| obstacle.is_none_or(|(out, _)| way.dot(out) >= 0.0);
-    let escape = (escape.length() > CRUSHED).then(|| escape.normalize() * ESCAPE).filter(is_free);
+    // In a room that is too small there is no way out, and it must not shake for ever.
+    let is_crushed = escape.length() > CRUSHED && mover.stride.escaped_for < LONGEST_ESCAPE;
+    let escape = is_crushed
+        .then(|| (escape + push).normalize_or_zero() * escape.length() * ESCAPE)
+        .filter(is_free);
+    if me.way != Vec3::ZERO && queue.is_none() {
+        mover.stride.escaped_for = 0.0;
+    } else if is_crushed {
+        mover.stride.escaped_for += dt;
+    }
     if me.way == Vec3::ZERO {
         return escape;
     }
@@ -157,27 +169,13 @@ pub(super) fn dodge(mover: &mut Mover, speed: f32, dt: f32, others: &Neighbours)
     })
 }
 
-/// How far to rise from `to` within `dt`. A mesh is at no exact height, so each new level is felt for with a ray.
-pub(super) fn rise_to_floor(mover: &mut Mover, to: Vec3, dt: f32, ground: &mut impl Ground) -> f32 {
-    if mover.stride.floor.is_some_and(|it| (it - to.y).abs() < NEW_HEIGHT) {
-        return 0.0;
-    }
-    let floor = ground.floor_below(mover.id, to + Vec3::Y * FEEL_FROM, 3.0 * FEEL_FROM);
-    let left = floor.map_or(0.0, |it| it - to.y);
-    // One that was put down in mid-air must not sink as slowly as one that is on stairs.
-    let most = SETTLING * dt * if left.abs() > mover.tuning.step_height { 8.0 } else { 1.0 };
-    let rise = left.clamp(-most, most);
-    mover.stride.floor = (rise == left).then_some(to.y + rise);
-    mover.course.raise(rise);
-    rise
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn member(x: f32, way: Vec3) -> Neighbour {
-        Neighbour::outsider(Vec3::X * x, 0.4, way, true)
+        let body = Neighbour::outsider(Vec3::X * x, 0.4, way, true);
+        Neighbour { who: Who::Guard(Default::default()), goal: Vec3::X * 9.0, ..body }
     }
 
     fn meet(other: Neighbour, has_same_goal: bool) -> Press {

@@ -8,6 +8,7 @@ pub(crate) mod crossing;
 pub(crate) mod crowd;
 mod facing;
 mod flight;
+mod gliding;
 mod ground;
 pub(crate) mod holdup;
 mod mover;

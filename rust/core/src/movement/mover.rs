@@ -6,7 +6,7 @@ use super::aside::Aside;
 use super::avoidance::Avoidance;
 use super::course::Course;
 use super::crossing::Crossing;
-use super::ground::{Ground, Outcome, Stance};
+use super::ground::{Ground, Mesh, Outcome, Stance};
 use super::holdup::Holdup;
 use super::neighbours::{Neighbour, Who};
 use super::stride::Stride;
@@ -61,6 +61,8 @@ pub struct Mover {
     /// The velocity and the level front that it wanted in the last tick.
     pub desired: (Vec3, Option<Vec3>),
     pub(crate) id: MoverId,
+    /// Its place in the order of turns.
+    pub(crate) rank: u32,
     pub(crate) guard: Option<BrainId>,
     /// Where its body was when it last had something to do.
     pub(crate) stance: Option<(SpaceId, Stance)>,
@@ -77,6 +79,8 @@ pub struct Mover {
     pub(crate) aside: Option<Box<Aside>>,
     pub(crate) holdup: Holdup,
     pub(crate) stride: Stride,
+    /// It is in a crowd, and the mesh alone holds it. This is worked out afresh for each decision.
+    pub(crate) glides: bool,
     /// For how many more ticks nothing stops it. After a load, physics takes that long to see that a door is open.
     pub(crate) ghost_ticks: u8,
     /// This is worked out afresh in each tick.
@@ -116,10 +120,15 @@ impl Mover {
         self.tuning.mode == MoveMode::Crowd
     }
 
-    /// Whether the mesh alone holds it. With none, or on a deck that moves, one in a crowd needs physics as any walker does.
-    pub(crate) fn glides(&self, ground: &impl Ground) -> bool {
-        let rides = |(space, it): (SpaceId, Stance)| ground.motion_at(space, it.feet).is_some();
-        self.is_in_crowd() && self.course.lift.is_some() && !self.stance.is_some_and(rides)
+    /// With no mesh, or on a deck that moves, one in a crowd needs physics as any walker does.
+    fn may_glide(&mut self, space: SpaceId, feet: Vec3, ground: &mut impl Ground) -> bool {
+        if self.course.lift.is_none() && self.course.is_empty() {
+            let on_mesh = ground.nearest_on_mesh(space, feet, self.tuning.navigation_layers);
+            self.course.lift = on_mesh.map(|it| it.y - feet.y);
+        }
+        let has_mesh = self.course.lift.is_some()
+            || self.course.is_empty() && ground.mesh(space) != Mesh::Absent;
+        has_mesh && ground.motion_at(space, feet).is_none()
     }
 
     pub(crate) fn legs(&self) -> Legs {
@@ -148,7 +157,7 @@ impl Mover {
         let (space, Stance { feet, .. }) = self.stance.filter(|_| self.tuning.avoidance_enabled)?;
         let (Stride { way, goal, .. }, velocity) = (self.stride, self.outcome.velocity);
         let (who, radius) = (Who::Guard(self.id), self.tuning.avoidance_radius);
-        Some((space, Neighbour { who, feet, radius, velocity, way, goal }))
+        Some((space, Neighbour { who, rank: self.rank, feet, radius, velocity, way, goal }))
     }
 
     pub(crate) fn is_giving_way(&self) -> bool {
@@ -227,8 +236,8 @@ impl Mover {
     }
 
     /// For how many ticks what it decides in this one is to hold.
-    pub(crate) fn ticks_to_decide_for(&self, phase: u64, dt: f32, ground: &impl Ground) -> u8 {
-        let is_steady = self.glides(ground) && self.tuning.drives_body && self.crossing.is_none();
+    pub(crate) fn ticks_to_decide_for(&self, phase: u64, dt: f32) -> u8 {
+        let is_steady = self.glides && self.tuning.drives_body && self.crossing.is_none();
         let speed = self.tuning.run_speed.max(self.tuning.walk_speed);
         if is_steady { Stride::ticks(speed, phase, dt) } else { 1 }
     }
@@ -282,6 +291,7 @@ impl Mover {
         }
         if has_jumped && !is_handed_over {
             self.interrupt();
+            self.stride = Stride::default();
         }
         if has_jumped || (self.reason, self.is_ordered) != (brain.move_reason(), brain.has_order())
         {
@@ -295,6 +305,7 @@ impl Mover {
             let corner_radius = if self.is_hindered() { self.tuning.avoidance_radius } else { 0.0 };
             self.course.advance(stance.feet, corner_radius, dt);
         }
+        self.glides = self.is_in_crowd() && self.may_glide(space, stance.feet, ground);
         true
     }
 

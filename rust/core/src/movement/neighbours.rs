@@ -1,6 +1,6 @@
 //! Everyone and everything that movers steer round in one tick.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use crate::grid::Grid;
 use crate::ids::{MoverId, SpaceId};
@@ -8,8 +8,10 @@ use crate::space::{beside, level};
 
 /// One whose feet are this far above or below another's is not in its way.
 const HEIGHT: f32 = 1.8;
+/// Multiples of this spread evenly round a circle, however many are taken.
+const GOLDEN_ANGLE: f32 = 2.399_963;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Who {
     Guard(MoverId),
     /// Only a crowd steers round a target. Others are stopped by its collider.
@@ -22,6 +24,8 @@ pub(crate) enum Who {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Neighbour {
     pub(crate) who: Who,
+    /// Its place in the order of turns, which unlike its id is the same in every run.
+    pub(crate) rank: u32,
     pub feet: Vec3,
     pub radius: f32,
     pub velocity: Vec3,
@@ -34,12 +38,13 @@ impl Neighbour {
     /// One of the game's own agents, or a round obstacle. One that `dodges` does its share when they meet.
     pub fn outsider(feet: Vec3, radius: f32, velocity: Vec3, dodges: bool) -> Self {
         let way = if dodges { level(velocity).normalize_or_zero() } else { Vec3::ZERO };
-        Self { feet, radius, velocity, way, goal: Vec3::INFINITY, who: Who::Outsider }
+        Self { feet, radius, velocity, way, goal: Vec3::INFINITY, who: Who::Outsider, rank: 0 }
     }
 
     /// The way in which it parts from one on the very same spot, which goes the other way.
     pub(super) fn way_from(&self, other: &Self) -> Vec3 {
-        if self.who < other.who { Vec3::X } else { Vec3::NEG_X }
+        let own = |it: &Self| Quat::from_rotation_y(GOLDEN_ANGLE * it.rank as f32) * Vec3::X;
+        (own(self) - own(other)).normalize_or(Vec3::X)
     }
 }
 

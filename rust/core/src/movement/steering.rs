@@ -6,8 +6,9 @@ use glam::{Quat, Vec3};
 
 use super::course::{AT_CORNER, Leg};
 use super::crossing::Crossing;
-use super::crowd::{dodge, rise_to_floor};
+use super::crowd::dodge;
 use super::facing::{Turn, turn_towards};
+use super::gliding::{fall, rise_to_floor};
 use super::ground::{Drive, Front, Ground, Motion, Stance};
 use super::mover::{Delay, MoveState, Mover};
 use super::neighbours::Neighbours;
@@ -177,7 +178,11 @@ fn follow_course(
     others: &Neighbours,
     ground: &mut impl Ground,
 ) -> (Vec3, Drive, bool) {
-    let Moment { feet, dt, .. } = now;
+    let (Moment { feet, dt, .. }, glides) = (now, mover.glides);
+    let has_floor = glides && now.view != View::TopDown;
+    if has_floor && let Some(metres) = fall(mover, feet, dt, ground) {
+        return (Vec3::NEG_Y * metres / dt, Drive::Place, false);
+    }
     let stands = matches!(mover.delay, Some(Delay::Door(..) | Delay::Link(_)));
     let leg = mover.course.leg().filter(|leg| !stands && !leg.is_link());
     let left = leg.as_ref().map_or(Vec3::ZERO, |leg| leg.left(feet));
@@ -202,17 +207,19 @@ fn follow_course(
             .filter(|it| it.is_finite());
     }
     let stride = match (&leg, detour) {
+        // Nothing would keep it out of a wall.
+        (None, Some(_)) if mover.course.lift.is_none() => Vec3::ZERO,
         (_, Some(detour)) => detour * dt,
         (None, None) => Vec3::ZERO,
         (_, None) => mover.course.walk(feet, speed * dt) - feet,
     };
-    let (wanted, glides) = (stride, mover.glides(ground));
+    let wanted = stride;
     let mut stride = if mover.flies() { stride } else { keep_to_mesh(mover, now, stride, ground) };
     // A crowd pushes its members off their paths and against walls, from where they need new ones.
     mover.course.is_doubtful |=
         glides && level(wanted - stride).dot(wish) > HELD_UP * speed * wanted.length();
-    if glides && now.view != View::TopDown {
-        stride.y += rise_to_floor(mover, feet + stride, dt, ground);
+    if has_floor {
+        stride.y += rise_to_floor(mover, [feet, stride], dt, ground);
     }
     let velocity = stride / dt;
 

@@ -21,6 +21,10 @@ pub(crate) struct Stride {
     pub queue: Option<bool>,
     /// The seconds that it has lately spent looking for a place in the throng at its goal.
     pub edged_for: f32,
+    /// The seconds that it has spent making room since it last walked freely.
+    pub escaped_for: f32,
+    /// It has come down to a floor since it was last put somewhere.
+    pub has_landed: bool,
     /// The height at which it was last found to be on the floor.
     pub floor: Option<f32>,
 }

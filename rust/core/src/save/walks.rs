@@ -97,6 +97,8 @@ record!(SavedStride of Stride {
     goal: Vec3,
     queue: Option<bool>,
     edged_for: f32,
+    escaped_for: f32,
+    has_landed: bool,
     floor: Option<f32>,
 });
 record!(SavedFooting of Footing { is_stepping: bool, level_ahead: f32, velocity: Vec3, age: f32 });

@@ -31,12 +31,14 @@ pub(super) fn wait_for_link(
         .course
         .ahead(feet, BEFORE_LINK)
         .find(|(.., hop)| matches!(hop, Some(Hop::Link { .. })))?;
+    let behind =
+        if mover.is_in_crowd() { 2.0 * mover.tuning.avoidance_radius } else { BEHIND_ON_LINK };
     let is_at = |a: Vec3, b: Vec3| a.distance(b) < BEFORE_LINK;
     let (other, is_oncoming) = crossers.iter().find_map(|other| {
         let (crossing, at) =
             (store.movers[*other].crossing.as_ref()?, store.movers[*other].feet()?);
         let is_oncoming = is_at(crossing.entry, exit) && is_at(crossing.exit, entry);
-        let is_ahead = is_at(crossing.exit, exit) && at.distance(crossing.entry) < BEHIND_ON_LINK;
+        let is_ahead = is_at(crossing.exit, exit) && at.distance(crossing.entry) < behind;
         (is_oncoming || is_ahead).then_some((*other, is_oncoming))
     })?;
     if is_oncoming {

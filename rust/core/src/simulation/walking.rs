@@ -20,7 +20,7 @@ use crate::wording::Point;
 /// A path that ends this far from its destination is worth a line in the log.
 const FAR_SHORT: f32 = 1.5;
 /// Flow fields give one path a tick for each this many movers, so that all can set out within a second.
-const MOVERS_PER_PATH: usize = 48;
+const MOVERS_PER_PATH: u32 = 48;
 /// The room that a crowd leaves around a target's middle.
 const TARGET_RADIUS: f32 = 0.4;
 
@@ -39,6 +39,8 @@ struct Awake {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Walking {
     pub ticks: u64,
+    /// How many movers are in the level, which leaves out those that are on their way to being freed.
+    count: u32,
     awake: Vec<Awake>,
     /// How badly each wants a path, with its place among those that are awake.
     queue: Vec<(f32, usize)>,
@@ -115,7 +117,7 @@ impl Walking {
     fn find_paths<G: Ground>(&mut self, store: &mut Store, shared: &mut Shared, ground: &mut G) {
         self.queue.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         shared.paths.wanted_by_movers = 0;
-        let mut flows_left = store.movers.len().div_ceil(MOVERS_PER_PATH);
+        let mut flows_left = self.count.div_ceil(MOVERS_PER_PATH);
         for (_, at) in self.queue.drain(..) {
             let Awake { id, guard, .. } = self.awake[at];
             let ask = |source, store: &mut Store, ground: &mut G| {
@@ -152,19 +154,21 @@ impl Walking {
     ) {
         // The count starts again with each level, so that one which is restarted plays the same.
         self.ticks = if store.movers.is_empty() { 0 } else { self.ticks.wrapping_add(1) };
-        let mut phase = self.ticks;
+        self.count = 0;
         for (id, mover) in &mut store.movers {
             let guard_id = mover.guard.unwrap_or_default();
             let (Some(guard), Some(_)) = (store.guards.get(guard_id), mover.place.stage) else {
                 mover.switch_off(ground);
                 continue;
             };
+            let phase = self.ticks.wrapping_add(self.count.into());
+            (mover.rank, self.count) = (self.count, self.count + 1);
             let awareness = || guard.brain.awareness.and_then(|id| store.awarenesses.get(id));
             let eyes = || awareness()?.sensors.first().copied();
             if mover.coast(&guard.brain, dt, ground) {
                 motions.push(mover.stride.motion(id));
             } else if mover.wake(&guard.brain, eyes(), phase, dt, ground) {
-                let ticks = mover.ticks_to_decide_for(phase, dt, ground);
+                let ticks = mover.ticks_to_decide_for(phase, dt);
                 let need = need_for_path(mover, &guard.brain, f32::from(ticks) * dt, ground);
                 self.queue.extend(need.map(|need| (need, self.awake.len())));
                 self.awake.push(Awake { id, guard: guard_id, phase, ticks });
@@ -175,7 +179,6 @@ impl Walking {
             {
                 guard.brain.report_waiting();
             }
-            phase = phase.wrapping_add(1);
         }
     }
 
@@ -217,8 +220,7 @@ impl Walking {
             return (!store.movers[id].is_giving_way()).then_some(Delay::Link(at));
         }
         if is_in_crowd && store.movers[id].outcome.obstacle.is_none() {
-            let mover = &mut store.movers[id];
-            return (mover.stride.queue.is_some() && mover.holdup.wait(dt)).then_some(Delay::Queue);
+            return store.movers[id].stride.queue.map(|_| Delay::Queue);
         }
         self.traffic.look_ahead(store, id, phase, ground);
         let colleague = self.traffic.sort_out(store, id, phase, ground);
