@@ -10,6 +10,10 @@
 // The layers, from the bottom up. A module imports only from the groups above its own.
 mod ids;
 mod time;
+
+#[doc(hidden)]
+pub mod plane;
+
 mod wording;
 
 mod budget;
@@ -19,8 +23,6 @@ pub mod faction;
 mod grid;
 #[doc(hidden)]
 pub mod hull;
-#[doc(hidden)]
-pub mod plane;
 mod route;
 #[doc(hidden)]
 pub mod space;

@@ -19,6 +19,11 @@ pub fn level(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }
 
+/// A length in a form that can be sorted and summed exactly.
+pub(crate) fn centimetres(metres: f32) -> u64 {
+    u64::from((metres * 100.0) as u32)
+}
+
 /// The length of a line through `corners`.
 pub fn length(corners: &[Vec3]) -> f32 {
     corners.windows(2).map(|leg| leg[0].distance(leg[1])).sum()

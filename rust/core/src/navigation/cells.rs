@@ -10,9 +10,10 @@ use pathfinding::prelude::dijkstra_reach;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::mesh::{MeshIndex, SEAM, Triangle};
+use super::mesh::{MeshIndex, SEAM};
 use super::path::{Hop, Link};
-use crate::space::level;
+use super::triangle::Triangle;
+use crate::space::{centimetres, level};
 
 /// The side of a square. A wide flood has larger ones, so that it is never more than this many of them in radius.
 const SIDE: f32 = 1.5;
@@ -70,11 +71,6 @@ struct Lattice<'a> {
     side: f32,
     squares: FxHashMap<IVec2, Range<usize>>,
     patches: Vec<Patch<'a>>,
-}
-
-/// A length in a form that can be sorted and summed exactly.
-pub(crate) fn centimetres(metres: f32) -> u64 {
-    u64::from((metres * 100.0) as u32)
 }
 
 impl Floor<'_> {

@@ -8,12 +8,11 @@ use std::collections::{BinaryHeap, VecDeque};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::cells::centimetres;
 use super::detour::key;
 use super::funnel::pulled_tight;
-use super::mesh::Triangle;
 use super::path::{Hop, Link, Path};
-use crate::space::beside;
+use super::triangle::Triangle;
+use crate::space::{beside, centimetres};
 
 /// This many fields are kept, and the one that was used longest ago makes room.
 const MOST_FIELDS: usize = 64;

@@ -8,9 +8,11 @@ mod funnel;
 mod mesh;
 mod path;
 mod platforms;
+mod triangle;
 
 pub use cells::Floor;
-pub(crate) use cells::{Cell, Flood, centimetres};
-pub use mesh::{MeshIndex, Triangle};
+pub(crate) use cells::{Cell, Flood};
+pub use mesh::MeshIndex;
 pub use path::{Hop, Link, Path};
 pub use platforms::{Platforms, Terrain};
+pub use triangle::Triangle;

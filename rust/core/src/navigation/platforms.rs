@@ -3,10 +3,9 @@
 use glam::Vec3;
 use pathfinding::prelude::dijkstra_all;
 
-use super::cells::centimetres;
-use super::mesh::Triangle;
 use super::path::{Hop, Link, Path, bends};
-use crate::space::{SAME_FLOOR, length};
+use super::triangle::Triangle;
+use crate::space::{SAME_FLOOR, centimetres, length};
 
 /// The floor is felt for this often, on a lattice, so that a walk ends at the same place from anywhere.
 const STRIDE: f32 = 0.25;

@@ -5,7 +5,7 @@ use pathfinding::prelude::dijkstra_reach;
 
 use super::belief::{Belief, Spot};
 use crate::ids::BrainId;
-use crate::navigation::centimetres;
+use crate::space::centimetres;
 
 /// What is left of a spot that a colleague is about to pass.
 const COLLEAGUES: f32 = 0.1;
