@@ -10,6 +10,8 @@ func test_two_streams_pass_in_a_doorway_and_nobody_touches_the_wall():
 	var horde = _add_horde(30, Vector3(-3, 0, 5)) + _add_horde(30, Vector3(-3, 0, -9))
 	for guard in horde:
 		guard.brain.go_to(guard.body.position * Vector3(1, 1, -1), true)
+		# It would otherwise turn back for its post, as a third stream.
+		guard.brain.order_finished.connect(func(_has_arrived): mover_of(guard).enabled = false)
 	var nearest = INF
 	for tick in 720:
 		await ticks(1)

@@ -349,9 +349,11 @@ fn keep_to_mesh(
     let (leg, reach) = (mover.course.leg(), stride.length());
     let on_path = leg.as_ref().map_or(feet, |leg| leg.beside(feet + stride));
     let mut to = (feet + stride).with_y(on_path.y);
+    // Each new path starts where it stands, so a crush could press it into a wall a little at a time.
+    let may_stray = mover.glides && mover.is_hindered() || on_path.distance(to) > ON_PATH;
     if let Some(lift) = mover.course.lift.map(|lift| Vec3::Y * lift)
         && reach > 0.0
-        && leg.is_none_or(|leg| leg.hop.is_none() && on_path.distance(to) > ON_PATH)
+        && leg.is_none_or(|leg| leg.hop.is_none() && may_stray)
         && let Some(on_mesh) =
             ground.nearest_on_mesh(space, to + lift, mover.tuning.navigation_layers)
     {
