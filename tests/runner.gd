@@ -8,6 +8,7 @@ const TestCase: GDScript = preload("res://support/test_case.gd")
 
 ## Ends a test that waits for something that never comes: half an hour at 60 frames a second.
 const FRAME_LIMIT: int = 108_000
+const TICKS_TO_EMPTY_A_MAP: int = 6
 
 var _passed: int = 0
 var _failed: int = 0
@@ -30,6 +31,13 @@ func _initialize() -> void:
 # With one worker, tasks end in order, so a map takes the same ticks however busy the machine is.
 func _wait_for_the_worker() -> void:
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(get_frame, true))
+
+
+# A map that is built on a thread keeps a freed mesh for a while, which the next test would walk on.
+func _wait_for_empty_maps() -> void:
+	if physics_frame.is_connected(_wait_for_the_worker):
+		for tick: int in TICKS_TO_EMPTY_A_MAP:
+			await physics_frame
 
 
 func _option(option: String, default: String) -> String:
@@ -117,6 +125,7 @@ func _run_test(script: GDScript, method: String) -> void:
 	# Errors from deferred calls and from the clean-up belong to this test.
 	await process_frame
 	await physics_frame
+	await _wait_for_empty_maps()
 
 	if not record.is_over:
 		_fail("%s: %s was freed or never finished" % [script.resource_path, method])
