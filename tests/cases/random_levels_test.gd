@@ -11,6 +11,7 @@ func test_every_leg_is_on_time():
 
 func test_a_crowd_takes_the_same_stairs_ladders_and_doors():
 	mode = StealthMover.MODE_CROWD
-	for level_seed in [4, 5, 174]:
+	# In 16 the mesh is level across a step, and in 27 a colleague stands in a narrow doorway.
+	for level_seed in [5, 16, 27, 174]:
 		await walk_level(level_seed)
 	check_legs(1)

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::holdup::JAMMED;
 use super::mover::Mover;
 use super::neighbours::{Neighbour, Neighbours, Who};
 use crate::space::{ARRIVAL_RADIUS, level};
@@ -56,9 +57,13 @@ impl Press {
         let (room, apart) = (me.radius + other.radius, offset.length());
         let (away, is_oncoming) =
             ((-offset).try_normalize().unwrap_or_else(|| me.way_from(other)), alike < -0.3);
-        // One who is coming the other way pushes it only aside, or two streams would jam.
+        // One who is coming the other way, or stands at its post, pushes it only aside, or they would jam a doorway.
+        let is_bystander =
+            matches!(other.who, Who::Guard(_)) && other.way == Vec3::ZERO && !has_same_goal;
         let overlap = (1.0 - apart / room).max(0.0);
-        self.push += if is_oncoming { away - me.way * away.dot(me.way) } else { away } * overlap;
+        self.push +=
+            if is_oncoming || is_bystander { away - me.way * away.dot(me.way) } else { away }
+                * overlap;
         if overlap > self.escape.length() {
             self.escape = away * overlap;
         }
@@ -135,8 +140,11 @@ pub(super) fn dodge(mover: &mut Mover, speed: f32, dt: f32, others: &Neighbours)
     if me.way == Vec3::ZERO {
         return escape;
     }
-    let mut wish =
-        me.way * (1.0 - braking) + me.way.cross(Vec3::Y) * aside.clamp(-1.0, 1.0) * SIDESTEP;
+    // A step aside may only press it against a door's frame, so one that gets nowhere shoulders through.
+    let may_shove = queue.is_none() && obstacle.is_none();
+    let manners = if may_shove { (1.0 - mover.holdup.slowed / JAMMED).max(0.0) } else { 1.0 };
+    let (aside, push) = (aside.clamp(-1.0, 1.0) * manners, push * manners);
+    let mut wish = me.way * (1.0 - braking) + me.way.cross(Vec3::Y) * aside * SIDESTEP;
     let edged_for = mover.stride.edged_for + if queue == Some(true) { dt } else { -dt / 4.0 };
     mover.stride.edged_for = edged_for.clamp(0.0, 1.5 * LONGEST_EDGING);
     if queue == Some(true) {

@@ -13,12 +13,12 @@ const DEEPEST_FALL: f32 = 100.0;
 /// It is felt for again once the height has changed this much, or will within this many metres.
 const NEW_HEIGHT: f32 = 0.02;
 const AHEAD: f32 = 1.5;
+/// A mesh may be level across a kerb, so it is also felt for after this many metres, and at a stop.
+const LONGEST_UNFELT: f32 = 0.75;
 /// It makes for the floor at least this fast in metres a second, and this steeply as it walks.
 const SETTLING: f32 = 0.6;
 const STEEPEST: f32 = 0.7;
 const FALLING: f32 = 6.0;
-/// Feet that are this far above the mesh are on something that it lacks.
-const ABOVE_MESH: f32 = 0.1;
 
 /// How far one that has been put somewhere falls within `dt`. `None` once it has landed.
 pub(super) fn fall(
@@ -47,13 +47,15 @@ pub(super) fn rise_to_floor(
 ) -> f32 {
     let (to, course) = (feet + stride, &mover.course);
     let is_level = |height: f32| (height - to.y).abs() < NEW_HEIGHT;
-    let is_perched = course.lift.is_some_and(|it| it < -ABOVE_MESH) && stride != Vec3::ZERO;
+    mover.stride.unfelt += stride.length();
+    let longest = if stride == Vec3::ZERO { 0.0 } else { LONGEST_UNFELT };
     if mover.stride.floor.is_some_and(is_level)
         && course.ahead(to, AHEAD).all(|(_, _, corner, hop)| hop.is_some() || is_level(corner.y))
-        && !is_perched
+        && mover.stride.unfelt <= longest
     {
         return 0.0;
     }
+    mover.stride.unfelt = 0.0;
     let floor = ground.floor_below(mover.id, to + Vec3::Y * FEEL_FROM, FEEL_FROM + DEEPEST_STEP);
     let left = floor.map_or(0.0, |it| it - to.y);
     let most = if left < -mover.tuning.step_height {

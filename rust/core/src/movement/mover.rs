@@ -157,6 +157,7 @@ impl Mover {
         let (space, Stance { feet, .. }) = self.stance.filter(|_| self.tuning.avoidance_enabled)?;
         let (Stride { way, goal, .. }, velocity) = (self.stride, self.outcome.velocity);
         let (who, radius) = (Who::Guard(self.id), self.tuning.avoidance_radius);
+        let goal = goal.unwrap_or(feet);
         Some((space, Neighbour { who, rank: self.rank, feet, radius, velocity, way, goal }))
     }
 
@@ -185,6 +186,7 @@ impl Mover {
 
     pub(crate) fn carry(&mut self, carry: Carry) {
         self.course.carry(carry);
+        carry.points(&mut self.stride.goal);
         self.stride.ticks_left = 0;
         if let Some((_, stance)) = &mut self.stance {
             carry.point(&mut stance.feet);

@@ -330,7 +330,7 @@ fn avoid(mover: &mut Mover, now: Moment, wish: Vec3, others: &Neighbours) -> Opt
     (mover.stride.queue, mover.avoidance.is_hindered) = (None, false);
     now.has_depth().then_some(())?;
     if wish != Vec3::ZERO {
-        mover.stride.goal = mover.course.goal;
+        mover.stride.goal = Some(mover.course.goal);
     }
     if mover.is_in_crowd() {
         return dodge(mover, wish.length(), now.dt, others);
@@ -349,8 +349,10 @@ fn keep_to_mesh(
     let (leg, reach) = (mover.course.leg(), stride.length());
     let on_path = leg.as_ref().map_or(feet, |leg| leg.beside(feet + stride));
     let mut to = (feet + stride).with_y(on_path.y);
-    // Each new path starts where it stands, so a crush could press it into a wall a little at a time.
-    let may_stray = mover.glides && mover.is_hindered() || on_path.distance(to) > ON_PATH;
+    // Nothing else keeps the body of one in a crowd out of a wall that the mesh runs right up to.
+    let hugs_walls = mover.is_in_crowd() && ground.mesh_index(space).is_some_and(|it| it.is_bare);
+    // Each new path starts where it stands, so a crush could press it into one a little at a time.
+    let may_stray = hugs_walls && mover.is_hindered() || on_path.distance(to) > ON_PATH;
     if let Some(lift) = mover.course.lift.map(|lift| Vec3::Y * lift)
         && reach > 0.0
         && leg.is_none_or(|leg| leg.hop.is_none() && may_stray)
@@ -358,8 +360,7 @@ fn keep_to_mesh(
             ground.nearest_on_mesh(space, to + lift, mover.tuning.navigation_layers)
     {
         to = on_mesh - lift;
-        if mover.is_in_crowd() && ground.mesh_index(space).is_some_and(|it| it.is_bare) {
-            // Nothing else keeps its body out of a wall that the mesh runs right up to.
+        if hugs_walls {
             for (x, z) in [(1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0)] {
                 let edge =
                     to + lift + Vec3::new(x, 0.0, z) * BODY_SHARE * mover.tuning.avoidance_radius;

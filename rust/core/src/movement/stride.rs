@@ -16,7 +16,7 @@ pub(crate) struct Stride {
     pub turn: Option<Quat>,
     /// The way that it wants to go, which is zero once it is as near as it can get, and where to.
     pub way: Vec3,
-    pub goal: Vec3,
+    pub goal: Option<Vec3>,
     /// It is behind others who are going to the same place, and whether any of those has arrived.
     pub queue: Option<bool>,
     /// The seconds that it has lately spent looking for a place in the throng at its goal.
@@ -27,6 +27,8 @@ pub(crate) struct Stride {
     pub has_landed: bool,
     /// The height at which it was last found to be on the floor.
     pub floor: Option<f32>,
+    /// The metres that it has gone since it last felt for the floor.
+    pub unfelt: f32,
 }
 
 impl Stride {

@@ -94,12 +94,13 @@ record!(SavedStride of Stride {
     velocity: Vec3,
     turn: Option<Quat>,
     way: Vec3,
-    goal: Vec3,
+    goal: Option<Vec3>,
     queue: Option<bool>,
     edged_for: f32,
     escaped_for: f32,
     has_landed: bool,
     floor: Option<f32>,
+    unfelt: f32,
 });
 record!(SavedFooting of Footing { is_stepping: bool, level_ahead: f32, velocity: Vec3, age: f32 });
 record!(SavedHoldup of Holdup { velocity: Vec3, slowed: f32, halted: f32, waited: f32, moves_for: f32, is_reported: bool });
