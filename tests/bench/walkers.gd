@@ -19,7 +19,9 @@ func _init(tree):
 func compare():
 	print("\n1,000 enemies in 100 rooms: CPU ms a tick over the empty level\n")
 	_print_head(["Level", "Scene", "Mode", "Rival", "Wary", "Ratio", "Pace", "Astray"])
-	for is_2d in [false, true]:
+	# 2D has one physics engine, so once is enough.
+	var is_jolt = "Jolt" in ProjectSettings.get_setting("physics/3d/physics_engine")
+	for is_2d in [false, true] if is_jolt else [false]:
 		for scene in ["patrol", "chase"]:
 			var runs = await _medians(["nobody", "rival"] + MODES.keys(), [is_2d, scene, 1000, 10])
 			for mode in MODES:
@@ -31,13 +33,16 @@ func compare():
 
 func grow():
 	print("\nTen times the patrols in ten times the rooms, and a shot that they all hear\n")
-	_print_head(["Mode", "Enemies", "CPU ms", "KB each", "Worst tick over the median, with a shot"])
+	_print_head(["Mode", "Enemies", "CPU ms", "MB", "Worst tick over the median, with a shot"])
+	# Freed memory is used again, so only the most that the process has held says anything.
+	var kb_before = Stopwatch.resident_kb()
 	for size in [[100, 3], [1000, 10], [10000, 32]]:
 		var runs = await _medians(["nobody"] + MODES.keys(), [false, "patrol"] + size, 1)
 		var shots = await _medians(MODES.keys(), [false, "shot"] + size, 1 if size[1] > 10 else 3)
 		for mode in MODES:
-			var row = [mode, size[0], runs[mode].cpu - runs.nobody.cpu, runs[mode].kb]
-			print("| %s | %d | %.2f | %.1f | %.1f× |" % (row + [shots[mode].spike]))
+			var mb = (runs[mode].kb - kb_before) / 1024.0
+			var row = [mode, size[0], runs[mode].cpu - runs.nobody.cpu, mb]
+			print("| %s | %d | %.2f | %.0f | %.1f× |" % (row + [shots[mode].spike]))
 
 
 func _print_head(columns):
@@ -65,7 +70,7 @@ func _run(contender, is_2d, scene, count, rooms):
 		target.add_child(ClassDB.instantiate(level.twin("StealthTarget")))
 	for tick in 30:
 		await _tree.physics_frame
-	var run = {kb = -Stopwatch.resident_kb(), pace = 0.0, cpu = 0.0}
+	var run = {pace = 0.0, cpu = 0.0}
 	var enemies = range(0 if contender == "nobody" else count).map(
 		_add_enemy.bind(level, contender)
 	)
@@ -80,7 +85,7 @@ func _run(contender, is_2d, scene, count, rooms):
 		run.cpu += Stopwatch.cpu_ms() / TICKS
 		for index in enemies.size():
 			run.pace += places[index].distance_to(level.on_plan(enemies[index][0]))
-	run.kb = (run.kb + Stopwatch.resident_kb()) / float(count)
+	run.kb = Stopwatch.resident_kb()
 	run.spike = lengths.max() / float(Stopwatch.median(lengths))
 	run.astray = enemies.slice(0, 1000).filter(func(it): return level.is_astray(it[0])).size()
 	level.free()
