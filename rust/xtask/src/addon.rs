@@ -1,28 +1,39 @@
 //! Assembles the addon and installs it in the repository's Godot projects.
 
-use std::env::consts::{ARCH, DLL_SUFFIX, OS};
+use std::env::consts::DLL_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use crate::manifest::{MANIFEST, Manifest};
 use crate::workspace::Workspace;
-use crate::{files, godot, test};
-
-pub const MANIFEST: &str = "wary.gdextension";
+use crate::{files, test};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
     Debug,
     Release,
+    /// Optimised, and without the editor's tools.
+    Slim,
+}
+
+impl Profile {
+    pub fn arguments(self) -> &'static [&'static str] {
+        match self {
+            Self::Debug => &["--package=wary-godot"],
+            Self::Release => &["--package=wary-godot", "--release"],
+            Self::Slim => &["--package=wary-godot", "--release", "--no-default-features"],
+        }
+    }
 }
 
 pub fn build(workspace: &Workspace, profile: Profile) -> Result<()> {
     let addon = workspace.addon();
-    let manifest = manifest(workspace)?;
-    let library = library_path(&manifest, OS, ARCH)?;
+    let manifest = Manifest::read(workspace)?;
+    let library = manifest.path(manifest.host()?)?;
     let compiled = compile(workspace, profile)?;
 
     let _lock = files::lock(&workspace.root.join("target").join("xtask"))?;
@@ -37,27 +48,10 @@ pub fn build(workspace: &Workspace, profile: Profile) -> Result<()> {
     Ok(())
 }
 
-pub fn manifest(workspace: &Workspace) -> Result<String> {
-    fs::read_to_string(workspace.addon().join(MANIFEST))
-        .with_context(|| format!("cannot read addons/wary/{MANIFEST}"))
-}
-
+/// Asks cargo where the library is, since users can move the target folder.
 pub fn compile(workspace: &Workspace, profile: Profile) -> Result<PathBuf> {
-    let mut cargo = build_command(workspace);
-    if profile == Profile::Release {
-        cargo.arg("--release");
-    }
-    built_library(cargo, DLL_SUFFIX)
-}
-
-pub fn build_command(workspace: &Workspace) -> Command {
     let mut cargo = workspace.cargo();
-    cargo.args(["build", "--package", "wary-godot", "--message-format=json-render-diagnostics"]);
-    cargo
-}
-
-/// Runs the build and asks cargo where the library is, since users can move the target folder.
-pub fn built_library(mut cargo: Command, suffix: &str) -> Result<PathBuf> {
+    cargo.args(["build", "--message-format=json-render-diagnostics"]).args(profile.arguments());
     let output = cargo.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
     ensure!(output.status.success(), "the library did not compile");
     String::from_utf8_lossy(&output.stdout)
@@ -66,20 +60,9 @@ pub fn built_library(mut cargo: Command, suffix: &str) -> Result<PathBuf> {
         .filter(|message| message["target"]["name"] == "wary")
         .find_map(|message| {
             let mut files = message["filenames"].as_array()?.iter().filter_map(Value::as_str);
-            files.find(|file| file.ends_with(suffix)).map(PathBuf::from)
+            files.find(|file| file.ends_with(DLL_SUFFIX)).map(PathBuf::from)
         })
         .context("cargo built no library named wary")
-}
-
-/// Where the manifest tells Godot to look on this platform.
-pub fn library_path<'a>(manifest: &'a str, os: &str, rust_arch: &str) -> Result<&'a str> {
-    let platform = format!("{os}.{}", godot::architecture(rust_arch));
-    manifest
-        .lines()
-        .filter_map(|line| line.split_once('='))
-        .find(|(key, _)| key.trim() == platform || key.trim() == os)
-        .map(|(_, path)| path.trim().trim_matches('"'))
-        .with_context(|| format!("add a library for {platform} to addons/wary/{MANIFEST}"))
 }
 
 /// Godot crashes at the end of an import during which it first discovers an extension.
@@ -98,18 +81,6 @@ fn register(project: &Path) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_manifest_names_a_library_for_each_platform() {
-        let path = |os, arch| {
-            library_path(include_str!("../../../addons/wary/wary.gdextension"), os, arch)
-        };
-        assert_eq!(path("linux", "x86_64").unwrap(), "bin/linux-x86_64/libwary.so");
-        assert_eq!(path("linux", "aarch64").unwrap(), "bin/linux-arm64/libwary.so");
-        assert_eq!(path("windows", "x86_64").unwrap(), "bin/windows-x86_64/wary.dll");
-        assert_eq!(path("macos", "aarch64").unwrap(), "bin/macos/libwary.dylib");
-        assert!(path("haiku", "x86").unwrap_err().to_string().contains("haiku.x86_32"));
-    }
 
     #[test]
     fn registers_once_and_keeps_other_extensions() {

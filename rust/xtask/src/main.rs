@@ -6,10 +6,12 @@ mod bench;
 mod demo;
 mod files;
 mod godot;
+mod manifest;
 mod package;
 mod process;
 mod progress;
 mod test;
+mod tools;
 mod workspace;
 
 use std::process::ExitCode;

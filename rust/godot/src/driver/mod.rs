@@ -10,6 +10,7 @@ use godot::classes::ProjectSettings;
 use godot::prelude::*;
 
 use crate::registry::inbox::{self, Change};
+use crate::util::shared_callable;
 use crate::{debugging, nodes, runtime};
 
 /// Each of Wary's nodes calls this as it enters a game's tree. Only the first call does anything.
@@ -18,7 +19,7 @@ pub fn start(mut tree: Gd<SceneTree>) {
         return;
     }
     runtime::install();
-    let renamed = Callable::from_sync_fn("wary_watch_names", |arguments| {
+    let renamed = shared_callable("wary_watch_names", |arguments| {
         if let Some(node) = arguments.first().and_then(|node| node.object_id_unchecked()) {
             inbox::post(Change::Renamed(node));
         }

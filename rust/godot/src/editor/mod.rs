@@ -1,4 +1,4 @@
-//! Wary in the editor: gizmos, presets in the inspector, the lab, and a tab in the debugger.
+//! Wary in the editor: gizmos, presets in the inspector, the lab, a tab in the debugger, and a check of exports.
 //!
 //! Signals are connected to methods here, never to closures, of which the bindings warn whenever
 //! the editor closes.
@@ -7,6 +7,7 @@ mod canvas;
 mod common;
 mod debugger;
 mod debugger_tab;
+mod export;
 pub mod first_import;
 mod gizmo;
 mod handles;
@@ -23,6 +24,7 @@ use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 
 use self::debugger::StealthDebuggerPlugin;
+use self::export::StealthExportPlugin;
 use self::gizmo::StealthGizmoPlugin;
 use self::inspector::StealthInspectorPlugin;
 use self::watcher::StealthSceneWatcher;
@@ -38,6 +40,7 @@ struct Parts {
     gizmos: Gd<StealthGizmoPlugin>,
     inspector: Gd<StealthInspectorPlugin>,
     debugger: Gd<StealthDebuggerPlugin>,
+    export: Gd<StealthExportPlugin>,
     watcher: Gd<StealthSceneWatcher>,
 }
 
@@ -49,11 +52,13 @@ impl IEditorPlugin for StealthEditorPlugin {
             gizmos: StealthGizmoPlugin::create(reader.clone()),
             inspector: StealthInspectorPlugin::create(debugger.clone()),
             watcher: StealthSceneWatcher::create(reader),
+            export: StealthExportPlugin::new_gd(),
             debugger,
         };
         self.base_mut().add_node_3d_gizmo_plugin(&parts.gizmos);
         self.base_mut().add_inspector_plugin(&parts.inspector);
         self.base_mut().add_debugger_plugin(&parts.debugger);
+        self.base_mut().add_export_plugin(&parts.export);
         self.base_mut().add_child(&parts.watcher);
         self.parts = Some(parts);
     }
@@ -63,6 +68,7 @@ impl IEditorPlugin for StealthEditorPlugin {
             self.base_mut().remove_node_3d_gizmo_plugin(&parts.gizmos);
             self.base_mut().remove_inspector_plugin(&parts.inspector);
             self.base_mut().remove_debugger_plugin(&parts.debugger);
+            self.base_mut().remove_export_plugin(&parts.export);
             parts.watcher.queue_free();
         }
     }

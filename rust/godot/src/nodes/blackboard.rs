@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use wary_core::{FACTION_FACTS, Fact, GUARD_FACTS, Name, PartId};
 
 use crate::runtime;
-use crate::util::{is_2d, require_main_thread, to_variant};
+use crate::util::{is_2d, require_main_thread, shared_callable, to_variant};
 
 thread_local! {
     /// What the game has put on each faction's blackboard.
@@ -51,7 +51,7 @@ impl IRefCounted for StealthBlackboard {
                 .get(&key)
                 .filter(|old| old.get_type().ord() >= VariantType::OBJECT.ord())
             {
-                Callable::from_sync_fn("wary_release", |_| ()).call_deferred(&[old]);
+                shared_callable("wary_release", |_| ()).call_deferred(&[old]);
             }
             self.set_value(key, value);
         }

@@ -24,6 +24,17 @@ pub fn may_read(node: &Node) -> bool {
     !node.is_inside_tree() || require_main_thread()
 }
 
+/// A callable that any thread may call, on a platform that has threads.
+pub fn shared_callable(
+    name: &'static str,
+    run: impl FnMut(&[&Variant]) + Send + Sync + 'static,
+) -> Callable {
+    #[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+    return Callable::from_fn(name, run);
+    #[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
+    Callable::from_sync_fn(name, run)
+}
+
 /// Runs `act` on the main thread, once the code that is running there has returned. It works from any thread.
 pub fn defer(act: impl FnOnce() + Send + 'static) {
     let act = Mutex::new(Some(act));
@@ -32,7 +43,7 @@ pub fn defer(act: impl FnOnce() + Send + 'static) {
             act();
         }
     };
-    Callable::from_sync_fn("wary_deferred", run).call_deferred(&[]);
+    shared_callable("wary_deferred", run).call_deferred(&[]);
 }
 
 /// Runs `act` now on the main thread, and defers it from any other.

@@ -3,6 +3,7 @@
 use godot::prelude::*;
 
 use super::convert::alive;
+use super::threads::shared_callable;
 
 pub struct Watch {
     node: InstanceId,
@@ -16,7 +17,7 @@ impl Watch {
         signal: &'static str,
         act: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let handler = Callable::from_sync_fn("wary_watch", move |_| act());
+        let handler = shared_callable("wary_watch", move |_| act());
         node.clone().upcast::<Object>().connect(signal, &handler);
         Self { node: node.instance_id(), signal, handler }
     }

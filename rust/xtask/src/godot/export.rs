@@ -1,13 +1,13 @@
-//! Exports a project for this platform, as Project > Export would.
+//! Exports a project, as Project > Export would.
 
-use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Godot, IMPORT_TIMEOUT, architecture, ensure_clean, keep_settings_in, official};
+use super::destination::Destination;
+use super::{Godot, IMPORT_TIMEOUT, ensure_clean, keep_settings_in, official};
 use crate::progress::Progress;
 use crate::{files, process, workspace};
 
@@ -21,6 +21,9 @@ pub enum Preset {
     Tests,
 }
 
+/// The page that a project needs for an export to the web.
+pub const PAGE: &str = "page.html";
+
 /// An exported project.
 pub struct Game {
     folder: PathBuf,
@@ -29,7 +32,16 @@ pub struct Game {
 
 impl Game {
     pub fn headless(&self) -> Command {
-        let mut command = Command::new(&self.executable);
+        Self::without_window(Command::new(&self.executable))
+    }
+
+    /// `wine` is a command with no arguments yet.
+    pub fn headless_under(&self, mut wine: Command) -> Command {
+        wine.arg(&self.executable);
+        Self::without_window(wine)
+    }
+
+    fn without_window(mut command: Command) -> Command {
         command.env("GODOT_SILENCE_ROOT_WARNING", "1");
         command.args(["--headless", "--no-header", "--fixed-fps", "60"]);
         command
@@ -48,56 +60,61 @@ impl Game {
 
 impl Godot {
     /// Exports a release into an empty folder.
-    pub fn export(&self, project: &Path, preset: Preset, folder: &Path) -> Result<Game> {
-        let template = self.release_template().context(
-            "cannot find Godot's release template. To supply it by hand, set GODOT_TEMPLATE to \
-             this platform's file from the export templates",
-        )?;
-        fs::write(project.join("export_presets.cfg"), presets(preset, &template))?;
-        let file = match OS {
-            "windows" => "game.exe",
-            "macos" => "game.app",
-            _ => "game",
-        };
+    pub fn export(
+        &self,
+        project: &Path,
+        preset: Preset,
+        to: Destination,
+        folder: &Path,
+    ) -> Result<Game> {
+        fs::write(project.join("export_presets.cfg"), presets(preset, to, &self.template(to)?))?;
         let progress = Progress::start("Exporting a release");
         let (mut command, home) = (self.headless(project), tempfile::tempdir()?);
         keep_settings_in(&mut command, home.path());
-        command.args(["--export-release", "Game"]).arg(folder.join(file));
+        command.args(["--export-release", "Game"]).arg(folder.join(to.game()));
         let transcript = process::capture(command, IMPORT_TIMEOUT, |line| progress.status(line))?;
         ensure_clean("the export", &transcript)?;
-
-        let mut executable = folder.join(file);
-        if OS == "macos" {
+        let mut executable = folder.join(to.game());
+        if executable.is_dir() {
             let programs = executable.join("Contents/MacOS");
             executable = programs.join(files::list(&programs)?.first().context("an empty app")?);
         }
-        ensure!(executable.is_file(), "the export wrote no {file}:\n{}", transcript.tail());
+        ensure!(executable.is_file(), "the export wrote no {}:\n{}", to.game(), transcript.tail());
         Ok(Game { folder: folder.to_owned(), executable })
     }
 
-    fn release_template(&self) -> Result<PathBuf> {
-        if let Some(chosen) = process::variable("GODOT_TEMPLATE") {
-            return Ok(std::path::absolute(chosen)?);
+    fn template(&self, destination: Destination) -> Result<PathBuf> {
+        if let Some(folder) = process::variable("GODOT_TEMPLATES") {
+            return Ok(std::path::absolute(folder)?.join(destination.template()));
         }
-        // Debian's is beside the editor, or beside what our launcher starts.
-        let unpacked = format!("../{}/usr/bin/godot-template-release", super::debian::UNPACKED);
-        let debian = ["godot-template-release", &unpacked];
-        let editor = fs::canonicalize(&self.executable)?;
-        if let Some(found) =
-            debian.iter().map(|name| editor.with_file_name(name)).find(|it| it.is_file())
-        {
-            return Ok(found);
+        if destination == Destination::ThisMachine {
+            if let Some(chosen) = process::variable("GODOT_TEMPLATE") {
+                return Ok(std::path::absolute(chosen)?);
+            }
+            // Debian's is beside the editor, or beside what our launcher starts.
+            let unpacked = format!("../{}/usr/bin/godot-template-release", super::debian::UNPACKED);
+            let debian = ["godot-template-release", &unpacked];
+            let editor = fs::canonicalize(&self.executable)?;
+            if let Some(found) =
+                debian.iter().map(|name| editor.with_file_name(name)).find(|it| it.is_file())
+            {
+                return Ok(found);
+            }
         }
-        official::fetch_template(&self.version, &workspace::user_cache()?.join("godot-official"))
+        let cache = workspace::user_cache()?.join("godot-official");
+        official::fetch_template(&self.version, destination, &cache).with_context(|| {
+            format!(
+                "cannot find Godot's export template. To supply it by hand, set GODOT_TEMPLATES to \
+                 a folder that holds {}",
+                destination.template()
+            )
+        })
     }
 }
 
-fn presets(preset: Preset, template: &Path) -> String {
-    let (platform, cpu) = match OS {
-        "windows" => ("Windows Desktop", architecture(ARCH)),
-        "macos" => ("macOS", "universal"),
-        _ => ("Linux", architecture(ARCH)),
-    };
+fn presets(preset: Preset, destination: Destination, template: &Path) -> String {
+    let (platform, cpu) = destination.platform();
+    let threads = destination == Destination::Web { threads: true };
     let contents = match preset {
         Preset::Game => "export_filter=\"all_resources\"\ninclude_filter=\"\"",
         Preset::DedicatedServer => {
@@ -122,6 +139,9 @@ binary_format/architecture="{cpu}"
 application/modify_resources=false
 application/bundle_identifier="org.example.game"
 codesign/codesign=0
+variant/extensions_support=true
+variant/thread_support={threads}
+html/custom_html_shell="res://{PAGE}"
 "#
     )
 }

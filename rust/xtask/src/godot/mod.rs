@@ -1,6 +1,7 @@
 //! Finds and runs the engine.
 
 mod debian;
+pub mod destination;
 pub mod export;
 pub mod log;
 mod official;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+pub use self::debian::is_host as is_debian;
 use crate::process::{self, Transcript};
 use crate::progress::Progress;
 use crate::{files, workspace};
@@ -46,7 +48,7 @@ impl Godot {
             return Ok(godot);
         }
         let cache = workspace::user_cache()?;
-        let fetched = if debian::is_host() {
+        let fetched = if is_debian() {
             debian::fetch(&cache.join("godot-debian"))
         } else {
             official::fetch(&cache.join("godot-official"))

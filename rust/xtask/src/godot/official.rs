@@ -11,6 +11,7 @@ use indicatif::HumanBytes;
 use sha2::{Digest, Sha512};
 use ureq::Agent;
 
+use super::destination::Destination;
 use crate::files;
 use crate::progress::Progress;
 
@@ -24,8 +25,8 @@ struct Build {
     name: String,
     extension: &'static str,
     executable: String,
-    /// Whether the archive's other files are needed too.
-    whole: bool,
+    /// The archive's files that are needed, unless all are.
+    only: Option<Vec<String>>,
 }
 
 impl Build {
@@ -42,17 +43,15 @@ impl Build {
             ("windows", "arm64") => windows("windows_arm64"),
             (os, arch) => bail!("Godot has no official release for {os} on {arch}"),
         };
-        Ok(Self { name, extension: "zip", executable, whole: true })
+        Ok(Self { name, extension: "zip", executable, only: None })
     }
 
-    fn template(release: &str, os: &str, rust_arch: &str) -> Self {
-        let file = match (os, super::architecture(rust_arch)) {
-            ("macos", _) => "macos.zip".into(),
-            ("windows", arch) => format!("windows_release_{arch}.exe"),
-            (_, arch) => format!("linux_release.{arch}"),
-        };
+    /// The archive is over a gigabyte, so one download keeps the template of every destination.
+    fn template(release: &str, destination: Destination) -> Self {
+        let path = |it: Destination| format!("templates/{}", it.template());
         let name = format!("Godot_v{release}_export_templates");
-        Self { name, extension: "tpz", executable: format!("templates/{file}"), whole: false }
+        let only = Some(Destination::ALL.map(path).into());
+        Self { name, extension: "tpz", executable: path(destination), only }
     }
 }
 
@@ -62,9 +61,9 @@ pub fn fetch(folder: &Path) -> Result<PathBuf> {
 }
 
 /// Likewise the release template for the editor whose `--version` is given.
-pub fn fetch_template(version: &str, folder: &Path) -> Result<PathBuf> {
+pub fn fetch_template(version: &str, destination: Destination, folder: &Path) -> Result<PathBuf> {
     let release = release_of(version)?;
-    let template = Build::template(&release, OS, ARCH);
+    let template = Build::template(&release, destination);
     fetch_from(&agent(), &format!("{RELEASES}/{release}"), &template, folder)
 }
 
@@ -122,12 +121,13 @@ fn fetch_from(agent: &Agent, release: &str, build: &Build, folder: &Path) -> Res
 
 fn unpack(archive: File, build: &Build, folder: &Path) -> Result<()> {
     let mut archive = zip::ZipArchive::new(archive)?;
-    if build.whole {
-        archive.extract(folder)?;
-    } else if let Ok(mut wanted) = archive.by_name(&build.executable) {
-        let path = folder.join(&build.executable);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        std::io::copy(&mut wanted, &mut File::create(path)?)?;
+    let Some(only) = &build.only else { return Ok(archive.extract(folder)?) };
+    for name in only {
+        if let Ok(mut wanted) = archive.by_name(name) {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            std::io::copy(&mut wanted, &mut File::create(path)?)?;
+        }
     }
     Ok(())
 }

@@ -1,11 +1,10 @@
 //! `cargo xtask package`: the zip that users unpack into their projects.
 
+pub mod cross;
 mod library;
 mod notices;
-mod windows;
 
 use std::collections::BTreeMap;
-use std::env::consts::{ARCH, OS};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,26 +12,51 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
+use self::cross::{PLATFORMS, Platform};
 use self::library::Library;
-use crate::addon::{self, MANIFEST, Profile};
+use crate::addon::{self, Profile};
 use crate::files;
+use crate::manifest::{EDITOR, MANIFEST, Manifest};
 use crate::workspace::Workspace;
 
 const ROOT: &str = "addons/wary";
-/// Godot keeps these files' ids in a `.uid` beside them, and makes up new ids where that is missing.
-const NEED_UIDS: [&str; 4] = [".gd", ".gdshader", ".gdshaderinc", ".gdextension"];
+/// Godot keeps a file's id beside it, and makes up a new one where that is missing.
+const SIDECARS: [(&str, &str); 5] = [
+    (".gd", "uid"),
+    (".gdshader", "uid"),
+    (".gdshaderinc", "uid"),
+    (".gdextension", "uid"),
+    (".svg", "import"),
+];
+/// Godot's installer would strip `addons/` if it were alone at the top of the zip.
+const SECOND_ENTRY: (&str, &str) = (
+    "wary-readme.txt",
+    "Wary is in addons/wary. Start with its README.md. You can delete this file.\n",
+);
 
 #[derive(clap::Args, Default)]
 pub struct Options {
-    /// Also cross-build the Windows library, with MinGW
+    /// Cross-build every platform that can be built on this machine
     #[arg(long)]
-    windows: bool,
-    /// Include a library built elsewhere. PLATFORM is a key of the manifest, such as `macos`
-    #[arg(long, value_name = "PLATFORM=FILE", value_parser = library::parse_argument)]
-    library: Vec<(String, PathBuf)>,
+    pub all: bool,
+    /// Cross-build these platforms, separated by commas
+    #[arg(long, value_delimiter = ',', value_parser = PLATFORMS.map(|it| it.key))]
+    pub platform: Vec<String>,
+    /// The same as --platform windows.x86_64
+    #[arg(long)]
+    pub windows: bool,
+    /// Include a library built elsewhere. PLATFORM is a key of the manifest, such as `macos`, or
+    /// `macos.editor` for the editor's alone
+    #[arg(long, value_name = "PLATFORM=FILE", value_parser = parse_library)]
+    pub library: Vec<(String, PathBuf)>,
 }
 
-/// The addon's files, by their paths inside it.
+fn parse_library(text: &str) -> Result<(String, PathBuf)> {
+    let (platform, file) = text.split_once('=').context("write it as macos=libwary.dylib")?;
+    Ok((platform.into(), file.into()))
+}
+
+/// Files by name.
 type Contents = BTreeMap<String, Vec<u8>>;
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
@@ -44,13 +68,16 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
 }
 
 pub fn write(workspace: &Workspace, options: &Options, zip: &Path) -> Result<()> {
-    let manifest = addon::manifest(workspace)?;
+    let manifest = Manifest::read(workspace)?;
     let mut contents = sources(&workspace.addon())?;
     let libraries = libraries(workspace, options, &manifest)?;
-    contents.insert(MANIFEST.into(), library::listing_only(&manifest, &libraries).into());
+    contents
+        .insert(MANIFEST.into(), manifest.listing_only(|key| libraries.contains_key(key)).into());
     contents.insert("LICENSE".into(), fs::read(workspace.root.join("LICENSE"))?);
     contents.insert("THIRD_PARTY_NOTICES.txt".into(), notices::generate(workspace)?.into());
-    contents.extend(libraries.into_iter().map(|library| (library.path, library.bytes)));
+    for (key, bytes) in libraries {
+        contents.insert(manifest.path(&key)?, bytes);
+    }
 
     let draft = workspace.scratch()?;
     compress(&contents, &draft.path().join("zip"))?;
@@ -66,34 +93,74 @@ fn sources(addon: &Path) -> Result<Contents> {
             contents.insert(name, fs::read(addon.join(file))?);
         }
     }
-    for name in contents.keys().filter(|name| NEED_UIDS.iter().any(|end| name.ends_with(end))) {
-        ensure!(
-            contents.contains_key(&format!("{name}.uid")),
-            "{ROOT}/{name} has no .uid file: copy it from godot_project/{ROOT} after an import"
-        );
+    for name in contents.keys() {
+        for (_, sidecar) in SIDECARS.iter().filter(|(end, _)| name.ends_with(end)) {
+            ensure!(
+                contents.contains_key(&format!("{name}.{sidecar}")),
+                "{ROOT}/{name} has no .{sidecar} file: copy it from godot_project/{ROOT} after an import"
+            );
+        }
     }
     Ok(contents)
 }
 
-fn libraries(workspace: &Workspace, options: &Options, manifest: &str) -> Result<Vec<Library>> {
-    let mut libraries: Vec<Library> = Vec::new();
-    for (platform, file) in &options.library {
-        let library = Library::read(manifest, platform, file)?;
-        ensure!(libraries.iter().all(|it| it.path != library.path), "{platform} is given twice");
-        libraries.push(library);
+/// By their keys in the manifest.
+fn libraries(workspace: &Workspace, options: &Options, manifest: &Manifest) -> Result<Contents> {
+    let mut libraries = Contents::new();
+    for (key, file) in &options.library {
+        manifest.path(key)?;
+        ensure!(
+            libraries.insert(key.clone(), read(key, file)?.1).is_none(),
+            "{key} is given twice"
+        );
     }
-    let mut build_unless_given = |os, arch, compile: &dyn Fn() -> Result<PathBuf>| -> Result<()> {
-        let path = addon::library_path(manifest, os, arch)?;
-        if libraries.iter().all(|library| library.path != path) {
-            libraries.push(Library { path: path.into(), bytes: fs::read(compile()?)? });
-        }
-        Ok(())
+    let is_given = |key: &str| options.library.iter().any(|(it, _)| it == key);
+    // A library that is given for a platform serves its editor too.
+    let builds = |platform: &str, is_desktop: bool| {
+        let editor = is_desktop.then(|| (format!("{platform}{EDITOR}"), Profile::Release));
+        let all = [(platform.to_owned(), Profile::Slim)].into_iter().chain(editor);
+        all.filter(|(key, _)| !is_given(key) && !is_given(platform)).collect::<Vec<_>>()
     };
-    build_unless_given(OS, ARCH, &|| addon::compile(workspace, Profile::Release))?;
-    if options.windows {
-        build_unless_given("windows", "x86_64", &|| windows::compile(workspace))?;
+    for platform in cross_built(options, is_given)? {
+        let path = manifest.path(platform.key)?;
+        let name = path.rsplit('/').next().unwrap_or_default();
+        for (key, profile) in builds(platform.key, platform.is_desktop()) {
+            let (library, bytes) = read(&key, &platform.compile(workspace, profile, name)?)?;
+            library.ensure_portable().with_context(|| format!("cannot ship {key}"))?;
+            libraries.insert(key, bytes);
+        }
+    }
+    if !libraries.contains_key(manifest.host()?) {
+        for (key, profile) in builds(manifest.host()?, true) {
+            let (_, bytes) = read(&key, &addon::compile(workspace, profile)?)?;
+            libraries.insert(key, bytes);
+        }
     }
     Ok(libraries)
+}
+
+/// Fails now, rather than after the other builds, if one that was asked for cannot be made.
+fn cross_built(options: &Options, is_given: impl Fn(&str) -> bool) -> Result<Vec<Platform>> {
+    let mut chosen = Vec::new();
+    for platform in PLATFORMS.into_iter().filter(|it| !is_given(it.key)) {
+        let is_named = options.platform.iter().any(|it| it == platform.key)
+            || options.windows && platform.key == "windows.x86_64";
+        match platform.ensure_buildable() {
+            Ok(()) if is_named || options.all => chosen.push(platform),
+            Err(error) if is_named => return Err(error),
+            Err(error) if options.all => eprintln!("Left out: {error}"),
+            _ => {}
+        }
+    }
+    Ok(chosen)
+}
+
+fn read(key: &str, file: &Path) -> Result<(Library, Vec<u8>)> {
+    let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let library = Library::read(key.strip_suffix(EDITOR).unwrap_or(key), &bytes)
+        .with_context(|| format!("cannot use {}", file.display()))?;
+    eprintln!("{key}: {library}");
+    Ok((library, bytes))
 }
 
 /// Sorted and undated, so that the same contents give the same zip.
@@ -106,6 +173,8 @@ fn compress(contents: &Contents, path: &Path) -> Result<()> {
         zip.start_file(format!("{ROOT}/{name}"), options)?;
         zip.write_all(bytes)?;
     }
+    zip.start_file(SECOND_ENTRY.0, SimpleFileOptions::default())?;
+    zip.write_all(SECOND_ENTRY.1.as_bytes())?;
     zip.finish()?;
     Ok(())
 }
@@ -129,10 +198,18 @@ mod tests {
     }
 
     #[test]
-    fn the_manifests_minimum_is_the_api_level_that_is_built_for() {
-        let manifest = include_str!("../../../../addons/wary/wary.gdextension");
-        let minimum = manifest.lines().find_map(|it| it.strip_prefix("compatibility_minimum = "));
-        let feature = format!("api-{}", minimum.unwrap().trim_matches('"').replace('.', "-"));
-        assert!(include_str!("../../../godot/Cargo.toml").contains(&format!("\"{feature}\"")));
+    fn every_file_of_the_addon_has_its_id() {
+        sources(&Workspace::locate().unwrap().addon()).unwrap();
+    }
+
+    #[test]
+    fn addons_is_not_alone_at_the_top_of_the_zip() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        compress(&[("README.md".into(), Vec::new())].into(), file.path()).unwrap();
+        let zip = zip::ZipArchive::new(file).unwrap();
+        assert_eq!(
+            zip.file_names().collect::<Vec<_>>(),
+            ["addons/wary/README.md", "wary-readme.txt"]
+        );
     }
 }

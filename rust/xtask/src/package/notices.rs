@@ -53,10 +53,11 @@ pub fn generate(workspace: &Workspace) -> Result<String> {
     Ok(notices)
 }
 
-/// On any platform. Macros and build scripts leave nothing of themselves in the library.
+/// On any of Godot's platforms. Macros and build scripts leave nothing of themselves in the library.
 fn linked_crates(workspace: &Workspace) -> Result<BTreeSet<String>> {
-    let arguments = "tree --locked --package wary-godot --edges normal,no-proc-macro --target all \
-                     --prefix none --no-dedupe";
+    let arguments = "tree --locked --package wary-godot --edges normal,no-proc-macro --prefix none --no-dedupe \
+        --target x86_64-unknown-linux-gnu --target aarch64-linux-android --target wasm32-unknown-emscripten \
+        --target x86_64-pc-windows-gnu --target x86_64-pc-windows-msvc --target aarch64-apple-darwin";
     let tree = cargo_output(workspace, &arguments.split_whitespace().collect::<Vec<_>>())?;
     Ok(tree.lines().map(String::from).collect())
 }

@@ -1,7 +1,6 @@
-//! Runs `tests/cases` in an exported release with the optimised library. A release lacks the
+//! Runs `tests/cases` in an exported release with the slim library. A release lacks the
 //! editor's checks, so some mistakes crash only there.
 
-use std::env::consts::{ARCH, OS};
 use std::fs;
 
 use anyhow::{Result, ensure};
@@ -10,7 +9,9 @@ use super::Session;
 use super::engine::{self, PHYSICS_ENGINES};
 use crate::addon::{self, Profile};
 use crate::files;
+use crate::godot::destination::Destination;
 use crate::godot::export::Preset;
+use crate::manifest::Manifest;
 
 /// A release takes no script from the command line, so the runner becomes the main loop. It keeps
 /// what it prints in a buffer, which would put it out of order with errors. A Mac needs ASTC.
@@ -31,15 +32,15 @@ pub fn run(session: &mut Session) -> Result<()> {
     let (godot, workspace) = (session.godot()?, session.workspace);
     let stage = session.stage(&workspace.test_project(), "")?;
     let project = stage.path();
-    let manifest = addon::manifest(workspace)?;
-    let library = project.join("addons/wary").join(addon::library_path(&manifest, OS, ARCH)?);
-    files::install(&addon::compile(workspace, Profile::Release)?, &library)?;
+    let manifest = Manifest::read(workspace)?;
+    let library = project.join("addons/wary").join(manifest.path(manifest.host()?)?);
+    files::install(&addon::compile(workspace, Profile::Slim)?, &library)?;
     fs::write(project.join("exported_runner.gd"), MAIN_LOOP)?;
     fs::write(project.join("empty.tscn"), EMPTY_SCENE)?;
     files::append(&project.join("project.godot"), SETTINGS)?;
 
     let folders = [workspace.scratch()?, workspace.scratch()?];
-    let game = godot.export(project, Preset::Tests, folders[0].path())?;
+    let game = godot.export(project, Preset::Tests, Destination::ThisMachine, folders[0].path())?;
     let games = [game.copy_to(folders[1].path())?, game];
 
     let mut commands = Vec::new();

@@ -1,14 +1,13 @@
 //! Lints GDScript and checks its format.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::Session;
-use crate::workspace::{self, Workspace};
-use crate::{files, process};
+use crate::workspace::Workspace;
+use crate::{process, tools};
 
 /// Pinned because versions format differently.
 const VERSION: &str = "4.5.0";
@@ -58,33 +57,7 @@ fn find(tool: &str) -> Result<PathBuf> {
     {
         return Ok(path);
     }
-    let programs = install().with_context(|| {
-        format!(
-            "cannot install gdtoolkit. Install Python 3 with its venv module \
-             (python3-venv on Debian), or put gdtoolkit {VERSION} on PATH"
-        )
-    })?;
+    let programs = tools::from_pypi(&[&format!("gdtoolkit=={VERSION}")])
+        .with_context(|| format!("cannot install gdtoolkit: put version {VERSION} on PATH"))?;
     Ok(programs.join(tool))
-}
-
-/// Returns the folder of programs in a virtual environment that has gdtoolkit.
-fn install() -> Result<PathBuf> {
-    let folder = workspace::user_cache()?.join("wary").join(format!("gdtoolkit-{VERSION}"));
-    let _lock = files::lock(&folder)?;
-    let venv = folder.join("venv");
-    let programs = venv.join(if cfg!(windows) { "Scripts" } else { "bin" });
-    let finished = venv.join("finished");
-    // The link to Python breaks when the system's Python is replaced.
-    if !finished.exists() || which::which(programs.join("python")).is_err() {
-        let names = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
-        let python = names.into_iter().flat_map(which::which).next().context("found no Python")?;
-        let mut create = Command::new(python);
-        create.args(["-m", "venv", "--clear"]).arg(&venv);
-        process::run_with_progress(&format!("Creating {}", venv.display()), create)?;
-        let mut pip = Command::new(programs.join("python"));
-        pip.args(["-m", "pip", "install", &format!("gdtoolkit=={VERSION}")]);
-        process::run_with_progress("Installing gdtoolkit", pip)?;
-        fs::write(finished, "")?;
-    }
-    Ok(programs)
 }

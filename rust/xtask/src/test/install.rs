@@ -8,8 +8,12 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::Session;
+use crate::addon::Profile;
+use crate::godot::destination::Destination;
 use crate::godot::export::Preset;
 use crate::godot::{self, Godot};
+use crate::manifest::{EDITOR, MANIFEST, Manifest};
+use crate::process::Transcript;
 use crate::workspace::Workspace;
 use crate::{addon, files, package, process};
 
@@ -20,10 +24,9 @@ const EXPECTED: [&str; 3] = ["sight range 21.0", "bounced light 0.226", "alert"]
 pub fn run(session: &mut Session) -> Result<()> {
     let (godot, workspace) = (Godot::find()?, session.workspace);
     let outside = tempfile::Builder::new().prefix("wary install é ").tempdir()?;
-    let (zip, project) = (outside.path().join("wary.zip"), outside.path().join("project"));
-    package::write(workspace, &package::Options::default(), &zip)?;
+    let project = outside.path().join("project");
     lay_out_game(workspace, &project)?;
-    zip::ZipArchive::new(File::open(zip)?)?.extract(&project)?;
+    unzip_addon(workspace, &[], &project)?;
     check_contents(&project.join("addons/wary"))?;
 
     godot.import(&project)?;
@@ -35,9 +38,34 @@ pub fn run(session: &mut Session) -> Result<()> {
         ("the dedicated server", Preset::DedicatedServer, "dedicated_server"),
     ] {
         let folder = tempfile::tempdir()?;
-        play(name, godot.export(&project, preset, folder.path())?.headless(), feature)?;
+        play(
+            name,
+            godot.export(&project, preset, Destination::ThisMachine, folder.path())?.headless(),
+            feature,
+        )?;
     }
     Ok(())
+}
+
+/// Takes the zip that `$WARY_ZIP` names, or else makes one for this machine and those `platforms`.
+pub fn unzip_addon(workspace: &Workspace, platforms: &[&str], project: &Path) -> Result<()> {
+    let scratch = workspace.scratch()?;
+    let zip = match process::variable("WARY_ZIP") {
+        Some(chosen) => chosen.into(),
+        None => {
+            // A second optimised build would add minutes to every run.
+            let editor = format!("{}{EDITOR}", Manifest::read(workspace)?.host()?);
+            let options = package::Options {
+                platform: platforms.iter().map(|it| it.to_string()).collect(),
+                library: vec![(editor, addon::compile(workspace, Profile::Debug)?)],
+                ..Default::default()
+            };
+            let zip = scratch.path().join("wary.zip");
+            package::write(workspace, &options, &zip)?;
+            zip
+        }
+    };
+    Ok(zip::ZipArchive::new(File::open(zip)?)?.extract(project)?)
 }
 
 fn lay_out_game(workspace: &Workspace, project: &Path) -> Result<()> {
@@ -58,7 +86,7 @@ fn check_contents(addon: &Path) -> Result<()> {
     ] {
         ensure!(read(name).contains(text), "the zip's {name} lacks {text:?}");
     }
-    let manifest = read(addon::MANIFEST);
+    let manifest = read(MANIFEST);
     for path in manifest.split('"').skip(1).step_by(2).filter(|value| value.contains('/')) {
         let file = addon.join(path.trim_start_matches("res://addons/wary/"));
         ensure!(file.is_file(), "the manifest names {path}, which is not in the zip");
@@ -71,8 +99,13 @@ fn play(name: &str, mut command: Command, feature: &str) -> Result<()> {
     command.args(["--", feature]);
     let transcript = process::capture(command, TIMEOUT, |_| {})?;
     godot::ensure_clean(name, &transcript)?;
-    let said: Vec<_> = transcript.lines.iter().filter_map(|it| it.strip_prefix("game: ")).collect();
-    ensure!(said == EXPECTED, "{name} should say {EXPECTED:?}, but said:\n{}", transcript.tail());
+    ensure_said(name, &transcript, &EXPECTED)?;
     println!("A guard became Alert in {name}");
+    Ok(())
+}
+
+pub fn ensure_said(name: &str, transcript: &Transcript, expected: &[&str]) -> Result<()> {
+    let said: Vec<_> = transcript.lines.iter().filter_map(|it| it.strip_prefix("game: ")).collect();
+    ensure!(said == expected, "{name} should say {expected:?}, but said:\n{}", transcript.tail());
     Ok(())
 }

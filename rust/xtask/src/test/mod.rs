@@ -1,8 +1,10 @@
 //! `cargo xtask test`: a list of steps, all of which must pass.
 
 mod api;
+mod browser;
 mod coop;
 mod editor;
+mod elsewhere;
 mod engine;
 mod export;
 mod gdtoolkit;
@@ -64,6 +66,16 @@ const STEPS: &[Step] = &[
     Step { name: "crates", about: "wary-lab and wary-core install from git", run: outside::run },
 ];
 
+/// These run only when they are named, since they install and build for many minutes.
+const SLOW_STEPS: &[Step] = &[
+    Step {
+        name: "windows",
+        about: "the demo plays under Wine (only if named)",
+        run: elsewhere::windows,
+    },
+    Step { name: "web", about: "the demo plays in Chromium (only if named)", run: elsewhere::web },
+];
+
 #[derive(clap::Args)]
 pub struct Selection {
     /// Run only these steps, separated by commas
@@ -74,7 +86,9 @@ pub struct Selection {
 }
 
 fn step_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(STEPS.iter().map(|s| PossibleValue::new(s.name).help(s.about)))
+    PossibleValuesParser::new(
+        STEPS.iter().chain(SLOW_STEPS).map(|s| PossibleValue::new(s.name).help(s.about)),
+    )
 }
 
 /// Runs a `folder` of tests that are too long for every run. An empty filter shows their output.
@@ -93,7 +107,9 @@ pub fn run(workspace: &Workspace, selection: &Selection) -> Result<()> {
     let only = &selection.only;
     let mut session = Session::new(workspace, selection.filter.as_deref());
     let (mut summary, mut failed) = (String::new(), Vec::new());
-    for step in STEPS.iter().filter(|s| only.is_empty() || only.iter().any(|name| name == s.name)) {
+    let is_named = |step: &&Step| only.iter().any(|name| name == step.name);
+    let quick = STEPS.iter().filter(|step| only.is_empty() || is_named(step));
+    for step in quick.chain(SLOW_STEPS.iter().filter(is_named)) {
         println!("\n== {}: {}", step.name, step.about);
         let start = Instant::now();
         let result = (step.run)(&mut session);

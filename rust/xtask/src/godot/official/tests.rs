@@ -130,11 +130,12 @@ fn knows_each_platforms_archive() {
 }
 
 #[test]
-fn keeps_only_this_platforms_verified_template() {
+fn keeps_only_the_verified_templates_that_tests_need() {
     let release = release_of("4.4.stable.official.4c311cbee").unwrap();
-    let template = Build::template(&release, "linux", "x86_64");
-    let mut zip = zip::ZipWriter::new_append(Cursor::new(archive("templates/macos.zip"))).unwrap();
-    zip.start_file("templates/linux_release.x86_64", SimpleFileOptions::default()).unwrap();
+    let template = Build::template(&release, Destination::Web { threads: false });
+    let mut zip = zip::ZipWriter::new_append(Cursor::new(archive("templates/ios.zip"))).unwrap();
+    zip.start_file("templates/web_dlink_nothreads_release.zip", SimpleFileOptions::default())
+        .unwrap();
     zip.write_all(b"the template").unwrap();
     let zip = zip.finish().unwrap().into_inner();
     let sums = |of: &[u8]| {
@@ -146,6 +147,6 @@ fn keeps_only_this_platforms_verified_template() {
     assert!(error.to_string().contains("does not match"), "{error:#}");
     let path = fetch_build(&template, sums(&zip), ok(&zip), cache.path()).unwrap();
     assert_eq!(fs::read(&path).unwrap(), b"the template");
-    assert!(!path.with_file_name("macos.zip").exists());
+    assert!(!path.with_file_name("ios.zip").exists());
     assert!(release_of("4.7.beta2.official").is_err());
 }
