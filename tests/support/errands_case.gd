@@ -56,6 +56,8 @@ func _add_any_body(level, at):
 	var guard = add_guard(at, body, level)
 	body.add_child(StealthMover.new(), true)
 	mover_of(guard).mode = mode
+	# Physics would push a rigid body back from a step or a fellow, so the manual has it frozen.
+	body.set("freeze", mode == StealthMover.MODE_CROWD)
 	body.set_meta("kind", "%s %s" % [body.get_class(), shape.get_class()])
 	guard.brain.random_seed = level.rng.randi()
 	return guard
