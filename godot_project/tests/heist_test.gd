@@ -158,16 +158,11 @@ func test_the_servant_rings_the_nearest_bell_that_has_its_rope():
 
 
 func test_a_search_turns_the_thief_out_of_the_locker_that_he_ran_to():
-	_start(["HouseGuard"])
-	var guard = _guard("HouseGuard")
-	heist.thief.position = Vector3(-11.0, 0.0, -12.0)
-	await ticks(3)
-	guard.brain.report_damage(heist.thief)
-	await burglar.go(-7.9, -14.2)
-	burglar.use("Hide")
-	check(heist.thief.is_hidden)
-	await until(func(): return not heist.thief.is_hidden, 60.0)
-	check_equal(burglar.problem, "")
+	check_equal(await _hide_until_turned_out(false), StealthBrain.SEARCHING)
+
+
+func test_a_guard_who_sees_him_in_the_locker_opens_it():
+	check_equal(await _hide_until_turned_out(true), StealthBrain.ALERT)
 
 
 func test_nothing_is_set_up_wrongly_and_the_menu_hides_the_hints():
@@ -183,6 +178,22 @@ func test_nothing_is_set_up_wrongly_and_the_menu_hides_the_hints():
 	heist.hud.get_node("%Hints").toggled.emit(false)
 	await ticks(2)
 	check(not cone.is_showing())
+
+
+## Returns the state of the guard who does it.
+func _hide_until_turned_out(can_see):
+	_start(["HouseGuard"])
+	var guard = _guard("HouseGuard")
+	guard.find_children("*", "PerceptionSensor")[0].sight_enabled = can_see
+	heist.thief.position = Vector3(-11.0, 0.0, -12.0)
+	await ticks(3)
+	guard.brain.report_damage(heist.thief)
+	await burglar.go(-7.9, -14.2)
+	burglar.use("Hide")
+	check(heist.thief.is_hidden)
+	await until(func(): return not heist.thief.is_hidden, 60.0)
+	check_equal(burglar.problem, "")
+	return guard.brain.state
 
 
 ## Keeps only the guards that are named, if any are.

@@ -44,6 +44,8 @@ func _ready() -> void:
 	for brain: StealthBrain in brains:
 		if brain.get_parent() is Guard:
 			brain.strike_ready.connect(catch_thief.unbind(1))
+			for locker: Locker in find_children("*", "Locker"):
+				brain.target_unreachable.connect(locker.open_for.bind(brain.get_parent()).unbind(1))
 
 
 func _physics_process(delta: float) -> void:

@@ -3,6 +3,8 @@ extends StaticBody3D
 ## Somewhere to hide. The door stops no rays while the thief is inside, so that a guard who
 ## watched him climb in can still find him. A search that comes this way opens it.
 
+const REACH: float = 2.0
+
 var _thief: Thief
 var _body: Body
 
@@ -28,6 +30,12 @@ func toggle(thief: Thief) -> void:
 	_handle.prompt = "Step out" if thief.is_hidden else "Hide"
 	_handle.enabled = _body == null
 	_sound.play()
+
+
+## A guard who sees the thief inside comes as near as it can, and then opens the door.
+func open_for(guard: Node3D) -> void:
+	if _thief and guard.global_position.distance_to(_step.global_position) < REACH:
+		search()
 
 
 ## Turns out whoever or whatever is inside.
