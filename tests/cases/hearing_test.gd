@@ -241,5 +241,5 @@ func _add_guard_beyond_a_doorway():
 	add_box(Vector3(-5, 2, 5), Vector3(20, 4, 0.4))
 	add_box(Vector3(11, 2, 5), Vector3(8, 4, 0.4))
 	add_navigation()
-	await ticks(3)
+	await ticks(6)
 	return add_guard()

@@ -198,4 +198,4 @@ func _add_doorway():
 	add_box(Vector3(-5, 2, 5), Vector3(20, 4, 0.4))
 	add_box(Vector3(11, 2, 5), Vector3(8, 4, 0.4))
 	add_navigation()
-	await ticks(3)
+	await ticks(6)

@@ -12,6 +12,7 @@ func test_an_export_with_no_library_names_what_is_missing():
 		["Web", {"variant/thread_support": true}, "web.threads.wasm32,"],
 		["IOS", {}, "ios.arm64,"],
 	]
+	expect_warning('No "x86_32" library found')
 	for case in cases:
 		expect_error("Wary has no library for " + case[2])
 		check_contains(_complaints(case[0], case[1]), "This copy has " + OS.get_name().to_lower())

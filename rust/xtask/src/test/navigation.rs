@@ -1,11 +1,12 @@
 //! Runs the tests that use a navigation mesh again with Godot's default, asynchronous navigation.
 
 use std::fs;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use super::{Session, engine};
-use crate::files;
+use crate::{files, process};
 
 /// The runner waits for the one worker in each tick, which makes a run repeatable.
 const SETTINGS: &str = "[threading]
@@ -23,6 +24,12 @@ pub fn run(session: &mut Session) -> Result<()> {
         if MARKS.iter().any(|mark| text.contains(mark)) {
             patterns.push(format!("{}::*", file.with_extension("").display()));
         }
+    }
+    // On a busy Linux, a worker that is woken may otherwise finish before the tick that woke it does.
+    if cfg!(target_os = "linux") {
+        let id = std::process::id().to_string();
+        process::run(Command::new("chrt").args(["--batch", "--pid", "0", &id]))
+            .unwrap_or_else(|error| eprintln!("The run may not be repeatable: {error}"));
     }
     let only = format!("--only={}", patterns.join(","));
     let tally = engine::run_with(session, &project, "cases", SETTINGS, &[only])?;
