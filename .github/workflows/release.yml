@@ -58,7 +58,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { runner: ubuntu-24.04, steps: "install,web" }
+          - { runner: ubuntu-24.04, steps: "install,web,web-threads" }
           - { runner: ubuntu-24.04-arm, steps: "install" }
           - { runner: windows-2022, steps: "engine,physics,export,install" }
           - { runner: macos-15, steps: "engine,physics,export,install" }

@@ -88,8 +88,8 @@ func _check(title, words, spoil, mend):
 	check_equal(_warning_of(title), "")
 	spoil.call()
 	await until(func(): return words in _warning_of(title), 3)
-	# No hand is quicker than this, and the editor is only checked ten times a second.
-	await seconds(0.25)
+	# No hand is quicker than this, and a busy editor gets round to a node only a few times a second.
+	await seconds(1.0)
 	mend.call()
 	await until(func(): return _warning_of(title) == "", 3)
 

@@ -22,11 +22,13 @@ const FIXTURES: &str = "rust/xtask/fixtures/elsewhere";
 /// What `playthrough.gd` prints, in order, when all is well.
 const EXPECTED: [&str; 3] =
     ["loaded in the background", "went through all four states", "searching again after a load"];
-/// Not every template has Jolt.
+/// Not every template has Jolt, and the driver that makes no sound plays no samples.
 const SETTINGS: &str = r#"
 [application]
 run/main_scene="res://playthrough.tscn"
 run/flush_stdout_on_print=true
+[audio]
+general/default_playback_type.web=0
 [physics]
 3d/physics_engine="GodotPhysics3D"
 "#;
@@ -34,7 +36,7 @@ run/flush_stdout_on_print=true
 pub fn windows(session: &mut Session) -> Result<()> {
     let (godot, workspace) = (Godot::find()?, session.workspace);
     let mut wine = Command::new(tools::from_system("wine")?);
-    let (project, folder) = (demo(&godot, workspace, &["windows.x86_64"])?, workspace.scratch()?);
+    let (project, folder) = (demo(&godot, workspace, "windows.x86_64")?, workspace.scratch()?);
     let game = godot.export(project.path(), Preset::Game, Destination::Windows, folder.path())?;
 
     let mut zig = Command::new(cross::zig_folder()?.join("python-zig"));
@@ -48,20 +50,17 @@ pub fn windows(session: &mut Session) -> Result<()> {
     judge("Windows", &process::capture(game.headless_under(wine), TIMEOUT, |_| {})?)
 }
 
-pub fn web(session: &mut Session) -> Result<()> {
+pub fn web(session: &mut Session, threads: bool) -> Result<()> {
     let (godot, workspace) = (Godot::find()?, session.workspace);
     let chromium = tools::from_system("chromium")?;
-    let project = demo(&godot, workspace, &["web.nothreads.wasm32", "web.threads.wasm32"])?;
-    for (name, threads) in [("the web", false), ("the web with threads", true)] {
-        let folder = workspace.scratch()?;
-        godot.export(project.path(), Preset::Game, Destination::Web { threads }, folder.path())?;
-        judge(name, &browser::play(&chromium, folder.path(), TIMEOUT)?)?;
-    }
-    Ok(())
+    let platform = if threads { "web.threads.wasm32" } else { "web.nothreads.wasm32" };
+    let (project, folder) = (demo(&godot, workspace, platform)?, workspace.scratch()?);
+    godot.export(project.path(), Preset::Game, Destination::Web { threads }, folder.path())?;
+    judge("the web", &browser::play(&chromium, folder.path(), TIMEOUT)?)
 }
 
 /// A copy of the demo that plays itself, with the addon as users get it.
-fn demo(godot: &Godot, workspace: &Workspace, platforms: &[&str]) -> Result<TempDir> {
+fn demo(godot: &Godot, workspace: &Workspace, platform: &str) -> Result<TempDir> {
     let copy = workspace.scratch()?;
     let (demo, project) = (workspace.demo_project(), copy.path());
     let fixtures = workspace.root.join(FIXTURES);
@@ -72,7 +71,7 @@ fn demo(godot: &Godot, workspace: &Workspace, platforms: &[&str]) -> Result<Temp
     take(&demo, "project.godot")?;
     files::append(&project.join("project.godot"), SETTINGS)?;
     files::mirror(&demo.join("demo"), &project.join("demo"))?;
-    install::unzip_addon(workspace, platforms, project)?;
+    install::unzip_addon(workspace, &[platform], project)?;
     godot.import(project)?;
     Ok(copy)
 }

@@ -73,7 +73,16 @@ const SLOW_STEPS: &[Step] = &[
         about: "the demo plays under Wine (only if named)",
         run: elsewhere::windows,
     },
-    Step { name: "web", about: "the demo plays in Chromium (only if named)", run: elsewhere::web },
+    Step {
+        name: "web",
+        about: "the demo plays in Chromium (only if named)",
+        run: |session| elsewhere::web(session, false),
+    },
+    Step {
+        name: "web-threads",
+        about: "the same with threads (only if named)",
+        run: |session| elsewhere::web(session, true),
+    },
 ];
 
 #[derive(clap::Args)]
