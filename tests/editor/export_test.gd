@@ -28,6 +28,8 @@ func test_the_web_needs_support_for_extensions():
 	expect_error("Turn on Variant > Extensions Support")
 	check_contains(_complaints("Web", {}), "Extensions Support")
 	check_equal(_complaints("Web", {"variant/extensions_support": true}), "")
+	expect_error("Wary has no library for web.threads.wasm32")
+	check_contains(_complaints("Web", {"variant/thread_support": true}), "Switch Variant > Thread")
 	DirAccess.remove_absolute(WEB_LIBRARY)
 
 

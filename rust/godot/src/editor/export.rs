@@ -94,15 +94,25 @@ impl StealthExportPlugin {
         };
         let wanted = cpus.iter().map(|cpu| format!("{os}.{cpu}"));
         let missing: Vec<_> = wanted.filter(|it| !is_served(it)).collect();
+        // The dialog cuts off a long line.
         if !missing.is_empty() {
+            let fix = match &*os {
+                "web" if present.iter().any(|it| it.starts_with("web")) => {
+                    "Switch Variant > Thread Support"
+                }
+                "android" if present.iter().any(|it| it.starts_with("android")) => {
+                    "Untick that under Architectures"
+                }
+                _ => "Export for one that it has",
+            };
             return Some(format!(
-                "Wary has no library for {}, so its nodes would be missing from the game. This copy has {}. Export for one of those, or install a zip of Wary that has it.",
+                "Wary has no library for {}, so the game would lack its nodes.\n{fix}, or install a zip of Wary that has it.\nThis copy has {}.",
                 missing.join(" or "),
                 present.join(", ")
             ));
         }
         (os == "web" && !is_on("variant/extensions_support")).then(|| {
-            "Wary is an extension, so its nodes would be missing from the game. Turn on Variant > Extensions Support.".into()
+            "The game would lack Wary's nodes. Turn on Variant > Extensions Support.".into()
         })
     }
 }
