@@ -13,6 +13,8 @@ use crate::{process, tools};
 
 /// The oldest C library that Godot's own Linux builds run on.
 pub const GLIBC: (u32, u32) = (2, 28);
+/// The oldest that runs on both kinds of Mac.
+const MACOS: &str = "11.0";
 const ZIG: [&str; 2] = ["cargo-zigbuild==0.24.1", "ziglang==0.15.2"];
 const EMSCRIPTEN: &str = "emscripten=4.0.9";
 /// That package comes with an optimiser that is too old for it.
@@ -81,6 +83,10 @@ impl Platform {
                 command = "zigbuild";
                 if target.contains("linux") {
                     target += &format!(".{}.{}", GLIBC.0, GLIBC.1);
+                } else if target.contains("apple") {
+                    cargo.env("MACOSX_DEPLOYMENT_TARGET", MACOS);
+                    // Zig otherwise leaves no room in the header for the signature that an export adds.
+                    flags.push("-Clink-arg=-Wl,-headerpad_max_install_names");
                 }
             }
             Linker::Ndk => {
