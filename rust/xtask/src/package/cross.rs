@@ -19,6 +19,10 @@ const ZIG: [&str; 2] = ["cargo-zigbuild==0.24.1", "ziglang==0.15.2"];
 const EMSCRIPTEN: &str = "emscripten=4.0.9";
 /// That package comes with an optimiser that is too old for it.
 const BINARYEN: &str = "binaryen=121";
+/// The bindings' tables otherwise become one function, which takes gigabytes to compile for the web.
+const SMALL_TABLES: &str = r#"profile.release.package.godot-ffi.rustflags=["-Zinline-llvm=no"]"#;
+const SMALL_TABLES_AFTER_LINKING: &str =
+    "-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20";
 /// The oldest that Godot 4.4 exports for.
 const ANDROID_API: u32 = 21;
 
@@ -76,7 +80,7 @@ impl Platform {
     pub fn compile(&self, workspace: &Workspace, profile: Profile, file: &str) -> Result<PathBuf> {
         let mut cargo = workspace.cargo();
         let (mut command, mut flags, mut panic) = ("build", Vec::new(), "panic_unwind");
-        let mut target = self.target.to_owned();
+        let (mut target, mut options) = (self.target.to_owned(), Vec::new());
         match self.linker {
             Linker::Zig => {
                 put_first_on_path(&mut cargo, &zig_folder()?)?;
@@ -108,6 +112,8 @@ impl Platform {
                 panic = "panic_abort";
                 if threads {
                     flags.extend(["-Clink-arg=-pthread", "-Ctarget-feature=+atomics"]);
+                    options.extend(["-Zprofile-rustflags", "--config", SMALL_TABLES]);
+                    cargo.env("EMCC_CFLAGS", SMALL_TABLES_AFTER_LINKING);
                 }
             }
         }
@@ -116,6 +122,7 @@ impl Platform {
         cargo.env("RUSTC_BOOTSTRAP", "1").env("__CARGO_TESTS_ONLY_SRC_ROOT", standard_library()?);
         cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         cargo.args([command, "--locked", &format!("-Zbuild-std=std,{panic}"), "--target", &target]);
+        cargo.args(options);
         // Build scripts watch RUSTC_BOOTSTRAP, so in one folder this and other builds would undo each other.
         let folder = workspace.root.join("target").join("cross");
         process::run(cargo.args(profile.arguments()).arg("--target-dir").arg(&folder))
