@@ -19,7 +19,7 @@ const ZIG: [&str; 2] = ["cargo-zigbuild==0.24.1", "ziglang==0.15.2"];
 const EMSCRIPTEN: &str = "emscripten=4.0.9";
 /// That package comes with an optimiser that is too old for it.
 const BINARYEN: &str = "binaryen=121";
-/// The bindings' tables otherwise become one function, which takes gigabytes to compile for the web.
+/// The bindings' tables otherwise become one function, which takes minutes and gigabytes to compile.
 const SMALL_TABLES: &str = r#"profile.release.package.godot-ffi.rustflags=["-Zinline-llvm=no"]"#;
 const SMALL_TABLES_AFTER_LINKING: &str =
     "-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20";
@@ -41,13 +41,14 @@ pub struct Platform {
     linker: Linker,
 }
 
+const ANDROID: &str = "aarch64-linux-android";
 const WEB: &str = "wasm32-unknown-emscripten";
 pub const PLATFORMS: [Platform; 8] = [
     Platform { key: "linux.x86_64", target: "x86_64-unknown-linux-gnu", linker: Linker::Zig },
     Platform { key: "linux.arm64", target: "aarch64-unknown-linux-gnu", linker: Linker::Zig },
     Platform { key: "windows.x86_64", target: "x86_64-pc-windows-gnu", linker: Linker::Zig },
     Platform { key: "macos", target: "universal2-apple-darwin", linker: Linker::Zig },
-    Platform { key: "android.arm64", target: "aarch64-linux-android", linker: Linker::Ndk },
+    Platform { key: "android.arm64", target: ANDROID, linker: Linker::Ndk },
     Platform { key: "ios", target: "aarch64-apple-ios", linker: Linker::Xcode },
     Platform {
         key: "web.nothreads.wasm32",
@@ -79,56 +80,68 @@ impl Platform {
     /// `file` is the library's name on the platform.
     pub fn compile(&self, workspace: &Workspace, profile: Profile, file: &str) -> Result<PathBuf> {
         let mut cargo = workspace.cargo();
-        let (mut command, mut flags, mut panic) = ("build", Vec::new(), "panic_unwind");
-        let (mut target, mut options) = (self.target.to_owned(), Vec::new());
-        match self.linker {
-            Linker::Zig => {
-                put_first_on_path(&mut cargo, &zig_folder()?)?;
-                command = "zigbuild";
-                if target.contains("linux") {
-                    target += &format!(".{}.{}", GLIBC.0, GLIBC.1);
-                } else if target.contains("apple") {
-                    cargo.env("MACOSX_DEPLOYMENT_TARGET", MACOS);
-                    // Zig otherwise leaves no room in the header for the signature that an export adds.
-                    flags.push("-Clink-arg=-Wl,-headerpad_max_install_names");
-                }
+        let flags = match self.linker {
+            Linker::Zig => use_zig(&mut cargo, self.target)?,
+            Linker::Ndk => use_ndk(&mut cargo)?,
+            Linker::Xcode => {
+                cargo.args(["build", "--target", self.target]);
+                Vec::new()
             }
-            Linker::Ndk => {
-                cargo.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", ndk_linker()?);
-                // Google Play requires libraries that load with 16 KB pages.
-                flags.push("-Clink-arg=-Wl,-z,max-page-size=16384");
-            }
-            Linker::Xcode => {}
-            Linker::Emscripten { threads } => {
-                if which::which("emcc").is_err() {
-                    let installed = tools::from_conda(EMSCRIPTEN)
-                        .context("cannot install Emscripten: put emcc on PATH")?;
-                    put_first_on_path(&mut cargo, &installed.join("bin"))?;
-                    cargo.env("EM_BINARYEN_ROOT", tools::from_conda(BINARYEN)?);
-                }
-                // Godot's page has the C library, and nothing to unwind with.
-                flags.extend(["-Clink-arg=-sSIDE_MODULE=2", "-Zlink-native-libraries=no"]);
-                flags.extend(["-Cpanic=abort", "-Zdefault-visibility=hidden"]);
-                panic = "panic_abort";
-                if threads {
-                    flags.extend(["-Clink-arg=-pthread", "-Ctarget-feature=+atomics"]);
-                    options.extend(["-Zprofile-rustflags", "--config", SMALL_TABLES]);
-                    cargo.env("EMCC_CFLAGS", SMALL_TABLES_AFTER_LINKING);
-                }
-            }
-        }
+            Linker::Emscripten { threads } => use_emscripten(&mut cargo, threads)?,
+        };
         // The web needs its own build of the standard library, and so no platform needs one installed.
         // That is unstable, and so is saying where its source is.
+        let panic = if self.target == WEB { "panic_abort" } else { "panic_unwind" };
         cargo.env("RUSTC_BOOTSTRAP", "1").env("__CARGO_TESTS_ONLY_SRC_ROOT", standard_library()?);
         cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-        cargo.args([command, "--locked", &format!("-Zbuild-std=std,{panic}"), "--target", &target]);
-        cargo.args(options);
+        cargo.args(["--locked", &format!("-Zbuild-std=std,{panic}")]);
+        cargo.args(["-Zprofile-rustflags", "--config", SMALL_TABLES]);
         // Build scripts watch RUSTC_BOOTSTRAP, so in one folder this and other builds would undo each other.
         let folder = workspace.root.join("target").join("cross");
         process::run(cargo.args(profile.arguments()).arg("--target-dir").arg(&folder))
             .with_context(|| format!("the library for {} did not compile", self.key))?;
         Ok(folder.join(self.target).join("release").join(file))
     }
+}
+
+/// What a linker needs rustc to be told.
+type Flags = Vec<&'static str>;
+
+fn use_zig(cargo: &mut Command, target: &str) -> Result<Flags> {
+    put_first_on_path(cargo, &zig_folder()?)?;
+    let glibc = target.contains("linux").then(|| format!(".{}.{}", GLIBC.0, GLIBC.1));
+    cargo.args(["zigbuild", "--target", &format!("{target}{}", glibc.unwrap_or_default())]);
+    if !target.contains("apple") {
+        return Ok(Vec::new());
+    }
+    cargo.env("MACOSX_DEPLOYMENT_TARGET", MACOS);
+    // Zig otherwise leaves no room in the header for the signature that an export adds.
+    Ok(vec!["-Clink-arg=-Wl,-headerpad_max_install_names"])
+}
+
+fn use_ndk(cargo: &mut Command) -> Result<Flags> {
+    cargo.args(["build", "--target", ANDROID]);
+    cargo.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", ndk_linker()?);
+    // Google Play requires libraries that load with 16 KB pages.
+    Ok(vec!["-Clink-arg=-Wl,-z,max-page-size=16384"])
+}
+
+fn use_emscripten(cargo: &mut Command, threads: bool) -> Result<Flags> {
+    cargo.args(["build", "--target", WEB]);
+    if which::which("emcc").is_err() {
+        let installed =
+            tools::from_conda(EMSCRIPTEN).context("cannot install Emscripten: put emcc on PATH")?;
+        put_first_on_path(cargo, &installed.join("bin"))?;
+        cargo.env("EM_BINARYEN_ROOT", tools::from_conda(BINARYEN)?);
+    }
+    // Godot's page has the C library, and nothing to unwind with.
+    let mut flags = vec!["-Clink-arg=-sSIDE_MODULE=2", "-Zlink-native-libraries=no"];
+    flags.extend(["-Cpanic=abort", "-Zdefault-visibility=hidden"]);
+    if threads {
+        flags.extend(["-Clink-arg=-pthread", "-Ctarget-feature=+atomics"]);
+        cargo.env("EMCC_CFLAGS", SMALL_TABLES_AFTER_LINKING);
+    }
+    Ok(flags)
 }
 
 /// Holds `cargo-zigbuild`, and Zig as `python-zig`.
