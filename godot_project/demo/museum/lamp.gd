@@ -5,6 +5,11 @@ extends Node2D
 @onready var _click: AudioStreamPlayer2D = $Click
 
 
+func _ready() -> void:
+	# An explanation names the light, and "mostly from Light" would not tell a player which.
+	_light.name = name + "Lamp"
+
+
 func action_for(_thief: Node2D) -> String:
 	return "Put out" if _light.enabled else "Light"
 

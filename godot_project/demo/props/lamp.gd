@@ -12,4 +12,6 @@ extends Node3D
 
 
 func _ready() -> void:
+	# An explanation names the light, and "mostly from Light" would not tell a player which.
+	_light.name = name + "Lamp"
 	_light.visible = lit
