@@ -49,6 +49,23 @@ func test_a_thief_who_stands_his_ground_is_caught():
 	await burglar.go(1.2, 3.0, Pilot.Pace.WALK)
 	await burglar.wait(20.0)
 	check_equal(endings, [false])
+	var why = heist.hud.get_node("%Why")
+	check(why.visible)
+	why.pressed.emit()
+	check_contains(heist.hud.get_node("%Reasons").text, "Sentry, alert: looked at Thief. Seen: ")
+	check("from Light;" not in heist.hud.get_node("%Reasons").text)
+
+
+func test_the_ghost_route_to_the_ruby_can_be_walked_with_the_thiefs_controls():
+	_start()
+	await ticks(20)
+	var thief = heist.thief
+	var speeds = {walk_speed = thief.sneak_speed * 0.9, crouch_speed = thief.crouch_speed * 0.9}
+	var route = StealthLab.find_ghost_route(thief, Vector3(-1.1, 0, -12.8), speeds)
+	check(route.found, route.summary)
+	await burglar.follow(route)
+	check_equal([burglar.problem, changes], ["", []])
+	check_near(thief.position, Vector3(-1.1, 0, -12.8), 0.5)
 
 
 func test_a_switch_darkens_the_thief_and_shortens_sight():

@@ -171,3 +171,25 @@ func test_a_handler_may_free_anything_and_a_flat_or_lost_node_harms_nobody():
 	guards[0].brain.became_alert.connect(func(): [layer, lamp, player].map(func(it): it.free()))
 	await until(func(): return guards[0].states() == [SUSPICIOUS, ALERT, UNAWARE], 9)
 	await until_at(guards[0], at(3, 1), 5)
+
+
+func test_a_side_view_is_recorded_and_ghosted():
+	set_2d("view", 1)
+	add_wall(-5, 0, 60, 1)
+	var guard = add_walker(at(20, 0), [at(44, 0), at(14, 0)])
+	guard.sensor.sight_range = 8
+	var player = add_player(at(0, 0))
+	var recorder = add("StealthRecorder")
+	await seconds(0.5)
+	check(
+		guard.body in StealthLab.find_ghost_route(player, at(52, 0), {time_limit = 50}).blocked_by
+	)
+	var route = StealthLab.find_ghost_route(player, at(25, 0))
+	check_near(route.points[-1], at(25, 0), 2)
+	player.position = at(25, 0)
+	await until_state(guard, ALERT, 10)
+	var file = "user://side_%d.waryrec" % OS.get_process_id()
+	recorder.save(file)
+	var trial = StealthLab.what_if(file, {})
+	check_equal(trial.changes.map(func(it): return it.would_be - it.was), [0.0, 0.0])
+	DirAccess.remove_absolute(file)

@@ -34,6 +34,23 @@ func go(x: float, z: float, pace: Pace = Pace.CREEP) -> void:
 	_thief.move_input = Vector2.ZERO
 
 
+## Keeps to the places and times of a route from [method StealthLab.find_ghost_route].
+func follow(route: Dictionary) -> void:
+	var points: PackedVector3Array = route.points
+	var times: PackedFloat32Array = route.times
+	var time: float = 0.0
+	for leg: int in range(1, points.size()):
+		_thief.crouching = route.crouching[leg]
+		var speed: float = _thief.crouch_speed if _thief.crouching else _thief.sneak_speed
+		while time < times[leg]:
+			var left: Vector3 = points[leg] - _thief.position
+			var pace: Vector2 = Vector2(left.x, left.z) / maxf(times[leg] - time, 0.1)
+			_thief.move_input = (pace / speed).limit_length()
+			await _thief.get_tree().physics_frame
+			time += _thief.get_physics_process_delta_time()
+	_thief.move_input = Vector2.ZERO
+
+
 ## Creeps after a guard until he can be taken down, and does it.
 func take_down(guard: Guard) -> void:
 	_thief.crouching = true

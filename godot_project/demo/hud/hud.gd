@@ -9,10 +9,13 @@ const GAMEPAD_CONTROLS: String = (
 	"Left stick  Move\nLT  Run\nB  Crouch\nA  Interact\n"
 	+ "Hold RT, right stick  Throw\nStart  Pause"
 )
+const RECORDING: String = "user://last_play.waryrec"
 
 @export var thief: Thief
 ## Every StealthCues below this node has its subtitles shown.
 @export var enemies: Node
+## With one, an ending offers to say why the thief was seen.
+@export var recorder: StealthRecorder
 @export_file("*.tscn") var other_scene: String
 @export var other_scene_label: String
 
@@ -32,6 +35,8 @@ var _has_ended: bool = false
 @onready var _menu: Control = %Menu
 @onready var _title: Label = %Title
 @onready var _detail: Label = %Detail
+@onready var _reasons: Label = %Reasons
+@onready var _why: Button = %Why
 @onready var _resume: Button = %Resume
 @onready var _restart: Button = %Restart
 @onready var _hints: CheckButton = %Hints
@@ -69,6 +74,8 @@ func _input(event: InputEvent) -> void:
 
 func set_objective(text: String, goal: Node3D = null) -> void:
 	_objective.text = text
+	if recorder:
+		recorder.mark(text)
 	_goal_marker.goal = goal
 
 
@@ -107,9 +114,43 @@ func show_ending(won: bool, title: String, detail: String) -> void:
 	_title.modulate = Color("9cf0b4") if won else Color("ff6b5e")
 	_detail.text = detail
 	_resume.hide()
+	_why.visible = recorder != null and not _explain().is_empty()
 	set_prompt("")
 	(_win_sting if won else _lose_sting).play()
 	set_paused(true)
+
+
+## Also saves the play, for the editor's Playtests panel.
+func show_reasons() -> void:
+	_reasons.text = _explain()
+	if recorder.save(RECORDING) == OK:
+		_reasons.text += "\n\nTo replay it, open this in the editor's Playtests panel:\n"
+		_reasons.text += ProjectSettings.globalize_path(RECORDING)
+	_reasons.show()
+	_why.hide()
+	_restart.grab_focus()
+
+
+# What roused the guard who began the last hunt, and what made him sure.
+func _explain() -> String:
+	var roused: Dictionary[String, String] = {}
+	var hunters: Dictionary[String, bool] = {}
+	var story: String = ""
+	for change: Dictionary in recorder.get_playtest().changes:
+		var guard: String = change.guard
+		var time: float = change.time
+		var when: String = "%d:%02d" % [floori(time / 60.0), int(time) % 60]
+		var line: String = "%s  %s, %s: %s" % [when, guard.get_file(), change.to, change.why]
+		if change.to == "alert":
+			if hunters.is_empty():
+				story = (str(roused.get(guard, "")) + "\n\n" + line).strip_edges()
+			hunters[guard] = true
+		elif change.from == "unaware":
+			roused[guard] = line
+		elif change.to == "unaware":
+			roused.erase(guard)
+			hunters.erase(guard)
+	return story
 
 
 func _refresh_labels() -> void:

@@ -60,6 +60,13 @@ impl Relations {
         self.change(a, b, |it| (it.by_level, it.is_script_newer) = (relation, false));
     }
 
+    /// Each pair of factions that is not hostile.
+    pub(crate) fn friendships(&self) -> impl Iterator<Item = (Name, Name, Relation)> {
+        let pairs = self.0.iter().flat_map(|(a, others)| others.keys().map(move |b| (a, b)));
+        let friendly = pairs.filter(|(a, b)| a < b && !self.is_hostile(a, b));
+        friendly.map(|(a, b)| (a.clone(), b.clone(), self.between(a, b)))
+    }
+
     /// Takes what scripts had set from a save, and keeps what the level says now.
     pub(crate) fn restore(&mut self, saved: Self) {
         for (ours, entries) in std::mem::replace(self, saved).0 {

@@ -8,6 +8,7 @@
 #![forbid(unsafe_code)]
 
 // The layers, from the bottom up. A module imports only from the groups above its own.
+mod envelope;
 mod ids;
 mod time;
 
@@ -67,7 +68,12 @@ mod simulation;
 mod inspect;
 pub mod save;
 
+#[doc(hidden)]
+pub mod recording;
+
 pub mod drawing;
+#[doc(hidden)]
+pub mod ghost;
 
 mod world;
 

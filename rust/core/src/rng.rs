@@ -19,6 +19,11 @@ impl Rng {
         Self { seed, stream: Pcg32::seed_from_u64(seed) }
     }
 
+    /// A guard's seed, which is derived from its `identity` unless one is `chosen`.
+    pub fn seed_of(chosen: i64, identity: &str) -> u64 {
+        if chosen == 0 { Self::seed_from(identity) } else { chosen as u64 }
+    }
+
     /// This is FNV-1a, which unlike the standard hasher is the same in every release and on every platform.
     pub fn seed_from(text: &str) -> u64 {
         text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::event::Event;
 use crate::faction::Relations;
 use crate::hearing::{Ear, Noise};
-use crate::ids::{AwarenessId, Place, SensorId, SpaceId, TargetId};
+use crate::ids::{AwarenessId, Body, Place, SensorId, SpaceId, TargetId};
 use crate::recognition::{Judge, Recognition};
 use crate::sight::Sighting;
 use crate::space::Pose;
@@ -118,6 +118,11 @@ impl Sensor {
         hunted: Option<TargetId>,
     ) -> Judge<'a> {
         Judge { tuning: &self.tuning, known: &self.known, relations, hunted }
+    }
+
+    /// Whether evidence that is part of `body` is its own.
+    pub(crate) fn carries(&self, body: Option<Body>) -> bool {
+        !self.is_on_scenery && self.place.owns(body)
     }
 
     /// Whether it has ears for `noise`, whoever made it and even if it is paused.

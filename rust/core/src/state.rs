@@ -61,6 +61,10 @@ impl Reason {
         self.word_and_meaning().0
     }
 
+    pub(crate) fn meaning(self) -> &'static str {
+        self.word_and_meaning().1
+    }
+
     pub fn from_word(word: &str) -> Option<Self> {
         use Reason::*;
         let all = [
@@ -182,13 +186,7 @@ impl Transition {
 
 impl fmt::Display for Transition {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{} -> {} ({})",
-            self.from.word(),
-            self.to.word(),
-            self.reason.word_and_meaning().1
-        )
+        write!(f, "{} -> {} ({})", self.from.word(), self.to.word(), self.reason.meaning())
     }
 }
 

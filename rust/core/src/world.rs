@@ -11,6 +11,7 @@ use crate::drawing::{Detail, Drawing, Echoes, Sample, Summary, live};
 use crate::event::{Event, Notice};
 use crate::evidence::Evidence;
 use crate::faction::Relations;
+use crate::ghost::{self, Answer, GhostError, Level, Request};
 use crate::guard::Guard;
 use crate::hearing::Noise;
 use crate::ids::{
@@ -23,6 +24,7 @@ use crate::inspect::sight::{self, Impression};
 use crate::log::Note;
 use crate::movement::{Ground, Motion, Mover};
 use crate::profile::Profile;
+use crate::recording::Recorder;
 use crate::save::{self, Loaded, Roster, SaveError, Walks};
 use crate::sensor::Sensor;
 use crate::sight::{Explanation, Range};
@@ -44,6 +46,8 @@ pub struct World {
     pub settings: Settings,
     pub echoes: Echoes,
     sim: Simulation,
+    /// Those of the commands since the events were last drained that a recorder needs.
+    orders: Vec<Command>,
 }
 
 /// Declares the methods that read one kind of part, and the one that lends it out to be changed.
@@ -96,13 +100,39 @@ impl World {
 
     #[doc(hidden)]
     pub fn apply(&mut self, command: Command) {
+        self.orders.extend(Recorder::heeds(&command).then(|| command.clone()));
         command.apply(&mut self.sim, &mut self.settings, &mut self.echoes);
     }
 
     /// Everything that has happened since this was last called, in order.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
-        self.sim.shared.notices.clear();
-        self.sim.shared.events.drain(..)
+        self.orders.clear();
+        self.sim.drain_events()
+    }
+
+    /// Adds the last tick to a recording. Call it before anything has moved, and before the events are drained.
+    /// A `dt` of 0 adds only what the game has done meanwhile.
+    #[doc(hidden)]
+    pub fn record(
+        &self,
+        recorder: &mut Recorder,
+        dt: f32,
+        around: &mut impl Surroundings,
+        path_of: &dyn Fn(PartId) -> String,
+    ) {
+        recorder.record(&self.sim, &self.orders, dt, around, path_of);
+    }
+
+    /// Looks for a way on which a target leaves every guard Unaware. `progress` is given the share that is done.
+    #[doc(hidden)]
+    pub fn find_ghost_route(
+        &self,
+        request: &Request,
+        level: &mut dyn Level,
+        path_of: &dyn Fn(PartId) -> String,
+        progress: &mut dyn FnMut(f32),
+    ) -> Result<Answer, GhostError> {
+        ghost::find((&self.sim, self.settings), request, level, path_of, progress)
     }
 
     /// Call it before [`drain_events`](Self::drain_events), which drops them for programs that know of none.

@@ -94,7 +94,7 @@ pub fn marks(profile: &Profile, approaches: &[Approach; 8], size: Vec2) -> Vec<M
 }
 
 /// The first of 1, 2, 5, 10 and so on that is at least `least`.
-fn round_step(least: f32) -> f32 {
+pub(crate) fn round_step(least: f32) -> f32 {
     let decade = 10_f32.powf(least.log10().floor());
     [1.0, 2.0, 5.0].into_iter().find(|it| it * decade >= least).unwrap_or(10.0) * decade
 }

@@ -10,6 +10,7 @@ pub mod detection;
 pub mod escape;
 pub mod getaway;
 pub mod heat;
+pub mod playtest;
 pub mod report;
 mod rooms;
 pub mod table;

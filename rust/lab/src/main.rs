@@ -9,8 +9,10 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
 use wary_core::profile::{LARGEST_PROFILE, Profile};
+use wary_core::recording::{LARGEST_RECORDING, Numbers, Recording};
+use wary_core::tuning::Value;
 use wary_lab::report::one_line;
-use wary_lab::{Conditions, audit, chart, compare, detection, escape, getaway, table};
+use wary_lab::{Conditions, audit, chart, compare, detection, escape, getaway, playtest, table};
 
 const AFTER_HELP: &str =
     "A PROFILE is a RON file or a preset: guard, horde, ambusher, screamer, stalker or camera.
@@ -62,6 +64,36 @@ enum Question {
         #[command(flatten)]
         runs: Runs,
     },
+    /// Each detection in recordings of play and why, the near misses, and which guard catches most
+    Playtest {
+        /// Files that a StealthRecorder has saved
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Also write a map of where players went and were caught
+        #[arg(long, value_name = "FILE")]
+        svg: Option<PathBuf>,
+    },
+    /// What other numbers would have done to a recorded play
+    WhatIf {
+        /// A file that a StealthRecorder has saved
+        file: PathBuf,
+        /// A RON file or a preset's name, in place of each guard's own numbers
+        #[arg(required_unless_present = "set")]
+        profile: Option<PathBuf>,
+        /// Change one number or switch, as in sight_range=12
+        #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+        set: Vec<(String, Value)>,
+        /// Change only the guard that has this name or path
+        #[arg(long, value_name = "NAME")]
+        guard: Option<String>,
+    },
+}
+
+fn setting(text: &str) -> Result<(String, Value)> {
+    let (name, value) = text.split_once('=').context("write it as sight_range=12")?;
+    let value = value.trim();
+    let number = || value.parse().map(Value::Number).unwrap_or(Value::Text(value.into()));
+    Ok((name.trim().into(), value.parse().map_or_else(|_| number(), Value::Flag)))
 }
 
 #[derive(Args)]
@@ -97,8 +129,7 @@ fn answer(Arguments { question, json }: Arguments) -> Result<ExitCode> {
             let (name, profile) = load(&subject.profile)?;
             let approaches = detection::measure(&profile);
             if let Some(path) = svg {
-                fs::write(&path, chart::to_svg(&name, &profile, &approaches))
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+                write(&path, chart::to_svg(&name, &profile, &approaches))?;
             }
             print(json, &approaches, detection::report(&profile, &approaches).to_text())?;
         }
@@ -129,6 +160,23 @@ fn answer(Arguments { question, json }: Arguments) -> Result<ExitCode> {
                 compare::measure((&first.0, &first.1), (&second.0, &second.1), &runs.conditions());
             print(json, &comparison, comparison.report().to_markdown())?;
         }
+        Question::Playtest { files, svg } => {
+            let recordings = files.iter().map(|it| open(it)).collect::<Result<Vec<_>>>()?;
+            let names: Vec<_> = files.iter().map(|it| short_name(it)).collect();
+            let named: Vec<_> = names.iter().map(String::as_str).zip(&recordings).collect();
+            if let Some(path) = svg {
+                write(&path, playtest::to_svg(&named))?;
+            }
+            let summary = playtest::summarise(&named);
+            print(json, &summary, summary.report().to_text())?;
+        }
+        Question::WhatIf { file, profile, set, guard } => {
+            let recording = open(&file)?;
+            let profile = profile.map(|it| load(&it)).transpose()?.map(|it| it.1);
+            let trial =
+                playtest::try_numbers(&recording, &Numbers { profile, values: set, guard })?;
+            print(json, &trial, trial.report().to_text())?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -141,12 +189,31 @@ fn load(path: &Path) -> Result<(String, Profile)> {
             .map_err(|unknown| anyhow!("no such file or preset: {unknown}"))?;
         return Ok((typed.trim().to_lowercase(), preset.clone()));
     }
+    let bytes = read(path, LARGEST_PROFILE)?;
+    let profile = Profile::from_bytes(&bytes).map_err(|error| anyhow!("{typed}, {error}"))?;
+    Ok((short_name(path), profile))
+}
+
+fn open(path: &Path) -> Result<Recording> {
+    Recording::from_bytes(&read(path, LARGEST_RECORDING)?)
+        .with_context(|| path.display().to_string())
+}
+
+fn short_name(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+/// At most one byte more than `largest`, which is enough to have it refused.
+fn read(path: &Path, largest: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(LARGEST_PROFILE as u64 + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {typed}"))?;
-    let profile = Profile::from_bytes(&bytes).map_err(|error| anyhow!("{typed}, {error}"))?;
-    Ok((path.file_stem().unwrap_or_default().to_string_lossy().into(), profile))
+        .and_then(|file| file.take(largest as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(bytes)
+}
+
+fn write(path: &Path, text: String) -> Result<()> {
+    fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn print(json: bool, data: &impl Serialize, text: String) -> Result<()> {

@@ -55,6 +55,8 @@ enum Task {
     Levels,
     /// Play hunts in random levels, and an hour among 50 veterans, on both physics engines
     Hunts,
+    /// Check what-if in 100 random plays and ghost routes in 100 random levels, on both physics engines
+    Playtests,
     /// Photograph the scenes of the light tests with the real renderer, which needs a display
     Light,
     /// Record additions to the public API, and write docs/reference.md
@@ -72,6 +74,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bench(options) => bench::run(&workspace, &options),
         Task::Levels => test::play_long(&workspace, "levels"),
         Task::Hunts => test::play_long(&workspace, "hunts"),
+        Task::Playtests => test::play_long(&workspace, "playtests"),
         Task::Light => test::photograph_light(&workspace),
         Task::Editor => demo::edit(&workspace),
         Task::Package(options) => package::run(&workspace, &options),

@@ -47,7 +47,7 @@ impl AwarenessTuning {
 
     /// The slowest rate in full view. A guard whose sight always fills at once has none of its own,
     /// and takes the default.
-    pub(super) fn slowest_rate(&self) -> f32 {
+    pub(crate) fn slowest_rate(&self) -> f32 {
         let seconds = self.fill_time + self.distance_delay + self.darkness_delay;
         if seconds < AT_ONCE { Self::default().slowest_rate() } else { FULL / seconds }
     }

@@ -386,10 +386,7 @@ impl Context<'_> {
     }
 
     pub fn rng(&mut self) -> &mut Rng {
-        let seed = match self.tuning.random_seed {
-            0 => Rng::seed_from(self.identity),
-            chosen => chosen as u64,
-        };
+        let seed = Rng::seed_of(self.tuning.random_seed, self.identity);
         self.plan.rng.take_if(|rng| rng.seed != seed);
         self.plan.rng.get_or_insert_with(|| Rng::new(seed))
     }

@@ -79,7 +79,11 @@ impl Flight {
             cx.shared.pleas.push(Plea { guard: cx.id, feet, threat, best });
             cx.clock.stay_awake();
         }
-        !is_late && (self.refuge.is_some() || self.wants.is_some() || self.until_retry.is_some())
+        !is_late && self.is_under_way()
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.refuge.is_some() || self.wants.is_some() || self.until_retry.is_some()
     }
 
     /// Its plea has been answered.

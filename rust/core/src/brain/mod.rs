@@ -34,6 +34,7 @@ use crate::carry::Carry;
 use crate::ids::{AwarenessId, Name, Place, TargetId, View};
 use crate::log::Log;
 pub use crate::old_names::Errand;
+use crate::rng::Rng;
 pub use crate::route::{Route, Waypoint};
 pub use crate::space::{ARRIVAL_RADIUS, SAME_FLOOR};
 use crate::space::{Pose, level};
@@ -248,6 +249,12 @@ impl Brain {
 
     pub(crate) fn is_thinking(&self) -> bool {
         self.is_active() && self.place.running_on().is_some()
+    }
+
+    /// The stream from which it will make its next choice.
+    pub(crate) fn rng(&self) -> Rng {
+        let seed = Rng::seed_of(self.tuning.random_seed, &self.identity);
+        self.plan.rng.clone().filter(|it| it.seed == seed).unwrap_or_else(|| Rng::new(seed))
     }
 
     /// Whether it is Alert, and has told nobody yet.

@@ -9,6 +9,7 @@ mod handle;
 mod ink;
 pub(crate) mod live;
 mod places;
+mod recorded;
 mod sensor;
 #[cfg(test)]
 mod tests;

@@ -49,7 +49,7 @@ impl Lamp {
         luminance(self.colour) * self.falloff(point) > FAINTEST
     }
 
-    pub(super) fn light_at(
+    pub(crate) fn light_at(
         &self,
         point: Vec3,
         is_blocked: &mut impl FnMut(Vec3, Vec3) -> bool,

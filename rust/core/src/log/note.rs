@@ -168,6 +168,11 @@ impl fmt::Display for Note {
 }
 
 impl Note {
+    /// As it displays, with a 2D guard's places in pixels.
+    pub(crate) fn in_words(&self, plane: Option<Plane>) -> String {
+        fmt::from_fn(|f| self.write(f, plane)).to_string()
+    }
+
     pub(super) fn write(&self, f: &mut fmt::Formatter, plane: Option<Plane>) -> fmt::Result {
         let word = |answer: &bool| if *answer { "TRUE" } else { "FALSE" };
         match self {

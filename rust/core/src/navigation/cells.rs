@@ -19,7 +19,7 @@ use crate::space::{centimetres, level};
 const SIDE: f32 = 1.5;
 const MOST_SQUARES: f32 = 20.0;
 /// Only the nearest are kept, in a level with very many floors.
-const MOST_CELLS: usize = 4096;
+const MOST_CELLS: u16 = 4096;
 /// Godot joins regions whose edges are this near.
 const JOIN: f32 = 0.25;
 /// A point this near to the mesh counts as on it.
@@ -84,11 +84,25 @@ impl Floor<'_> {
         marks: &[Vec3],
         is_barred: impl Fn(Vec3, Vec3) -> bool,
     ) -> Flood {
+        let grain = (SIDE.max(radius / MOST_SQUARES), MOST_CELLS);
+        self.flood_by(grain, start, radius, layers, marks, is_barred)
+    }
+
+    /// The same, with squares of this side, and at most so many cells.
+    pub(crate) fn flood_by(
+        &self,
+        (side, most_cells): (f32, u16),
+        start: Vec3,
+        radius: f32,
+        layers: u32,
+        marks: &[Vec3],
+        is_barred: impl Fn(Vec3, Vec3) -> bool,
+    ) -> Flood {
         let mut lattice = Lattice {
             mesh: self.mesh,
             layers,
             middle: start.xz(),
-            side: SIDE.max(radius / MOST_SQUARES),
+            side,
             squares: FxHashMap::default(),
             patches: Vec::new(),
         };
@@ -111,7 +125,7 @@ impl Floor<'_> {
         };
         let reached: Vec<_> = dijkstra_reach(&first, steps_from)
             .take_while(|it| it.total_cost <= centimetres(radius))
-            .take(MOST_CELLS)
+            .take(most_cells.into())
             .collect();
         let index: FxHashMap<_, _> = reached.iter().map(|it| it.node).zip(0_u16..).collect();
         let cells = reached.iter().map(|it| Cell {

@@ -3,12 +3,13 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::envelope::{Envelope, Fault, from_cbor};
+
 /// The newest format, which is the one written.
 pub const FORMAT_VERSION: u32 = 1;
 /// The most bytes that a save may have. A guard takes about 3 KB.
 pub const LARGEST_SAVE: usize = 64 << 20;
-const MAGIC: &[u8; 4] = b"WARY";
-const DEEPEST: usize = 32;
+const ENVELOPE: Envelope = Envelope { magic: b"WARY", version: FORMAT_VERSION };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SaveError {
@@ -25,8 +26,7 @@ pub enum SaveError {
 pub(super) fn encode(saved: &impl Serialize) -> Result<Vec<u8>, SaveError> {
     let mut body = Vec::new();
     ciborium::into_writer(saved, &mut body).map_err(|_| SaveError::Damaged)?;
-    let checksum = crc32fast::hash(&body);
-    let bytes = [MAGIC, &FORMAT_VERSION.to_le_bytes(), &checksum.to_le_bytes(), &body[..]].concat();
+    let bytes = ENVELOPE.seal(&body);
     // It is better to know now than when the player tries to load it.
     if bytes.len() > LARGEST_SAVE { Err(SaveError::TooLarge) } else { Ok(bytes) }
 }
@@ -35,15 +35,11 @@ pub(super) fn decode<Saved: DeserializeOwned>(bytes: &[u8]) -> Result<Saved, Sav
     if bytes.len() > LARGEST_SAVE {
         return Err(SaveError::TooLarge);
     }
-    let rest = bytes.strip_prefix(MAGIC).ok_or(SaveError::NotASave)?;
-    let (version, rest) = rest.split_first_chunk().ok_or(SaveError::Damaged)?;
-    let (checksum, body) = rest.split_first_chunk().ok_or(SaveError::Damaged)?;
-    match u32::from_le_bytes(*version) {
-        FORMAT_VERSION if u32::from_le_bytes(*checksum) == crc32fast::hash(body) => {}
-        ..=FORMAT_VERSION => return Err(SaveError::Damaged),
-        newer => return Err(SaveError::Newer(newer)),
-    }
-    ciborium::de::from_reader_with_recursion_limit(body, DEEPEST).map_err(|_| SaveError::Damaged)
+    ENVELOPE.open(bytes).and_then(from_cbor).map_err(|fault| match fault {
+        Fault::Foreign => SaveError::NotASave,
+        Fault::Damaged => SaveError::Damaged,
+        Fault::Newer(version) => SaveError::Newer(version),
+    })
 }
 
 #[cfg(test)]

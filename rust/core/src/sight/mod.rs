@@ -16,3 +16,4 @@ pub use range::Range;
 pub use sighting::{Circumstances, Giveaway, Pass, RayResult, Sighting, Verdict};
 #[doc(hidden)]
 pub use soft_cover::{SoftCover, SoftCovers};
+pub(crate) use viewer::Viewer;

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::eye::{Attention, Eye, Focus};
 use super::sighting::{Sighting, Verdict};
+use crate::evidence::CLEAR_OF_FLOOR;
 use crate::ids::{Body, Name, SensorId, SpaceId};
 use crate::light::Lamp;
 use crate::space::{Pose, Ray};
@@ -100,6 +101,16 @@ impl Viewer<'_> {
         around: &mut impl Surroundings,
     ) -> bool {
         Eye::obstacle(&self.ray(point, body, around).short_of_surface(), around).is_none()
+    }
+
+    pub fn has_sight_of_evidence(
+        &mut self,
+        point: Vec3,
+        body: Option<Body>,
+        around: &mut impl Surroundings,
+    ) -> bool {
+        // The second try is for evidence on a ceiling, which lifting would bury.
+        [point + CLEAR_OF_FLOOR, point].into_iter().any(|it| self.has_sight_of(it, body, around))
     }
 
     fn ray(&mut self, to: Vec3, body: Option<Body>, around: &mut impl Surroundings) -> Ray {

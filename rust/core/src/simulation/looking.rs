@@ -9,8 +9,7 @@ use super::visible::{Visible, VisibleTarget};
 use crate::awareness::{Awareness, FULL};
 use crate::brain::context::Shared;
 use crate::event::Event;
-use crate::evidence::CLEAR_OF_FLOOR;
-use crate::ids::{AwarenessId, EvidenceId, SensorId, SpaceId, TargetId};
+use crate::ids::{AwarenessId, BrainId, EvidenceId, SensorId, SpaceId, TargetId};
 use crate::sight::{Attention, Eye, Focus, Giveaway, Sighting, Verdict};
 use crate::surroundings::Surroundings;
 use crate::target::{Appearance, Gait};
@@ -162,9 +161,7 @@ impl Looking {
                 Ok(_) => viewer.look(appearance, torches, attention, focus, around),
             };
             if viewer.may_feel(appearance, &sighting, around)
-                && awareness
-                    .and_then(|it| around.collider_gap(it.brain?, guise.id, 0.0))
-                    .is_some_and(|gap| gap <= TOUCHING)
+                && awareness.and_then(|it| it.brain).is_some_and(|it| touches(it, guise.id, around))
             {
                 sighting = viewer.look(
                     appearance,
@@ -219,16 +216,14 @@ impl Looking {
             }
             let evidence = &mut store.evidence[evidence_id];
             let Some(point) = evidence.state.point else { continue };
-            let is_own = !sensor.is_on_scenery && sensor.place.owns(evidence.place.body);
             let thing = Appearance {
                 caution,
                 ..Appearance::person(point, false, Gait::Walk, evidence.light_level())
             };
-            if !is_own
+            if !sensor.carries(evidence.place.body)
                 && evidence.is_news(faction, is_guard)
                 && viewer.eye.has_evidence_in_view(&thing, evidence.state.falls_for > 0.0)
-                // The second try is for evidence on a ceiling, which lifting would bury.
-                && [point + CLEAR_OF_FLOOR, point].into_iter().any(|it| viewer.has_sight_of(it, evidence.place.body, around))
+                && viewer.has_sight_of_evidence(point, evidence.place.body, around)
             {
                 let is_first_of_faction = evidence.mark_seen(faction, is_guard);
                 self.finds.push(Find {
@@ -240,6 +235,10 @@ impl Looking {
             }
         }
     }
+}
+
+pub(crate) fn touches(guard: BrainId, target: TargetId, around: &mut impl Surroundings) -> bool {
+    around.collider_gap(guard, target, 0.0).is_some_and(|gap| gap <= TOUCHING)
 }
 
 /// Gives each sensor that has just started work a time for its first look, spread among the others'.

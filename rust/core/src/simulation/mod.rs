@@ -22,6 +22,7 @@ mod walking;
 pub(crate) use bodies::follow_condition;
 pub(crate) use carrying::ride_decks;
 pub use command::Command;
+pub(crate) use looking::touches;
 pub(crate) use scheduler::move_to_end;
 pub(crate) use store::Store;
 pub(crate) use thinking::take_turn;

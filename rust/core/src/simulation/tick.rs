@@ -6,7 +6,7 @@ use super::store::Store;
 use super::thinking::{Thinking, stimulate};
 use super::walking::Walking;
 use super::{bodies, havens, meters, recognising, searching};
-use crate::brain::context::Shared;
+use crate::brain::context::{Call, Shared};
 use crate::brain::stimulus::Stimulus;
 use crate::event::{Event, Notice};
 use crate::hearing::{Echoes, HeardNoise, Noise, Step, StepRadii};
@@ -31,6 +31,13 @@ impl Default for Settings {
     }
 }
 
+/// What a recorder needs to know that no event tells. It is emptied with the events.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Journal {
+    pub noises: Vec<Noise>,
+    pub alarms: Vec<Call>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Simulation {
     pub store: Store,
@@ -39,6 +46,9 @@ pub(crate) struct Simulation {
     pub listening: Listening,
     pub walking: Walking,
     pub thinking: Thinking,
+    pub journal: Journal,
+    /// Its targets and evidence are set from a recording, and make no noise of their own.
+    pub is_replay: bool,
     moving_meters: Vec<AwarenessId>,
     /// Tests set this, to show that sleeping and looking up by place change nothing.
     pub(super) takes_no_short_cuts: bool,
@@ -52,7 +62,7 @@ impl Simulation {
         dt: f32,
         around: &mut impl Surroundings,
     ) {
-        let Self { store, shared, looking, listening, thinking, .. } = self;
+        let Self { store, shared, looking, listening, thinking, journal, .. } = self;
         let time_passes = dt > 0.0 && dt.is_finite();
         listening.set_time_stopped(!time_passes);
         if !time_passes {
@@ -75,13 +85,16 @@ impl Simulation {
         let kept_for_movers = shared.paths.refill(settings.paths_per_tick.max(1), shared.ticks, dt);
         let game_made_noise = !listening.noises.is_empty();
 
-        update_targets(store, &settings.steps, &mut listening.noises, dt, around);
-        bodies::update_evidence(store, dt, around);
+        if !self.is_replay {
+            update_targets(store, &settings.steps, &mut listening.noises, dt, around);
+            bodies::update_evidence(store, dt, around);
+        }
         check_disguises(store, shared, dt, around);
         looking.run(store, shared, settings.rays_per_tick.max(1), dt, around);
         meters::fill(store, shared, &mut self.moving_meters, dt);
         report_evidence(store, shared, looking);
 
+        journal.noises.extend_from_slice(&listening.noises);
         listening.find_ears(&mut store.sensors, game_made_noise, shared.ticks, dt, around);
         listening.spread_noises(store, echoes, shared.ticks, around);
         listening.deliver_arrivals(&mut store.sensors, dt, around);
@@ -91,8 +104,26 @@ impl Simulation {
         searching::update_beliefs(store, shared, dt, around);
         thinking.think(store, shared, dt, around);
         havens::answer_pleas(store, shared, around);
+        journal.alarms.extend(shared.calls.iter().filter(|it| it.is_alarm).cloned());
         thinking.deliver_calls(store, shared, dt, around);
         shared.paths.left += kept_for_movers;
+    }
+
+    /// Has a sensor hear a noise in the next tick, however far away it was made.
+    pub fn hear(&mut self, sensor: SensorId, noise: HeardNoise) {
+        self.listening.heard.push((sensor, noise, 0.0));
+    }
+
+    pub fn witness_fall(&mut self, target: TargetId) {
+        bodies::witness_falls(&mut self.store, &mut self.shared, [target].into_iter().collect());
+    }
+
+    /// Forgets what has happened, and hands over the events of it.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<'_> {
+        self.shared.notices.clear();
+        self.journal.noises.clear();
+        self.journal.alarms.clear();
+        self.shared.events.drain(..)
     }
 }
 

@@ -20,6 +20,15 @@ pub enum Gait {
 }
 
 impl Gait {
+    pub(crate) fn at_speed(speed: f32, running_speed: f32) -> Self {
+        match speed {
+            _ if !(STILL_BELOW..=TELEPORT_ABOVE).contains(&speed) => Self::Still,
+            // Rounding in positions must not decide a speed that is set exactly on the line.
+            _ if speed >= running_speed * 0.999 => Self::Run,
+            _ => Self::Walk,
+        }
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Still => "still",
@@ -56,12 +65,7 @@ impl GaitMeter {
             // It was moved either in ticks or in frames. The longer time never makes it seem faster than it is.
             let seconds =
                 drawn.filter(|_| !self.moves_in_ticks).map_or(ticked, |it| it.max(ticked));
-            self.latest = match metres / seconds {
-                speed if !(STILL_BELOW..=TELEPORT_ABOVE).contains(&speed) => Gait::Still,
-                // Rounding in positions must not decide a speed that is set exactly on the line.
-                speed if speed >= running_speed * 0.999 => Gait::Run,
-                _ => Gait::Walk,
-            };
+            self.latest = Gait::at_speed(metres / seconds, running_speed);
             self.gap = 0.0;
         } else {
             self.gap += dt;

@@ -4,6 +4,7 @@ mod bake_file;
 
 mod honesty;
 mod invariants;
+mod recordings;
 mod released;
 mod safety;
 mod saves;

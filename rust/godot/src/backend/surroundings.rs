@@ -4,7 +4,8 @@ use glam::Vec3;
 use godot::prelude::*;
 use smallvec::SmallVec;
 use wary_core::brain::{Brain, Route};
-use wary_core::light::{Lamp, LightReading};
+use wary_core::ghost::Level;
+use wary_core::light::{Lamp, LightReading, LightScale};
 use wary_core::movement::Ground;
 use wary_core::navigation::Floor;
 use wary_core::{
@@ -13,6 +14,7 @@ use wary_core::{
 };
 
 use super::body::{Character, body_of};
+use super::facing::FacingMode;
 use super::light::{LightQuery, RenderLayers};
 use super::rest_pose::transform_at_rest;
 use super::scene::Backend;
@@ -228,6 +230,16 @@ impl Surroundings for Backend {
 
     fn alarms(&mut self, space: SpaceId) -> Vec<Alarm> {
         self.scenery.alarms(space)
+    }
+}
+
+impl Level for Backend {
+    fn light_scale(&self, is_2d: bool) -> LightScale {
+        if is_2d { self.settings.light_2d } else { self.settings.light }
+    }
+
+    fn faces_two_ways(&self, sensor: SensorId) -> bool {
+        self.facings.get(sensor).is_some_and(|it| it.mode == FacingMode::Sprite)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A drawing on a 2D canvas, whose lines and labels stay sharp and the same size at any zoom.
 
-use godot::classes::{Control, Font};
+use godot::classes::{Control, Font, RenderingServer};
 use godot::prelude::*;
 use wary_core::drawing::{Drawing, Label, Pen};
 
@@ -17,12 +17,13 @@ pub fn paint_shapes(
     on_screen: impl Fn(glam::Vec3) -> Vector2,
 ) {
     let colour = |pen: &Pen| colour_of(pen.ink).with_alpha(pen.opacity);
-    for (corners, pen) in &drawing.fills {
-        canvas.draw_primitive(
-            &corners.map(&on_screen).into(),
-            &[colour(pen); 3].into(),
-            &PackedVector2Array::new(),
-        );
+    if !drawing.fills.is_empty() {
+        let corners =
+            drawing.fills.iter().flat_map(|(corners, _)| corners.map(&on_screen)).collect();
+        let colours = drawing.fills.iter().flat_map(|(_, pen)| [colour(pen); 3]).collect();
+        let (item, indices) = (canvas.get_canvas_item(), PackedInt32Array::new());
+        RenderingServer::singleton()
+            .canvas_item_add_triangle_array(item, &indices, &corners, &colours);
     }
     if !drawing.lines.is_empty() {
         let ends = drawing.lines.iter().flat_map(|(ends, _)| ends.map(&on_screen)).collect();

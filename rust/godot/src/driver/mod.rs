@@ -1,5 +1,7 @@
 //! Starts Wary in a running game, ticks it, emits its signals and shuts it down.
 
+#[cfg(feature = "editor")]
+mod ghost_run;
 #[cfg(debug_assertions)]
 pub mod help_export;
 mod monitors;
@@ -31,6 +33,8 @@ pub fn start(mut tree: Gd<SceneTree>) {
     ProjectSettings::singleton().connect("settings_changed", &changed);
     inbox::post(Change::Settings);
     tick::drive(tree.clone());
+    #[cfg(feature = "editor")]
+    ghost_run::start_if_asked(tree.clone());
     monitors::add();
     debugging::reporter::start(&tree);
 }

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use super::monitors;
 use super::signals::Signals;
 use crate::backend::{Move, Space, make_solid};
+use crate::nodes::recorder;
 use crate::runtime::with;
 use crate::util::{Spatial, alive};
 
@@ -81,7 +82,7 @@ impl Ticker {
         }
         let dt = root.get_physics_process_delta_time() as f32;
         with(|runtime| {
-            runtime.tick(&tree, dt, DRAWN.take(), &mut self.moves);
+            runtime.tick(&tree, [dt, DRAWN.take()], &mut self.moves, |it| recorder::record(it, dt));
             runtime.drain_notices(|notice, registry, backend| {
                 self.signals.add_notice(notice, registry, backend)
             });
@@ -90,6 +91,7 @@ impl Ticker {
         self.moves.iter_mut().for_each(Move::make);
         with(|runtime| self.moves.drain(..).for_each(|made| runtime.end_move(made)));
         self.signals.emit();
+        recorder::autosave(dt);
     }
 
     /// Returns whether the tick must wait for some of them to build their colliders.

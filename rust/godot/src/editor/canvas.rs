@@ -157,6 +157,6 @@ impl StealthCanvasPlugin {
     }
 }
 
-fn to_screen() -> Option<Transform2D> {
+pub(super) fn to_screen() -> Option<Transform2D> {
     Some(EditorInterface::singleton().get_editor_viewport_2d()?.get_global_canvas_transform())
 }

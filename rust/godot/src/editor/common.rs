@@ -28,11 +28,12 @@ pub struct FileRequest<'a> {
     pub mode: FileMode,
     pub access: Access,
     pub filter: &'a str,
+    /// A file's name, or a folder's path.
     pub suggestion: &'a str,
 }
 
 impl FileRequest<'_> {
-    /// Opens a dialog that calls `then` with the path, and frees itself. It belongs to the editor's
+    /// Opens a dialog that calls `then` with the path or paths, and frees itself. It belongs to the editor's
     /// window, since the inspector frees its controls whenever it is rebuilt.
     pub fn ask(&self, then: &Callable) {
         let Some(mut editor) = EditorInterface::singleton().get_base_control() else { return };
@@ -42,11 +43,14 @@ impl FileRequest<'_> {
         dialog.set("file_mode", &self.mode.to_variant());
         dialog.set("access", &self.access.to_variant());
         dialog.set("filters", &PackedStringArray::from([self.filter.into()]).to_variant());
-        dialog.set("current_file", &self.suggestion.to_variant());
+        let suggested = if self.suggestion.contains('/') { "current_dir" } else { "current_file" };
+        dialog.set(suggested, &self.suggestion.to_variant());
         dialog.set_title(self.title);
         let free = dialog.callable("queue_free");
-        dialog.connect("file_selected", then);
-        dialog.connect("file_selected", &free.unbind(1));
+        let signal =
+            if self.mode == FileMode::OPEN_FILES { "files_selected" } else { "file_selected" };
+        dialog.connect(signal, then);
+        dialog.connect(signal, &free.unbind(1));
         dialog.connect("canceled", &free);
         editor.add_child(&dialog);
         dialog.call("popup_file_dialog", &[]);

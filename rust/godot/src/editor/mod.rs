@@ -14,6 +14,7 @@ mod handles;
 mod inspector;
 mod lab;
 mod pixels;
+mod playtests;
 mod presets;
 mod remote_guard;
 mod saved_log;

@@ -1,12 +1,12 @@
 //! The lab for a game's scripts and its CI.
 
 use godot::prelude::*;
-use serde::Serialize;
-use serde_json::Value;
-use wary_lab::{chart, compare, detection, escape, getaway, table};
+use wary_core::recording::Numbers;
+use wary_lab::{chart, compare, detection, escape, getaway, playtest, table};
 
 use super::subject::Subject;
-use crate::util::Settings;
+use super::{ghost, recordings};
+use crate::util::{Settings, dictionary, reported};
 
 /// Tells how an enemy will play, and whether it is fair, by simulating it.
 ///
@@ -92,36 +92,67 @@ impl StealthLab {
             comparison.report().to_markdown()
         }))
     }
+
+    /// What happened in a file that a [StealthRecorder] has saved: `seconds`, `changes`, `near_misses`, `marks` and `guards`.
+    #[func]
+    fn playtest(path: GString) -> VarDictionary {
+        let path = path.to_string();
+        let recording = reported("StealthLab", recordings::read(&path));
+        recording.map(|it| dictionary(&playtest::summarise(&[(&path, &it)]))).unwrap_or_default()
+    }
+
+    /// The play in a recording with other `numbers`, which are a subject or a dictionary such as `{sight_range = 12}`. They go
+    /// to every guard, or to the one with this name. `changes` says when each change of state `was` and `would_be`.
+    /// From `same_until` a guard would have moved differently, and `gaps` lists the encounters of which nothing is known.
+    #[func]
+    fn what_if(
+        path: GString,
+        numbers: Variant,
+        #[opt(default = "")] guard: GString,
+    ) -> VarDictionary {
+        let guard = (!guard.is_empty()).then(|| guard.to_string());
+        let numbers = match numbers.try_to::<VarDictionary>() {
+            Ok(values) => {
+                Some(Numbers { values: recordings::named_values(&values), guard, profile: None })
+            }
+            Err(_) => subject_of(&numbers, "what_if").map(|it| Numbers {
+                profile: Some(it.profile),
+                guard,
+                values: Vec::new(),
+            }),
+        };
+        let trial = numbers.and_then(|numbers| {
+            let recording = reported("StealthLab", recordings::read(&path.to_string()))?;
+            reported("StealthLab", playtest::try_numbers(&recording, &numbers))
+        });
+        trial.as_ref().map(dictionary).unwrap_or_default()
+    }
+
+    /// Searches the running level for a way from where `target` stands to `goal` on which every guard stays Unaware.
+    /// It walks, crouches and waits, and changes nothing in the game, which stands still meanwhile. In 2D, places are in pixels.
+    ///
+    /// The `options` are `walk_speed` (1.5 m/s), `crouch_speed` (1 m/s, or 0 for none), `time_limit` (120 s) and `seeds` (1).
+    ///
+    /// If `found`, have the feet at `points[i]` at `times[i]` seconds from now, `crouching[i]` on the way there or not.
+    /// `peak_awareness` is the highest meter on it, and `slack` how many seconds early or late it can be walked.
+    /// If not, `blocked_by` has the guards who close the way. `share` is the share of the seeds that have a route,
+    /// and `summary` says all this in words.
+    #[func]
+    fn find_ghost_route(
+        target: Variant,
+        goal: Variant,
+        #[opt(default = &ghost::GivenOptions::default())] options: ghost::GivenOptions,
+    ) -> VarDictionary {
+        ghost::for_script(&target, &goal, &options)
+    }
 }
 
 fn subject_of(given: &Variant, method: &str) -> Option<Subject> {
     let mut settings = Settings::default();
     settings.reload();
-    crate::util::reported("StealthLab", Subject::of(given, method, &settings))
+    reported("StealthLab", Subject::of(given, method, &settings))
 }
 
 fn text(answer: Option<String>) -> GString {
     GString::from(&answer.unwrap_or_default())
-}
-
-fn dictionary(answer: &impl Serialize) -> VarDictionary {
-    to_variant(serde_json::to_value(answer).unwrap_or_default()).try_to().unwrap_or_default()
-}
-
-fn to_variant(value: Value) -> Variant {
-    match value {
-        Value::Null => Variant::nil(),
-        Value::Bool(flag) => flag.to_variant(),
-        Value::Number(number) => match number.as_i64() {
-            Some(whole) => whole.to_variant(),
-            None => number.as_f64().unwrap_or_default().to_variant(),
-        },
-        Value::String(text) => text.to_variant(),
-        Value::Array(items) => items.into_iter().map(to_variant).collect::<VarArray>().to_variant(),
-        Value::Object(entries) => {
-            let mut dictionary = VarDictionary::new();
-            entries.into_iter().for_each(|(key, value)| dictionary.set(key, &to_variant(value)));
-            dictionary.to_variant()
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! The classes that stand for the core's parts, and those that games use with them.
 
+mod autosaves;
 mod awareness;
 mod blackboard;
 mod brain;
@@ -7,6 +8,7 @@ mod door;
 mod evidence;
 mod mover;
 mod noise;
+pub mod recorder;
 mod relation;
 mod replica;
 mod sensor;

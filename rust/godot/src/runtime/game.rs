@@ -5,17 +5,20 @@ use std::cell::RefCell;
 use glam::Vec3;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
+use wary_core::ghost::{Answer, GhostError, Request};
 use wary_core::movement::Motion;
+use wary_core::recording::Recorder;
 use wary_core::save::SaveError;
 use wary_core::{Command, Event, Name, Notice, PartId, Place, Surroundings, World};
 
 use super::authority::Authority;
 use super::linking::Linker;
 use super::roster::roster;
+use crate::backend::body::body_of;
 use crate::backend::{Backend, Move};
 use crate::registry::Registry;
 use crate::registry::inbox::{self, Change};
-use crate::util::require_main_thread;
+use crate::util::{alive, require_main_thread};
 
 #[derive(Default)]
 pub struct Runtime {
@@ -108,7 +111,14 @@ impl Runtime {
 
     /// Has the guards sense and think, and lists the moves that they then want.
     /// `drawn` is the time that the frames since the last tick stood for.
-    pub fn tick(&mut self, tree: &Gd<SceneTree>, dt: f32, drawn: f32, moves: &mut Vec<Move>) {
+    /// `record` is called once they have thought, and before anything has turned.
+    pub fn tick(
+        &mut self,
+        tree: &Gd<SceneTree>,
+        [dt, drawn]: [f32; 2],
+        moves: &mut Vec<Move>,
+        record: impl FnOnce(&mut Self),
+    ) {
         self.authority.check(tree, &self.world, &self.registry, &self.backend);
         self.catch_up();
         self.backend.begin_tick(dt, drawn);
@@ -119,6 +129,7 @@ impl Runtime {
         });
         self.world.ride_decks(&self.backend);
         self.world.tick(dt, &mut self.backend);
+        record(self);
         self.backend.measure_probes();
         self.world.steer(dt, &mut self.backend, &mut self.motions);
         self.backend.join_doorways(self.world.doors().iter());
@@ -138,6 +149,25 @@ impl Runtime {
 
     pub fn drain_events(&mut self, mut take: impl FnMut(Event, &Registry)) {
         self.world.drain_events().for_each(|event| take(event, &self.registry));
+    }
+
+    /// The character or prop that a part belongs to.
+    pub fn body_of(&self, part: PartId) -> Option<Gd<Node>> {
+        owner(&self.registry, part)
+    }
+
+    pub fn record(&mut self, recorder: &mut Recorder, dt: f32) {
+        let Self { world, registry, backend, .. } = self;
+        world.record(recorder, dt, backend, &|part| path_of(registry, part));
+    }
+
+    pub fn find_ghost_route(
+        &mut self,
+        request: &Request,
+        progress: &mut dyn FnMut(f32),
+    ) -> Result<Answer, GhostError> {
+        let Self { world, registry, backend, .. } = self;
+        world.find_ghost_route(request, backend, &|part| path_of(registry, part), progress)
     }
 
     pub fn shift_origin(&mut self, offset: Vec3) {
@@ -201,4 +231,12 @@ impl Runtime {
         }
         Linker { world, registry, backend, authority, advised }.update(stale, freed);
     }
+}
+
+fn owner(registry: &Registry, part: PartId) -> Option<Gd<Node>> {
+    Some(body_of(&alive(registry.parent_inside(part)?)?))
+}
+
+fn path_of(registry: &Registry, part: PartId) -> String {
+    owner(registry, part).map(|it| it.get_path().to_string()).unwrap_or_default()
 }

@@ -60,7 +60,7 @@ pub fn run(session: &mut Session) -> Result<()> {
 
 fn add_tests(tests: &Path, project: &Path) -> Result<()> {
     files::install(&tests.join("runner.gd"), &project.join("runner.gd"))?;
-    for folder in ["support", "editor"] {
+    for folder in ["support", "editor", "fixtures/recordings"] {
         files::mirror(&tests.join(folder), &project.join(folder))?;
     }
     // Whatever was open when someone last edited the demo would be opened again.

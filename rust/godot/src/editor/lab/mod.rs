@@ -9,8 +9,8 @@ mod heat_level;
 mod heat_tab;
 mod heat_tiles;
 mod panel;
-mod report_view;
-mod worker;
+pub(super) mod report_view;
+pub(super) mod worker;
 
 use godot::classes::editor_plugin::AfterGuiInput;
 use godot::classes::{Camera3D, EditorPlugin, IEditorPlugin, InputEvent, InputEventMouseMotion};

@@ -25,6 +25,11 @@ impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static>
         }
     }
 
+    /// The next question is answered even if it is the same as the last.
+    pub fn forget(&mut self) {
+        (self.latest, self.is_waiting) = (None, false);
+    }
+
     /// Each answer once. While a value is being dragged, it may be to a question a moment old.
     pub fn take_answer(&mut self) -> Option<Answer> {
         let answer = self.running.take_if(|it| it.is_finished()).and_then(|it| it.join().ok());
