@@ -34,7 +34,9 @@ func test_it_crouches_past_a_sleeper_and_keeps_to_its_speeds():
 		var speed = metres / (route.times[leg] - route.times[leg - 1])
 		check_between(speed, 0, 0.81 if route.crouching[leg] else 2.02)
 	check(not StealthLab.find_ghost_route(player, goal, {crouch_speed = 0}).found)
-	check_contains(StealthLab.find_ghost_route(player, goal, {time_limit = 9}).summary, "no walk")
+	check_contains(
+		StealthLab.find_ghost_route(player, goal, {time_limit = 9}).summary, "no walk of 9 s"
+	)
 
 
 func test_darkness_opens_a_way_that_light_closes():
@@ -106,3 +108,39 @@ func test_bad_input_gets_one_error_that_names_it():
 	await ticks(2)
 	expect_error("not on a navigation mesh")
 	StealthLab.find_ghost_route(player, goal)
+
+
+func test_what_was_put_on_the_mesh_after_baking_stops_it_unless_it_can_step_over():
+	var rows = rock(12, 5)
+	carve(rows, Rect2i(1, 1, 10, 3))
+	await lay_out(rows)
+	enter_player(Vector2(2, 2.5))
+	# Each is a barrier's height, the gap in its middle, a step_height, and whether it gets past.
+	for it in [[0.7, 0, 0.5, false], [0.3, 0, 0.5, true], [0.3, 0, 0, false], [2, 0.4, 0.5, false]]:
+		var size = Vector3(1.2, it[0], 1.5)
+		var halves = [-1, 1].map(
+			func(side):
+				return add_box(Vector3(6, it[0] / 2.0, 2.5 + side * (0.75 + it[1] / 2)), size)
+		)
+		await ticks(3)
+		var route = StealthLab.find_ghost_route(
+			player, place(Vector2(10, 2.5)), {step_height = it[2]}
+		)
+		check_equal(route.found, it[3], str(it))
+		check_equal("something solid" in route.summary, not it[3])
+		halves.map(func(half): half.free())
+
+
+func test_it_gets_through_a_narrow_doorway_and_names_a_closed_door():
+	is_2d = true
+	await lay_out(["#########", "#...#...#", "#...#...#", "#.......#", "#########"])
+	enter_player(Vector2(1.5, 1.5))
+	await ticks(3)
+	var goal = place(Vector2(7.5, 1.5))
+	check(await check_ghost_route(goal, "doorway"))
+	var door = add_part("StealthDoor", level)
+	door.name = "Gate"
+	door.position = place(Vector2(4.5, 3.5))
+	await ticks(3)
+	var summary = StealthLab.find_ghost_route(player, place(Vector2(1.5, 1.5))).summary
+	check_contains(summary, "closed doors: Gate")

@@ -59,6 +59,7 @@ func test_what_if_takes_up_again_when_all_is_calm():
 func test_a_number_that_it_cannot_answer_for_is_refused_by_name():
 	(await _approach()).save(file)
 	check(StealthLab.what_if(file, {sight_range = 27}).has("changes"))
+	check(StealthLab.what_if(file, "veteran").has("changes"))
 	for numbers in [{sight_range = 28}, {wall_muffling = 1}, {sense_interval = 0.5}]:
 		expect_error("cannot answer for %s of Guard" % numbers.keys()[0])
 		check_equal(StealthLab.what_if(file, numbers), {})
@@ -147,8 +148,26 @@ func test_guards_and_players_may_come_and_go():
 	await ticks(10)
 	recorder.saved.connect(func(_path): recorder.queue_free())
 	check_equal(recorder.save(file), OK)
-	check_equal(StealthLab.playtest(file).guards.size(), 2)
+	var out = StealthLab.playtest(file).guards.map(func(it): return it.seconds.knocked_out)
+	check_near(Vector2(out[0], out[1]), Vector2(0, 20 * TICK), 2 * TICK)
 	check_equal(StealthLab.what_if(file, {}).gaps, [])
+
+
+func test_one_that_outlasts_its_level_notes_a_restart_and_starts_afresh_in_another():
+	var recorder = StealthRecorder.new()
+	add_child(recorder)
+	var held = []
+	for scene in ["res://first.tscn", "res://first.tscn", "res://second.tscn"]:
+		await _open_yard()
+		var root = Node3D.new()
+		root.scene_file_path = scene
+		level.add_child(root)
+		add_guard(Vector3.ZERO, null, root)
+		await ticks(5)
+		held.append(recorder.get_playtest())
+	check_equal(held.map(func(it): return it.marks.size()), [0, 1, 0])
+	check_equal(held[2].files[0].scene, "res://second.tscn")
+	check_near(held[2].seconds, 5 * TICK, TICK)
 
 
 func _open_yard():

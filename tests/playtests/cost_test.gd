@@ -44,7 +44,9 @@ func test_ten_minutes_of_twenty_guards_take_under_two_megabytes():
 
 func _measure(recorder):
 	var times = [
-		recorder.save.bind(file), StealthLab.playtest.bind(file), StealthLab.what_if.bind(file, {})
+		func(): recorder.save(file),
+		func(): StealthLab.playtest(file),
+		func(): StealthLab.what_if(file, {}),
 	]
 	times = times.map(_milliseconds)
 	var figures = [

@@ -77,7 +77,7 @@ func build_corridor(level_seed, has_sentry):
 	return place(Vector2(crossings[-1] + 12, middle))
 
 
-## Rooms at many heights, with doors and ladders, and two guards who walk between them. Returns the goal.
+## Two guards walk between rooms at many heights, with doors and ladders. Returns the goal.
 func build_rooms(level_seed):
 	is_2d = false
 	await lay_out(["."])

@@ -5,17 +5,17 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
 use wary_core::profile::{LARGEST_PROFILE, Profile};
-use wary_core::recording::{LARGEST_RECORDING, Numbers, Recording};
+use wary_core::recording::{EXTENSION, LARGEST_RECORDING, Numbers, Recording};
 use wary_core::tuning::Value;
 use wary_lab::report::one_line;
 use wary_lab::{Conditions, audit, chart, compare, detection, escape, getaway, playtest, table};
 
 const AFTER_HELP: &str =
-    "A PROFILE is a RON file or a preset: guard, horde, ambusher, screamer, stalker or camera.
+    "A PROFILE is a RON file or a preset: guard, veteran, civilian, horde, ambusher, screamer, stalker or camera.
 Exit codes: 0 done, 1 the audit failed, 2 bad input.";
 
 /// Tells how an enemy will play, and whether it is fair, without running the game.
@@ -66,7 +66,7 @@ enum Question {
     },
     /// Each detection in recordings of play and why, the near misses, and which guard catches most
     Playtest {
-        /// Files that a StealthRecorder has saved
+        /// Files that a StealthRecorder has saved, or folders of them
         #[arg(required = true)]
         files: Vec<PathBuf>,
         /// Also write a map of where players went and were caught
@@ -80,7 +80,7 @@ enum Question {
         /// A RON file or a preset's name, in place of each guard's own numbers
         #[arg(required_unless_present = "set")]
         profile: Option<PathBuf>,
-        /// Change one number or switch, as in sight_range=12
+        /// Change one value, as in sight_range=12, startles=true or search_time=10,20
         #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
         set: Vec<(String, Value)>,
         /// Change only the guard that has this name or path
@@ -92,8 +92,13 @@ enum Question {
 fn setting(text: &str) -> Result<(String, Value)> {
     let (name, value) = text.split_once('=').context("write it as sight_range=12")?;
     let value = value.trim();
-    let number = || value.parse().map(Value::Number).unwrap_or(Value::Text(value.into()));
-    Ok((name.trim().into(), value.parse().map_or_else(|_| number(), Value::Flag)))
+    let span = value.trim_matches(['(', ')']).split_once(',');
+    let span = span.and_then(|(min, max)| {
+        Some(Value::Span(min.trim().parse().ok()?, max.trim().parse().ok()?))
+    });
+    let parsed =
+        span.or(value.parse().ok().map(Value::Flag)).or(value.parse().ok().map(Value::Number));
+    Ok((name.trim().into(), parsed.unwrap_or(Value::Text(value.into()))))
 }
 
 #[derive(Args)]
@@ -161,6 +166,8 @@ fn answer(Arguments { question, json }: Arguments) -> Result<ExitCode> {
             print(json, &comparison, comparison.report().to_markdown())?;
         }
         Question::Playtest { files, svg } => {
+            let files =
+                files.iter().map(|it| recordings_at(it)).collect::<Result<Vec<_>>>()?.concat();
             let recordings = files.iter().map(|it| open(it)).collect::<Result<Vec<_>>>()?;
             let names: Vec<_> = files.iter().map(|it| short_name(it)).collect();
             let named: Vec<_> = names.iter().map(String::as_str).zip(&recordings).collect();
@@ -194,6 +201,20 @@ fn load(path: &Path) -> Result<(String, Profile)> {
     Ok((short_name(path), profile))
 }
 
+/// The file itself, or those in a folder.
+fn recordings_at(path: &Path) -> Result<Vec<PathBuf>> {
+    let Ok(folder) = path.read_dir() else { return Ok(vec![path.into()]) };
+    let mut files: Vec<_> =
+        folder.flatten().map(|it| it.path()).filter(|it| is_recording(it)).collect();
+    ensure!(!files.is_empty(), "{} holds no .{EXTENSION} file", path.display());
+    files.sort();
+    Ok(files)
+}
+
+fn is_recording(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
+}
+
 fn open(path: &Path) -> Result<Recording> {
     Recording::from_bytes(&read(path, LARGEST_RECORDING)?)
         .with_context(|| path.display().to_string())
@@ -213,6 +234,11 @@ fn read(path: &Path, largest: usize) -> Result<Vec<u8>> {
 }
 
 fn write(path: &Path, text: String) -> Result<()> {
+    ensure!(
+        !is_recording(path),
+        "--svg would write over {}: give it a name such as map.svg",
+        path.display()
+    );
     fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
 }
 

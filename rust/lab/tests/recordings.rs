@@ -28,7 +28,7 @@ fn json(question: &str, rest: &[&str]) -> Value {
 fn format_1_opens_whole() {
     let playtest = json("playtest", &[]);
     assert_eq!(playtest["files"][0]["scene"], "res://demo/heist/heist.tscn");
-    assert_eq!(playtest["seconds"], 70.833);
+    assert_eq!(playtest["seconds"], 70.817);
     assert_eq!(playtest["changes"].as_array().unwrap().len(), 16);
     let alert = &playtest["changes"][3];
     let told = ["time", "guard", "from", "to", "reason"].map(|key| &alert[key]);
@@ -112,4 +112,25 @@ fn names_stay_text_in_the_map_and_the_terminal() {
     let map = fs::read_to_string(map).unwrap();
     assert!(map.contains("a&amp;b;") && !map.contains("a&b;"));
     assert_eq!(map.matches("Yard: looked at Thief").count(), 2);
+}
+
+#[test]
+fn a_folder_stands_for_its_recordings_and_none_is_written_over() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(lab("playtest", folder.path(), &[]).0, 2);
+    let [first, second] = ["a.waryrec", "b.waryrec"].map(|it| folder.path().join(it));
+    fs::copy(fixture("format_1"), &first).unwrap();
+    fs::copy(fixture("format_1_2d"), &second).unwrap();
+    assert_eq!(lab("playtest", &second, &["--svg", first.to_str().unwrap()]).0, 2);
+    let (code, printed) = lab("playtest", folder.path(), &[]);
+    assert!(
+        code == 0 && printed.contains("1 of 3") && printed.contains("different levels"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_number_that_moves_a_guard_starts_a_gap_when_it_first_has_a_say() {
+    assert_eq!(json("what-if", &["--set", "search_time=3,5"])["same_until"], 18.283);
+    assert_eq!(json("what-if", &["--set", "wait_distance=9"])["same_until"], 26.4);
 }

@@ -17,9 +17,12 @@ const MEMBERS: &str = "
     AudioStreamPlayer2D: play stop playing stream stream_paused
     AudioStreamPlayer3D: play stop playing stream stream_paused
     Button: pressed toggled
-    CanvasItem: visible set_visible
+    CanvasItem: visible set_visible visibility_changed
+    Control: gui_input
     EditorDebuggerSession: started stopped
-    EditorFileDialog: access canceled current_file file_mode file_selected filters popup_file_dialog
+    EditorFileDialog: access canceled current_dir current_file file_mode file_selected files_selected filters popup_file_dialog
+    EditorInterface: open_scene_from_path set_main_screen_editor
+    EditorPlugin: make_bottom_panel_item_visible update_overlays
     MenuButton: about_to_popup
     Node: child_order_changed queue_free tree_exiting update_configuration_warnings
     Node3D: visible set_visible update_gizmos
@@ -27,6 +30,7 @@ const MEMBERS: &str = "
     OptionButton: item_selected
     PopupMenu: index_pressed
     ProjectSettings: settings_changed
+    Range: value_changed
     SceneTree: node_added node_renamed physics_frame process_frame
     Sprite2D: flip_h
     TabContainer: tab_changed
@@ -38,7 +42,7 @@ const OPTIONAL: [(&str, &str, &str); 3] = [
     ("RenderingServer", "instance_set_interpolated", "4.4"),
 ];
 /// Members of Wary's own classes, and keys of dictionaries, that some class of Godot's has too.
-const NOT_GODOTS: &str = "active clear copy name start";
+const NOT_GODOTS: &str = "active clear copy find name open reset seek start";
 
 #[derive(Deserialize)]
 struct Api {

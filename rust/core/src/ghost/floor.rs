@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::question::{GhostError, Level, Request};
 use crate::door::Doorway;
-use crate::ids::{Body, SpaceId, View};
+use crate::ids::{Body, Name, SpaceId, View};
 use crate::navigation::{Flood, Hop};
 use crate::simulation::Store;
 use crate::space::{Ray, length, level};
@@ -16,10 +16,12 @@ use crate::target::Appearance;
 const SPACING: f32 = 0.75;
 /// The most places times seconds, which bounds a search's memory to about 200 MB.
 const MOST_PLACE_SECONDS: f32 = 2.5e6;
-/// Walls are felt for at this height, and floors from it.
+/// Room beside a place is felt for at this height, and the floor to three times as far below.
 const KNEE: Vec3 = Vec3::new(0.0, 0.5, 0.0);
+/// A rise is felt for in pieces this long. One that is no higher than that in each is a slope.
+const TREAD: f32 = 0.1;
 /// A body slides past a corner that it only brushes, so a step needs this share of its width.
-const SQUEEZE: f32 = 0.7;
+const SQUEEZE: f32 = 0.9;
 /// A step that has to go round something is at most this many metres longer than the straight line.
 const LONGEST_DETOUR: f32 = 2.0;
 
@@ -47,7 +49,18 @@ struct Surveyor<'a> {
     mask: u32,
     body: Option<Body>,
     half_width: f32,
+    step_height: f32,
     closed: Vec<Doorway>,
+}
+
+/// A door that a guard has opened counts, since it will be closed again.
+pub(super) fn closed_doors(
+    store: &Store,
+    space: SpaceId,
+) -> impl Iterator<Item = (&Name, Doorway)> {
+    let doors = store.doors.values().filter(move |it| it.place.stage == Some(space));
+    let closed = doors.filter(|it| !it.tuning.open || it.was_opened_by_guard);
+    closed.filter_map(|it| Some((&it.name, it.doorway()?)))
 }
 
 impl Places {
@@ -57,13 +70,11 @@ impl Places {
         (space, figure): (SpaceId, &Appearance),
         level: &mut dyn Level,
     ) -> Result<Self, GhostError> {
-        // Whoever has opened a door will close it again.
-        let doors = store.doors.values().filter(|it| it.place.stage == Some(space));
-        let closed = doors.filter(|it| !it.tuning.open || it.was_opened_by_guard);
-        let closed = closed.filter_map(|it| it.doorway()).collect();
+        let closed = closed_doors(store, space).map(|(_, doorway)| doorway).collect();
         let Appearance { feet, view, body, half_width, .. } = *figure;
+        let (mask, step_height) = (request.mask, request.options.step_height.max(TREAD));
         let mut surveyor =
-            Surveyor { level, space, view, mask: request.mask, body, half_width, closed };
+            Surveyor { level, space, view, mask, body, half_width, step_height, closed };
         let (Flood { cells, marks }, spacing, is_bare) = surveyor.flood(feet, request)?;
 
         let mut points = vec![feet];
@@ -86,7 +97,8 @@ impl Places {
         }
         if let Some(&(mark, cell)) = marks.first() {
             let goal = places.points.len();
-            places.points.push(surveyor.stand(mark, false));
+            let height = cells[usize::from(cell)].point.y;
+            places.points.push(surveyor.stand(mark.with_y(height), false));
             places.steps.push(SmallVec::new());
             around(cell).for_each(|to| places.join(goal, to, &mut surveyor));
             // A goal that is inside something is reached beside it.
@@ -166,7 +178,7 @@ impl Surveyor<'_> {
 
     /// The corners of a step, with both its ends.
     fn way(&mut self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-        if self.is_clear(from, to, SQUEEZE) {
+        if self.is_clear(from, to) {
             return Some(vec![from, to]);
         }
         let path = self.level.path_on(self.space, from, to, u32::MAX);
@@ -174,17 +186,31 @@ impl Surveyor<'_> {
         let corners: Vec<_> = corners.iter().map(|it| self.stand(*it, true)).collect();
         let way = [&[from], &corners[..], &[to]].concat();
         let is_short = !corners.is_empty() && length(&way) <= from.distance(to) + LONGEST_DETOUR;
-        (is_short && way.windows(2).all(|it| self.is_clear(it[0], it[1], SQUEEZE / 2.0)))
-            .then_some(way)
+        (is_short && way.windows(2).all(|it| self.is_clear(it[0], it[1]))).then_some(way)
     }
 
-    /// Whether this `share` of the body's width gets from one point to another.
-    fn is_clear(&mut self, from: Vec3, to: Vec3, share: f32) -> bool {
-        let side = (to - from).cross(Vec3::Y).normalize_or_zero() * self.half_width * share;
+    /// Whether the body gets straight from one point to another.
+    fn is_clear(&mut self, from: Vec3, to: Vec3) -> bool {
+        let side = (to - from).cross(Vec3::Y).normalize_or_zero() * self.half_width * SQUEEZE;
         let sides = if self.view == View::Side { &[0.0][..] } else { &[0.0, -1.0, 1.0] };
+        let over_steps = Vec3::Y * (self.step_height + TREAD / 2.0);
         self.closed.iter().all(|it| it.crossing(from, to).is_none())
-            && sides.iter().map(|it| KNEE + side * *it).all(|offset| {
+            && sides.iter().map(|it| over_steps + side * *it).all(|offset| {
                 from == to || self.level.obstacle(&self.ray(from + offset, to + offset)).is_none()
+            })
+            && self.can_climb(from, to)
+    }
+
+    /// Whether the floor between two points rises and falls only by slopes and low steps.
+    fn can_climb(&mut self, from: Vec3, to: Vec3) -> bool {
+        let (rise, most) = ((to.y - from.y).abs(), self.step_height + TREAD / 10.0);
+        let (pieces, mut height) = ((level(to - from).length() / TREAD).ceil().max(1.0), from.y);
+        rise <= most
+            || (1..=pieces as u32).all(|piece| {
+                let point = from.lerp(to, piece as f32 / pieces);
+                let reach = Vec3::Y * (rise + TREAD);
+                let floor = self.level.wall_front(&self.ray(point + reach, point - reach));
+                floor.is_some_and(|it| (it.y - std::mem::replace(&mut height, it.y)).abs() <= most)
             })
     }
 }

@@ -10,6 +10,7 @@ mod planner;
 mod question;
 mod search;
 mod stage;
+mod summary;
 
 pub(crate) use planner::find;
 pub use question::{Answer, GhostError, Level, Options, Request, Route};

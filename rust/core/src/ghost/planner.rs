@@ -1,15 +1,14 @@
-//! Foreseeing, searching and checking, for each seed, and saying what came of it.
+//! Foreseeing, searching and checking, for each seed.
 
 use super::danger::Danger;
 use super::floor::Places;
 use super::forecast::{Rehearsal, Walk};
 use super::question::{Answer, GhostError, Level, Request};
 use super::search::{Care, Search, Timing};
-use crate::guard::Guard;
-use crate::ids::{AwarenessId, PartId};
-use crate::recording::{Recorder, guard_name};
+use super::summary::{summary, without_guards};
+use crate::ids::PartId;
+use crate::recording::Recorder;
 use crate::simulation::{Settings, Simulation};
-use crate::wording::Plain;
 
 /// A route that leaves room is looked for before one that only just works.
 const CARES: [Care; 2] = [Care { seconds: 1.0, meter: 0.5 }, Care { seconds: 0.25, meter: 0.85 }];
@@ -42,10 +41,8 @@ pub(crate) fn find(
     let timing = Timing::new(options, places.spacing);
     let left = &places.costs_to_goal(|step| timing.quickest(step));
     if left[0].is_none_or(|it| it as usize > timing.last_moment()) {
-        let summary = format!(
-            "No route was found, even with no guards: no walk of {} s leads to the goal. It does not open doors or use links.",
-            Plain(options.time_limit)
-        );
+        let seconds = left[0].map(|it| it as f32 * timing.moment);
+        let summary = without_guards(store, space, places, seconds, options);
         return Ok(Answer { summary, ..Answer::default() });
     }
     let danger = Danger::new(world, request, space, &places.points);
@@ -57,7 +54,7 @@ pub(crate) fn find(
     let mut answer = attempt(0);
     let others = (1..options.seeds).filter(|seed| attempt(*seed).route.is_some()).count();
     answer.share = (others as f32 + f32::from(answer.route.is_some())) / options.seeds as f32;
-    answer.summary = planner.summary(&answer);
+    answer.summary = summary(store, request, &answer, path_of);
     Ok(answer)
 }
 
@@ -108,49 +105,8 @@ impl Planner<'_> {
                 }
             }
         }
-        let blocked_by = if roused.is_empty() { search.blockers(&mut stage) } else { roused };
-        Answer { blocked_by, recording: rounds.recording(""), ..Answer::default() }
-    }
-
-    fn summary(&self, answer: &Answer) -> String {
-        let (store, options) = (&self.world.0.store, self.request.options);
-        let names = |ids: &[AwarenessId]| {
-            let paths = ids.iter().map(|id| (self.path_of)(PartId::Awareness(*id)));
-            let names: Vec<_> = paths.map(|it| guard_name(&it).to_owned()).collect();
-            names.join(", ")
-        };
-        let mut text = match &answer.route {
-            Some(route) => format!(
-                "A route of {:.1} s leaves every guard Unaware. The highest meter is {:.0}, and it can be walked {} s early or late.",
-                route.seconds(),
-                answer.peak_awareness,
-                Plain(answer.slack)
-            ),
-            None => format!(
-                "No route was found within {} s, which does not prove that there is none.",
-                Plain(options.time_limit)
-            ),
-        };
-        if !answer.blocked_by.is_empty() {
-            text += &format!(" The way is closed by {}.", names(&answer.blocked_by));
-        }
-        if options.seeds > 1 {
-            let (found, seeds) = (answer.share * options.seeds as f32, options.seeds);
-            text += &format!(" There is a route for {found:.0} of {seeds} seeds.");
-        }
-        let is_stranded = |it: &&Guard| it.mover.is_none() && it.brain.destination().is_some();
-        let stranded: Vec<_> = store
-            .guards
-            .values()
-            .filter(is_stranded)
-            .filter_map(|it| it.brain.awareness())
-            .collect();
-        if !stranded.is_empty() {
-            text += &format!(
-                " With no StealthMover, these were taken to stand still: {}.",
-                names(&stranded)
-            );
-        }
-        text
+        let is_roused = !roused.is_empty();
+        let blocked_by = if is_roused { roused } else { search.blockers(&mut stage) };
+        Answer { blocked_by, is_roused, recording: rounds.recording(""), ..Answer::default() }
     }
 }

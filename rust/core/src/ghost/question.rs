@@ -23,6 +23,8 @@ pub struct Options {
     pub walk_speed: f32,
     /// 0 never crouches.
     pub crouch_speed: f32,
+    /// The highest step that it walks up or down.
+    pub step_height: f32,
     pub time_limit: f32,
     /// How many of the guards' possible choices to try. The first are those that they will make.
     pub seeds: u32,
@@ -30,14 +32,15 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { walk_speed: 1.5, crouch_speed: 1.0, time_limit: 120.0, seeds: 1 }
+        Self { walk_speed: 1.5, crouch_speed: 1.0, step_height: 0.5, time_limit: 120.0, seeds: 1 }
     }
 }
 
 impl Options {
-    pub const LIMITS: [(&str, Scale); 4] = [
+    pub const LIMITS: [(&str, Scale); 5] = [
         ("walk_speed", Scale { min: 0.2, max: 8.0, ..Scale::speed(8.0) }),
         ("crouch_speed", Scale { max: 8.0, ..Scale::speed(8.0) }),
+        ("step_height", Scale { max: 2.0, ..Scale::metres(2.0) }),
         ("time_limit", Scale { min: 1.0, max: 600.0, step: 1.0, ..Scale::seconds(600.0) }),
         ("seeds", Scale { min: 1.0, max: 100.0, usual_max: 100.0, step: 1.0, unit: "" }),
     ];
@@ -46,7 +49,8 @@ impl Options {
         let known = Self::LIMITS.iter().position(|it| it.0 == name);
         let at = known.ok_or_else(|| TuningError::unknown(name, Self::LIMITS.map(|it| it.0)))?;
         if let Value::Number(number) = Limits::Number(Self::LIMITS[at].1).admit(name, value)? {
-            match [&mut self.walk_speed, &mut self.crouch_speed, &mut self.time_limit].get_mut(at) {
+            let Self { walk_speed, crouch_speed, step_height, time_limit, .. } = self;
+            match [walk_speed, crouch_speed, step_height, time_limit].get_mut(at) {
                 Some(field) => **field = number as f32,
                 None => self.seeds = number.round() as u32,
             }
@@ -116,6 +120,8 @@ pub struct Answer {
     pub share: f32,
     /// With none found, the guards who close the way, the worst first.
     pub blocked_by: Vec<AwarenessId>,
+    /// They leave Unaware with no help from the ghost.
+    pub(super) is_roused: bool,
     /// All of this in words.
     pub summary: String,
     /// The route as it was walked, or else the guards' rounds.
@@ -128,7 +134,7 @@ pub enum GhostError {
     #[error("the target has not been in the level for a tick: await a few physics frames first")]
     TargetNowhere,
     #[error(
-        "the target is not on a navigation mesh: bake one, and await a few physics frames first"
+        "the target is not on a navigation mesh: bake one, and await physics frames until it is there and the target has landed"
     )]
     NoMesh,
 }

@@ -2,12 +2,14 @@
 
 mod file;
 mod numbers;
+mod packed;
 mod playback;
 mod recorder;
 mod replay;
 mod sampling;
 pub(crate) mod series;
 pub(crate) mod sights;
+mod stand_in;
 pub(crate) mod tracks;
 mod what_if;
 

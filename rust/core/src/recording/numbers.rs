@@ -40,7 +40,9 @@ pub struct Numbers {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WhatIfError {
-    #[error("the recording cannot answer for {name} of {guard}: {why}. Leave it as it was")]
+    #[error(
+        "the recording cannot answer for {name} of {guard}: {why}. Change other numbers or other guards, or record a new play"
+    )]
     Refused { name: &'static str, guard: String, why: String },
     #[error(transparent)]
     Tuning(#[from] TuningError),
@@ -142,7 +144,6 @@ fn check_senses(
             "hearing_mask" | "hearing_radius" | "wall_muffling" => OTHER_NOISES,
             "hearing_enabled" if new.hearing_enabled => OTHER_NOISES,
             "sight_enabled" if new.sight_enabled => OTHER_RAYS,
-            "sees_shoulders" if new.sees_shoulders => OTHER_RAYS,
             "enabled"
             | "faction"
             | "use_model_front"
@@ -165,6 +166,6 @@ fn check_senses(
     };
     let name = changes(old, new).max_by(|a, b| alone(a).total_cmp(&alone(b)));
     let name = name.filter(|it| alone(it) > recorded / REACH).unwrap_or("caution_range");
-    let [wanted, recorded] = [wanted, recorded].map(Plain);
-    Err((name, format!("it could then see {wanted} m, and rays were recorded to {recorded} m")))
+    let times = Plain(wanted / recorded * REACH);
+    Err((name, format!("a range can grow to {REACH} times what it was, and this is {times} times")))
 }

@@ -7,7 +7,7 @@ use super::tracks::{GuardTrack, Happening, Key, Recording};
 use crate::ids::View;
 use crate::plane::Plane;
 use crate::profile::Profile;
-use crate::state::{Reason, State};
+use crate::state::{Condition, Reason, State};
 
 /// A meter that got this share of the way to Suspicious is worth telling of.
 const NEAR: f32 = 0.5;
@@ -38,8 +38,8 @@ pub struct NearMiss {
 #[non_exhaustive]
 pub struct GuardHistory<'a> {
     pub path: &'a str,
-    /// Each state that it was in, from when and until when.
-    pub states: Vec<(State, [f64; 2])>,
+    /// Each state that it was in, from when and until when. `None` is knocked out.
+    pub states: Vec<(Option<State>, [f64; 2])>,
     pub near_misses: Vec<NearMiss>,
     /// As it was first tuned, with its first sensor.
     pub profile: Profile,
@@ -136,20 +136,23 @@ impl Recording {
         routes
     }
 
-    /// Where each guard walked.
-    pub fn patrols(&self) -> impl Iterator<Item = impl Iterator<Item = Vec3>> {
-        self.guards.values().map(|it| it.body.0.iter().map(|(_, row)| unfix_point(row)))
+    /// Each guard's name, and where it walked.
+    pub fn patrols(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = Vec3>)> {
+        self.guards
+            .values()
+            .map(|it| (it.name(), it.body.0.iter().map(|(_, row)| unfix_point(row))))
     }
 
-    fn states_of(&self, track: &GuardTrack) -> Vec<(State, [f64; 2])> {
+    fn states_of(&self, track: &GuardTrack) -> Vec<(Option<State>, [f64; 2])> {
         let moods = track.mood.0.iter().map(|it| it.0);
         let mut ticks: Vec<_> = moods.chain(track.setup.0.iter().map(|it| it.0)).collect();
         ticks.sort_unstable();
         ticks.push(self.ticks.len() as Tick);
-        let mut states = Vec::<(State, [f64; 2])>::new();
+        let mut states = Vec::<(Option<State>, [f64; 2])>::new();
         for pair in ticks.windows(2).filter(|it| track.setup.get(it[0]).is_some()) {
             let start = if pair[0] == 0 { 0.0 } else { self.time_of(pair[0]) };
-            let (state, end) = (track.mood_at(pair[0]).state, self.time_of(pair[1]));
+            let (mood, end) = (track.mood_at(pair[0]), self.time_of(pair[1]));
+            let state = (mood.condition != Condition::KnockedOut).then_some(mood.state);
             match states.last_mut() {
                 Some((last, [_, until])) if *last == state && *until >= start => *until = end,
                 _ => states.push((state, [start, end])),

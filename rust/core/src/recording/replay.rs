@@ -10,8 +10,8 @@ use slotmap::SecondaryMap;
 
 use super::numbers::Numbers;
 use super::series::{Tick, unfix, unfix_point};
-use super::sights::{STOOPED, TORCH, TOUCH, bit_of};
-use super::tracks::{GuardSetup, GuardTrack, Happening, Key, Order, Recording, SensorTrack};
+use super::stand_in::{StandIn, TORCH_LIFT};
+use super::tracks::{GuardSetup, GuardTrack, Happening, Key, Order, Recording};
 use crate::awareness::Awareness;
 use crate::brain::Brain;
 use crate::brain::context::Call;
@@ -25,26 +25,23 @@ use crate::hearing::{Echoes, HeardNoise, Noise};
 use crate::ids::{
     AwarenessId, Body, BrainId, EvidenceId, Name, PartId, Place, SensorId, SpaceId, TargetId,
 };
-use crate::light::{Beam, Lamp, LightReading};
+use crate::light::{Beam, Lamp};
 use crate::profile::Profile;
 use crate::rng::Rng;
 use crate::sensor::Sensor;
 use crate::simulation::{Command, Settings, Simulation};
-use crate::space::{Pose, Ray};
 use crate::state::{Condition, State};
-use crate::surroundings::{Build, Figure, Surroundings};
+use crate::surroundings::Build;
 use crate::target::{Gait, Target};
 use crate::time::{Time, Timer};
 use crate::tuning::{GaitSetting, SensorTuning, Span, TargetReaction};
 
 /// A timer of this many seconds runs until the recording ends it.
 const ENDLESS: f32 = 1e6;
-/// A torch is put this far above the head, so that its ray can be told from the head's.
-const TORCH_LIFT: Vec3 = Vec3::new(0.0, 0.2, 0.0);
 
 pub(super) struct Replay<'a> {
     sim: Simulation,
-    tracks: Tracks<'a>,
+    level: StandIn<'a>,
     numbers: &'a Numbers,
     start: Tick,
     pub guards: BTreeMap<Key, Actor<'a>>,
@@ -62,16 +59,6 @@ pub(super) struct Actor<'a> {
     pub tuning: Profile,
 }
 
-/// Answers the rules' questions. Each part's body is its key.
-struct Tracks<'a> {
-    recording: &'a Recording,
-    tick: Tick,
-    guards: SecondaryMap<BrainId, &'a GuardTrack>,
-    sensors: SecondaryMap<SensorId, &'a SensorTrack>,
-    sensors_by_key: BTreeMap<Key, &'a SensorTrack>,
-    targets: SecondaryMap<TargetId, Key>,
-}
-
 impl<'a> Replay<'a> {
     /// Every guard starts out calm, at the tick `start`.
     pub fn new(recording: &'a Recording, numbers: &'a Numbers, start: Tick) -> Self {
@@ -86,7 +73,7 @@ impl<'a> Replay<'a> {
         let evidence = recording.evidence.keys();
         let evidence =
             evidence.map(|it| (*it, store.evidence.insert(Evidence::default()))).collect();
-        let mut tracks = Tracks {
+        let mut level = StandIn {
             recording,
             tick: start,
             guards: SecondaryMap::new(),
@@ -100,17 +87,17 @@ impl<'a> Replay<'a> {
                 store.awarenesses.insert_with_key(|id| Awareness { id, ..Awareness::default() });
             let id = store.guards.insert_with_key(|_| Guard::default());
             store.connect_brain(id, Some(awareness));
-            tracks.guards.insert(id, track);
+            level.guards.insert(id, track);
             for (key, track) in &track.sensors {
                 let sensor = store.sensors.insert_with_key(|_| Sensor::default());
                 store.connect_sensor(sensor, Some(awareness));
-                tracks.sensors.insert(sensor, track);
-                tracks.sensors_by_key.insert(*key, track);
+                level.sensors.insert(sensor, track);
+                level.sensors_by_key.insert(*key, track);
                 sensors.insert(*key, sensor);
             }
             guards.insert(*key, Actor { track, id, awareness, tuning: Profile::default() });
         }
-        Self { sim, tracks, numbers, start, guards, sensors, targets, evidence }
+        Self { sim, level, numbers, start, guards, sensors, targets, evidence }
     }
 
     pub fn brain(&self, actor: &Actor) -> &Brain {
@@ -123,8 +110,8 @@ impl<'a> Replay<'a> {
 
     /// Plays one tick, and tells of each guard that changes to a state in it.
     pub fn play(&mut self, tick: Tick, mut changed: impl FnMut(Key, State)) {
-        let recording = self.tracks.recording;
-        self.tracks.tick = tick;
+        let recording = self.level.recording;
+        self.level.tick = tick;
         let friendships = recording.friendships.entry_at(tick);
         if let Some((_, pairs)) = friendships.filter(|(at, _)| *at == tick || tick == self.start) {
             self.sim.store.relations = Relations::default();
@@ -139,7 +126,7 @@ impl<'a> Replay<'a> {
 
         let settings = Settings { rays_per_tick: u32::MAX, ..Settings::default() };
         let dt = recording.ticks[tick as usize];
-        self.sim.tick(&settings, &mut Echoes::default(), dt, &mut self.tracks);
+        self.sim.tick(&settings, &mut Echoes::default(), dt, &mut self.level);
         for event in self.sim.drain_events() {
             if let Event::StateChanged(id, transition) = event
                 && let Some((key, _)) = self.guards.iter().find(|(_, it)| it.id == id)
@@ -154,7 +141,7 @@ impl<'a> Replay<'a> {
     }
 
     fn set_targets(&mut self, tick: Tick) {
-        let recording = self.tracks.recording;
+        let recording = self.level.recording;
         for ((key, track), id) in recording.targets.iter().zip(self.targets.values()) {
             let Target { tuning, place, state, .. } = &mut self.sim.store.targets[*id];
             let figure = track.appearance(tick, recording.view());
@@ -190,8 +177,7 @@ impl<'a> Replay<'a> {
     }
 
     fn set_evidence(&mut self, tick: Tick) {
-        for ((key, track), id) in self.tracks.recording.evidence.iter().zip(self.evidence.values())
-        {
+        for ((key, track), id) in self.level.recording.evidence.iter().zip(self.evidence.values()) {
             let (evidence, now) = (&mut self.sim.store.evidence[*id], track.setup.get(tick));
             evidence.set_active(now.is_some());
             let Some((setup, row)) = now.zip(track.place.at(tick)) else { continue };
@@ -269,12 +255,12 @@ impl<'a> Replay<'a> {
         }
         self.apply(Command::TuneBrain(actor.id, brain));
         self.apply(Command::TuneAwareness(actor.awareness, actor.tuning.awareness.clone()));
-        self.apply(Command::SetPlane(actor.id, self.tracks.recording.plane()));
+        self.apply(Command::SetPlane(actor.id, self.level.recording.plane()));
     }
 
     /// Gives a calm guard what it had been left with before the replay starts.
     fn catch_up(&mut self, actor: &Actor, tick: Tick) {
-        let (recording, before) = (self.tracks.recording, tick.saturating_sub(1));
+        let (recording, before) = (self.level.recording, tick.saturating_sub(1));
         let (since, mood) = actor.track.mood.entry_at(before).copied().unwrap_or_default();
         match mood.condition {
             Condition::Awake => {}
@@ -378,54 +364,4 @@ impl<'a> Replay<'a> {
 
 fn place_of(space: Option<u64>, paused: bool, key: Key) -> Place {
     Place { stage: space.map(SpaceId), paused, replica: false, body: Some(Body(key.into())) }
-}
-
-impl Tracks<'_> {
-    /// `None` for a ray that is no line of sight.
-    fn is_clear(&self, ray: &Ray) -> Option<bool> {
-        let [sensor, thing] = [ray.ends[0]?, ray.ends[1]?].map(|it| it.0 as Key);
-        let sensor = self.sensors_by_key.get(&sensor)?;
-        let bits = sensor.sight_of(thing, self.tick);
-        let Some(target) = self.recording.targets.get(&thing) else { return Some(bits != 0) };
-        let figure = target.appearance(self.tick, self.recording.view())?;
-        let ([head, chest, feet], [left, right]) =
-            (figure.points_from(ray.from), figure.shoulders(ray.from));
-        let is_stooping = ray.from != sensor.pose(self.tick)?.position;
-        let bit = |ray| bit_of(ray) << if is_stooping { STOOPED } else { 0 };
-        let ends = [head, chest, feet, left, right].into_iter().zip((0..).map(bit));
-        // A ray may stop short of its point, so they are matched by their directions.
-        let way = |to: Vec3| (to - ray.from).normalize_or_zero();
-        let miss = |(point, _): &(Vec3, u16)| way(*point).distance(way(ray.to));
-        let torch = (figure.points()[0] + TORCH_LIFT, TORCH);
-        let (_, bit) = ends.chain([torch]).min_by(|a, b| miss(a).total_cmp(&miss(b)))?;
-        Some(bits & bit != 0)
-    }
-}
-
-impl Surroundings for Tracks<'_> {
-    fn eye(&mut self, sensor: SensorId) -> Option<Pose> {
-        self.sensors.get(sensor)?.pose(self.tick)
-    }
-
-    fn feet(&mut self, brain: BrainId) -> Option<Pose> {
-        Pose::new(self.guards.get(brain)?.feet(self.tick)?, Vec3::NEG_Z, Vec3::Y)
-    }
-
-    fn figure(&mut self, _target: TargetId) -> Option<Figure> {
-        None
-    }
-
-    fn obstacle(&mut self, ray: &Ray) -> Option<Name> {
-        (self.is_clear(ray) == Some(false)).then(Name::new)
-    }
-
-    fn light(&mut self, _stage: SpaceId, _body: Option<Body>, _points: &[Vec3]) -> LightReading {
-        LightReading::default()
-    }
-
-    fn collider_gap(&mut self, brain: BrainId, target: TargetId, _apart: f32) -> Option<f32> {
-        let (mut sensors, key) =
-            (self.guards.get(brain)?.sensors.values(), *self.targets.get(target)?);
-        sensors.any(|it| it.sight_of(key, self.tick) & TOUCH != 0).then_some(0.0)
-    }
 }

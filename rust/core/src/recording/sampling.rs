@@ -22,7 +22,7 @@ use crate::state::Aim;
 use crate::surroundings::Surroundings;
 use crate::target::Appearance;
 use crate::time::Time;
-use crate::tuning::{AwarenessTuning, BrainTuning};
+use crate::tuning::{AwarenessTuning, BrainTuning, SensorTuning};
 
 /// A guard is sampled at each of its looks, and at least this often.
 const LONGEST_GAP: f64 = 0.12;
@@ -280,7 +280,7 @@ impl Sampler {
                 track.sights.entry(key).or_default().set(tick, bits);
             }
         };
-        let tuning = sights::all_seeing(&sensor.tuning);
+        let tuning = SensorTuning { sees_shoulders: true, ..sights::all_seeing(&sensor.tuning) };
         let mut viewer = Eye { tuning: &tuning, pose }.in_level(id, space, sensor.place.body);
         let (judge, peers_for) = (
             sensor.judge(&store.relations, None),

@@ -1,4 +1,4 @@
-//! Values over time, and how whole numbers are packed.
+//! Values over time, and the whole numbers that they are kept as.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -85,47 +85,6 @@ impl<const N: usize> Rows<N> {
     }
 }
 
-/// Rows are kept column by column, ticks first, as differences of differences. A steady walk is then all zeros.
-pub(super) mod packed {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    use super::{Rows, Steps, Tick};
-
-    pub fn serialize<S: Serializer, const N: usize>(
-        rows: &Rows<N>,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..=N).flat_map(|column| {
-            let (mut last, mut slope) = (0_i32, 0);
-            rows.0.iter().map(move |(tick, row)| {
-                let value = if column == 0 { *tick as i32 } else { row[column - 1] };
-                let step = value.wrapping_sub(std::mem::replace(&mut last, value));
-                step.wrapping_sub(std::mem::replace(&mut slope, step))
-            })
-        }))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>, const N: usize>(
-        deserializer: D,
-    ) -> Result<Rows<N>, D::Error> {
-        let numbers = Vec::<i32>::deserialize(deserializer)?;
-        if !numbers.len().is_multiple_of(N + 1) {
-            return Err(D::Error::custom("a column is short"));
-        }
-        let mut rows = vec![(0, [0; N]); numbers.len() / (N + 1)];
-        for (column, bends) in numbers.chunks(rows.len().max(1)).enumerate() {
-            let (mut value, mut slope) = (0_i32, 0_i32);
-            for ((tick, row), bend) in rows.iter_mut().zip(bends) {
-                slope = slope.wrapping_add(*bend);
-                value = value.wrapping_add(slope);
-                if column == 0 { *tick = value as Tick } else { row[column - 1] = value }
-            }
-        }
-        Ok(Steps(rows))
-    }
-}
-
 /// A number in thousandths, so lengths are in millimetres.
 pub(crate) fn fix(number: f32) -> i32 {
     (number * 1e3).round() as i32
@@ -153,13 +112,5 @@ mod tests {
         let mut steps = Steps(vec![(0, 'a'), (5, 'b'), (9, 'c')]);
         steps.trim(7);
         assert_eq!(steps.0, [(0, 'b'), (2, 'c')]);
-    }
-
-    #[test]
-    fn rows_come_back_from_packing_whatever_their_numbers() {
-        #[derive(Debug, PartialEq, Serialize, Deserialize)]
-        struct Kept(#[serde(with = "packed")] Rows<2>);
-        let kept = Kept(Steps(vec![(0, [i32::MAX, 1]), (6, [i32::MIN, 2]), (7, [0, 3])]));
-        assert_eq!(ron::from_str::<Kept>(&ron::to_string(&kept).unwrap()).unwrap(), kept);
     }
 }

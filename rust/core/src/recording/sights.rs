@@ -21,10 +21,9 @@ pub(crate) fn bit_of(ray: usize) -> u16 {
     1 << ray.min(3)
 }
 
-/// The furthest that a guard ever sees a target that has this `range_scale`.
+/// The furthest that a guard sees a target that has this `range_scale`, were it cautious.
 pub(super) fn longest(sensor: &SensorTuning, brain: &BrainTuning, range_scale: f32) -> f32 {
-    let caution = if brain.caution_time > 0.0 { brain.caution_range.max(1.0) } else { 1.0 };
-    Range::longest(sensor, range_scale * caution)
+    Range::longest(sensor, range_scale * brain.caution_range.max(1.0))
 }
 
 /// A sensor that casts the same rays, and has everything in view.

@@ -10,7 +10,8 @@ use glam::{EulerRot, Mat3, Quat, Vec3};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use super::series::{Rows, Steps, Tick, fix, fix_point, packed, unfix, unfix_point};
+use super::packed;
+use super::series::{Rows, Steps, Tick, fix, fix_point, unfix, unfix_point};
 use crate::faction::Relation;
 use crate::ids::{Name, View};
 use crate::profile::{Profile, ProfileError};

@@ -78,6 +78,7 @@ fn answer(runtime: &mut Runtime, question: &Question, job: &Job) -> Result<Strin
         }
         _ => "The player left the level as it started.",
     })?;
-    answer.recording.to_bytes().ok().and_then(|bytes| job.write(RECORDING, bytes));
+    let bytes = answer.recording.to_bytes().ok().filter(|_| answer.recording.seconds() > 0.0);
+    bytes.and_then(|bytes| job.write(RECORDING, bytes));
     Ok(answer.summary)
 }

@@ -47,9 +47,9 @@ pub fn request(runtime: &Runtime, target: TargetId, goal: Vec3, options: Options
 
 /// Bad input gets one error, and an answer that has found nothing.
 pub fn for_script(target: &Variant, goal: &Variant, options: &GivenOptions) -> VarDictionary {
-    let found = require_main_thread().then(|| reported("StealthLab", find(target, goal, options)));
-    let (answer, is_2d) =
-        (found.flatten().unwrap_or_default(), goal.get_type() == VariantType::VECTOR2);
+    let found = require_main_thread().then(|| find(target, goal, options));
+    let answer = found.map(|it| it.unwrap_or_else(refusal)).unwrap_or_default();
+    let is_2d = goal.get_type() == VariantType::VECTOR2;
     let guards = runtime::with(|runtime| {
         let guards = answer.blocked_by.iter();
         guards.filter_map(|id| runtime.body_of(PartId::Awareness(*id))).collect::<Array<_>>()
@@ -73,11 +73,18 @@ pub fn for_script(target: &Variant, goal: &Variant, options: &GivenOptions) -> V
     }
 }
 
+fn refusal(problem: String) -> Answer {
+    reported("StealthLab", Err::<(), _>(&problem));
+    let mut answer = Answer::default();
+    answer.summary = format!("No search was made: {problem}.");
+    answer
+}
+
 fn find(target: &Variant, goal: &Variant, options: &GivenOptions) -> Result<Answer, String> {
     let (node, options) = (arguments::node(target, METHOD)?, options.checked()?);
     let no_target = || {
         format!(
-            "{METHOD}() was given {target}: pass a StealthTarget in a running game, or its parent"
+            "{METHOD}() was given {target}: pass a StealthTarget that is in the tree, or its parent"
         )
     };
     let node = node.ok_or_else(no_target)?;

@@ -14,10 +14,10 @@ use crate::util::{Settings, dictionary, reported};
 /// tree, and is not changed.
 ///
 /// Dictionaries are as `wary-lab --json` prints them. A bad subject gives one error and an empty answer.
-/// [codeblock]
+/// ```gdscript
 /// var audit: Dictionary = StealthLab.audit($Level/Guard)
 /// get_tree().quit(0 if audit.passed else 1)
-/// [/codeblock]
+/// ```
 #[derive(GodotClass)]
 #[class(tool, no_init, base = Object)]
 struct StealthLab {}
@@ -131,7 +131,7 @@ impl StealthLab {
     /// Searches the running level for a way from where `target` stands to `goal` on which every guard stays Unaware.
     /// It walks, crouches and waits, and changes nothing in the game, which stands still meanwhile. In 2D, places are in pixels.
     ///
-    /// The `options` are `walk_speed` (1.5 m/s), `crouch_speed` (1 m/s, or 0 for none), `time_limit` (120 s) and `seeds` (1).
+    /// The `options` are `walk_speed` (1.5 m/s), `crouch_speed` (1 m/s, or 0 for none), `step_height` (0.5 m), `time_limit` (120 s) and `seeds` (1).
     ///
     /// If `found`, have the feet at `points[i]` at `times[i]` seconds from now, `crouching[i]` on the way there or not.
     /// `peak_awareness` is the highest meter on it, and `slack` how many seconds early or late it can be walked.

@@ -149,9 +149,13 @@ impl StealthRecorder {
             .find(|it| !it.get_scene_file_path().is_empty())
             .or(guard.get_parent())?;
         let scene = level.get_scene_file_path().to_string();
-        if self.level.replace(level.instance_id()).is_some() && scene != self.scene {
-            self.autosave_now();
-            self.recorder = Recorder::default();
+        match self.level.replace(level.instance_id()) {
+            Some(_) if scene != self.scene => {
+                self.autosave_now();
+                self.recorder = Recorder::default();
+            }
+            Some(old) if Some(old) != self.level => self.recorder.mark("The level started again"),
+            _ => {}
         }
         self.scene = scene;
         Some(())

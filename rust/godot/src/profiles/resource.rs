@@ -7,7 +7,7 @@ use super::{reload, values};
 
 /// All the numbers of one kind of enemy, which can be written as RON and applied to any guard.
 ///
-/// The presets are `guard`, `veteran`, `horde`, `ambusher`, `screamer`, `stalker` and `camera`. A profile is copied into a guard's
+/// The presets are `guard`, `veteran`, `civilian`, `horde`, `ambusher`, `screamer`, `stalker` and `camera`. A profile is copied into a guard's
 /// properties, which remain the only home of its tuning.
 ///
 /// A `.ron` file loads as one with `load()`. While a debug build runs, saving the file updates the guards that it was

@@ -11,22 +11,24 @@ use crate::chart::{SERIES_COLOURS, round_step};
 use crate::report::{number, one_line};
 
 const SIDE: f32 = 720.0;
-const MARGIN: f32 = 40.0;
+const MARGIN: f32 = 60.0;
 const LEGEND_ROW: f32 = 20.0;
 /// Points of a line that are nearer than this on the page add nothing to it.
 const FINEST: f32 = 2.0;
 const PATROL: &str = "#b9c0c7";
 const CAUGHT: &str = "#d1242f";
 
-/// From above, or from the side for a side view. Each recording comes with its file's name.
+/// The level of the first, from above or from the side. Each recording comes with its file's name.
 pub fn to_svg(recordings: &[(&str, &Recording)]) -> String {
+    let same_level = recordings.iter().filter(|it| it.1.scene == recordings[0].1.scene);
+    let recordings = &same_level.copied().collect::<Vec<_>>();
     let flat = |recording: &Recording, point: Vec3| {
         recording.plane().map_or(point, |it| it.lay_flat(point)).xz()
     };
     let mut lines = Vec::<(&str, Vec<Vec2>)>::new();
     for (_, recording) in recordings {
         let patrols = recording.patrols();
-        lines.extend(patrols.map(|it| (PATROL, it.map(|at| flat(recording, at)).collect())));
+        lines.extend(patrols.map(|(_, it)| (PATROL, it.map(|at| flat(recording, at)).collect())));
     }
     let colours = || SERIES_COLOURS.into_iter().cycle();
     for ((_, recording), colour) in recordings.iter().zip(colours()) {
@@ -59,9 +61,19 @@ pub fn to_svg(recordings: &[(&str, &Recording)]) -> String {
         document
             .append(line.set("stroke", *colour).set("stroke-width", 2).set("stroke-opacity", 0.8));
     }
+    for (_, recording) in recordings.iter().take(1) {
+        for (name, post) in
+            recording.patrols().filter_map(|(name, mut it)| Some((name, it.next()?)))
+        {
+            let label = text(place(flat(recording, post)) + vec2(0.0, -8.0), name);
+            document.append(label.set("fill", "#6a737d").set("text-anchor", "middle"));
+        }
+    }
     for (name, recording) in recordings {
         for change in recording.changes().filter(|it| it.to == State::Alert) {
             let (at, guard) = (place(flat(recording, change.at)), guard_name(change.guard));
+            let label = text(at + vec2(10.0, 4.0), &format!("{guard} {}", clock(change.time)));
+            document.append(label.set("fill", CAUGHT));
             let why = format!("{name} {}, {guard}: {}", clock(change.time), change.why);
             document.append(
                 dot(at, 7.0, CAUGHT).set("fill-opacity", 0.6).add(Title::new(one_line(&why))),
@@ -69,8 +81,9 @@ pub fn to_svg(recordings: &[(&str, &Recording)]) -> String {
         }
     }
     let files = recordings.iter().map(|it| it.0).zip(colours());
-    for (row, (name, colour)) in
-        files.chain([("guards", PATROL), ("a guard became Alert", CAUGHT)]).enumerate()
+    for (row, (name, colour)) in files
+        .chain([("guards. Each line starts at its dot", PATROL), ("a guard became Alert", CAUGHT)])
+        .enumerate()
     {
         let at = vec2(MARGIN, foot + LEGEND_ROW * row as f32);
         document.append(dot(at, 5.0, colour));

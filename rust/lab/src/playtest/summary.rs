@@ -9,6 +9,15 @@ use wary_core::recording::{Recording, guard_name};
 use super::words::{clock, key, thousandths};
 use crate::report::{Block, Cell, Report, Table, Tone, hundredths};
 
+/// `None` is knocked out.
+const COLUMNS: [Option<State>; 5] = [
+    Some(State::Unaware),
+    Some(State::Suspicious),
+    Some(State::Alert),
+    Some(State::Searching),
+    None,
+];
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Playtest {
@@ -66,7 +75,7 @@ pub struct Guard {
     pub guard: String,
     /// How often it became Alert.
     pub detections: u32,
-    /// The time in each state.
+    /// The time in each state, and knocked out.
     pub seconds: BTreeMap<String, f64>,
 }
 
@@ -80,13 +89,13 @@ pub fn summarise(recordings: &[(&str, &Recording)]) -> Playtest {
         for history in recording.guards() {
             let guard = guards.entry(history.path).or_insert_with(|| Guard {
                 guard: history.path.into(),
-                seconds: State::ALL.map(|state| (key(state), 0.0)).into(),
+                seconds: COLUMNS.map(|it| (column(it), 0.0)).into(),
                 detections: 0,
             });
             for (state, [start, end]) in history.states {
                 guard
                     .seconds
-                    .entry(key(state))
+                    .entry(column(state))
                     .and_modify(|it| *it = thousandths(*it + end - start));
             }
             playtest.near_misses.extend(history.near_misses.iter().map(|it| NearMiss {
@@ -120,6 +129,10 @@ pub fn summarise(recordings: &[(&str, &Recording)]) -> Playtest {
     playtest
 }
 
+fn column(state: Option<State>) -> String {
+    state.map_or("knocked_out".into(), key)
+}
+
 impl Playtest {
     pub fn report(&self) -> Report {
         let when = |file: usize, time| -> Cell {
@@ -148,13 +161,15 @@ impl Playtest {
             self.marks.iter().map(|it| vec![when(it.file, it.time), it.text.as_str().into()]);
         let guards = self.guards.iter().map(|it| {
             let seconds =
-                State::ALL.map(|state| format!("{:.1} s", it.seconds[&key(state)]).into());
+                COLUMNS.map(|state| format!("{:.1} s", it.seconds[&column(state)]).into());
             [guard_name(&it.guard).into(), it.detections.to_string().into()]
                 .into_iter()
                 .chain(seconds)
                 .collect()
         });
-        let header = [&["Guard", "Detections"][..], &State::ALL.map(State::word)].concat();
+        let header =
+            [&["Guard", "Detections"][..], &COLUMNS.map(|it| it.map_or("Out", State::word))]
+                .concat();
         let tables = [
             ("Detections", Table::new(&["Time", "Guard", "Reason", "Why"], alerts)),
             (
@@ -165,6 +180,11 @@ impl Playtest {
             ("Guards", Table::new(&header, guards).with_numbers_from(1)),
         ];
         let mut blocks = vec![Block::Paragraph(self.verdict())];
+        if self.files.iter().any(|it| it.scene != self.files[0].scene) {
+            blocks.push(Block::Note(
+                "These files are of different levels. A map shows only the first.".into(),
+            ));
+        }
         for (title, table) in tables.into_iter().filter(|it| !it.1.rows.is_empty()) {
             blocks.extend([Block::Heading(title.into()), Block::Table(table)]);
         }
@@ -175,6 +195,10 @@ impl Playtest {
         let (length, all) =
             (clock(self.seconds), self.guards.iter().map(|it| it.detections).sum::<u32>());
         match self.guards.first().filter(|it| it.detections > 0) {
+            None if self.guards.iter().any(|it| it.seconds[&key(State::Alert)] > 0.0) => format!(
+                "This {length} of play starts after the detection. A longer length would hold it."
+            )
+            .into(),
             None => Cell::toned(format!("In {length} of play, no guard became Alert."), Tone::Good),
             Some(Guard { guard, detections, .. }) => {
                 let name = guard_name(guard);

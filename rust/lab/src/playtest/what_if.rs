@@ -8,7 +8,7 @@ use super::words::{clock, key, thousandths};
 use crate::report::{Block, Cell, Report, Table, Tone};
 
 /// Times that are nearer than this are the same, since tracks are rounded.
-const SAME_TIME: f64 = 0.05;
+const SAME_TIME: f64 = 0.06;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

@@ -177,8 +177,9 @@ impl StealthGhostPage {
         self.progress.set_h_size_flags(SizeFlags::EXPAND_FILL);
         self.progress.set_v_size_flags(SizeFlags::SHRINK_CENTER);
         add_children!(bar => self.find, self.cancel, self.progress);
-        let Options { walk_speed, crouch_speed, time_limit, seeds, .. } = Options::default();
-        let usual = [walk_speed, crouch_speed, time_limit, seeds as f32];
+        let Options { walk_speed, crouch_speed, step_height, time_limit, seeds, .. } =
+            Options::default();
+        let usual = [walk_speed, crouch_speed, step_height, time_limit, seeds as f32];
         for ((slider, (name, scale)), usual) in
             self.options.iter_mut().zip(Options::LIMITS).zip(usual)
         {
@@ -192,7 +193,7 @@ impl StealthGhostPage {
             slider.set_h_size_flags(SizeFlags::EXPAND_FILL);
             grid.add_child(&*slider);
         }
-        grid.set_columns(2);
+        grid.set_columns(3);
         self.status.set_name("Status");
         self.status.set_autowrap_mode(AutowrapMode::WORD);
         add_children!(page => bar, grid, self.status);

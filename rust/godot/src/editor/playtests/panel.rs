@@ -121,6 +121,8 @@ impl StealthPlaytestPanel {
             recording.scene = root.get_scene_file_path().to_string();
             self.shows_routes.set_pressed_no_signal(true);
             self.hold(vec![("Ghost route".into(), recording.into())]);
+        } else {
+            self.hold(Vec::new());
         }
     }
 

@@ -1,7 +1,7 @@
 //! A band for each guard, coloured by its state, with a playhead to drag.
 
-use godot::classes::{Control, IControl, InputEvent, InputEventMouse};
-use godot::global::MouseButtonMask;
+use godot::classes::{Control, IControl, InputEvent, InputEventMouse, InputEventMouseButton};
+use godot::global::{MouseButton, MouseButtonMask};
 use godot::prelude::*;
 use wary_core::brain::State;
 use wary_core::drawing::Ink;
@@ -31,7 +31,7 @@ pub struct StealthPlaytestTimeline {
 
 struct Row {
     path: String,
-    states: Vec<(State, [f64; 2])>,
+    states: Vec<(Option<State>, [f64; 2])>,
     near_misses: Vec<f64>,
 }
 
@@ -75,8 +75,9 @@ impl IControl for StealthPlaytestTimeline {
         for (row, top) in self.rows.iter().zip((1..).map(|it| it as f32 * height)) {
             write(&mut canvas, Vector2::new(0.0, top), guard_name(&row.path), plain);
             for (state, times) in &row.states {
-                let opacity = if *state == State::Unaware { 0.12 } else { 0.85 };
-                let colour = ink_on(&canvas, Ink::State(*state)).with_alpha(opacity);
+                let opacity = if *state == Some(State::Unaware) { 0.12 } else { 0.85 };
+                let colour =
+                    ink_on(&canvas, state.map_or(Ink::Off, Ink::State)).with_alpha(opacity);
                 canvas.draw_rect(span(*times, top + 1.0, height - 2.0), colour);
             }
             for time in &row.near_misses {
@@ -115,7 +116,11 @@ impl IControl for StealthPlaytestTimeline {
 
     fn gui_input(&mut self, event: Gd<InputEvent>) {
         let Ok(mouse) = event.try_cast::<InputEventMouse>() else { return };
-        if mouse.get_button_mask().is_set(MouseButtonMask::LEFT) && self.seconds > 0.0 {
+        // The mask of a quick click may already say that the button is up.
+        let click = mouse.clone().try_cast::<InputEventMouseButton>();
+        let is_held = click.is_ok_and(|it| it.get_button_index() == MouseButton::LEFT)
+            || mouse.get_button_mask().is_set(MouseButtonMask::LEFT);
+        if is_held && self.seconds > 0.0 {
             let share =
                 (mouse.get_position().x - self.x(0.0)) / (self.x(self.seconds) - self.x(0.0));
             let time = f64::from(share) * self.seconds;
