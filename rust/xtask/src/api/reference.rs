@@ -122,7 +122,11 @@ fn markdown(mut bbcode: &str, api: &Api) -> String {
             "code" | "codeblock" => {
                 let (code, rest) = rest.split_once(&format!("[/{word}]")).unwrap_or((rest, ""));
                 bbcode = rest;
-                if word == "code" { format!("`{code}`") } else { format!("```\n{code}\n```") }
+                if word == "code" {
+                    format!("`{code}`")
+                } else {
+                    format!("\n```gdscript\n{}\n```", code.trim())
+                }
             }
             "br" => "\n".into(),
             "b" | "/b" => "**".into(),
