@@ -193,7 +193,7 @@ impl StealthGhostPage {
             slider.set_h_size_flags(SizeFlags::EXPAND_FILL);
             grid.add_child(&*slider);
         }
-        grid.set_columns(3);
+        grid.set_columns(2);
         self.status.set_name("Status");
         self.status.set_autowrap_mode(AutowrapMode::WORD);
         add_children!(page => bar, grid, self.status);
