@@ -17,7 +17,7 @@ var stuck = []
 
 func test_a_ghost_gets_the_ruby_out_unnoticed():
 	_start()
-	_stop_animating()
+	_save_time()
 	await burglar.steal_the_ruby()
 	check_equal(burglar.problem, "")
 	check_equal([endings, changes, stuck, heist.alarms], [[true], [], [], 0])
@@ -25,7 +25,7 @@ func test_a_ghost_gets_the_ruby_out_unnoticed():
 
 func test_a_bruiser_takes_three_guards_down_and_nobody_finds_them():
 	_start()
-	_stop_animating()
+	_save_time()
 	await burglar.steal_by_takedowns()
 	check_equal([burglar.problem, endings, stuck, heist.alarms], ["", [true], [], 0])
 	var down = heist.brains.filter(func(it): return it.is_knocked_out())
@@ -58,6 +58,7 @@ func test_a_thief_who_stands_his_ground_is_caught():
 
 func test_the_ghost_route_to_the_ruby_can_be_walked_with_the_thiefs_controls():
 	_start()
+	_save_time()
 	await ticks(20)
 	var thief = heist.thief
 	var speeds = {walk_speed = thief.sneak_speed * 0.9, crouch_speed = thief.crouch_speed * 0.9}
@@ -230,8 +231,9 @@ func _start(guards = []):
 		brain.stuck.connect(func(): stuck.append(who))
 
 
-## A third of a long play's time would go on animations that it never reads.
-func _stop_animating():
+## Much of a long play's time would go on animations and a recording that it never reads.
+func _save_time():
+	heist.get_node("StealthRecorder").recording = false
 	for tree in heist.find_children("*", "AnimationTree"):
 		tree.active = false
 
